@@ -1,0 +1,54 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import process from "node:process";
+import which from "which";
+
+const BROWSERS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
+];
+
+const find = (names: string[]): string | undefined =>
+  names.map((name) => which.sync(name, { nothrow: true })).find(Boolean) ?? undefined;
+const canUseApt = (): boolean => process.getuid?.() === 0 && find(["apt-get"]) !== undefined;
+
+function run(program: string, args: string[]): void {
+  const { status } = spawnSync(program, args, {
+    stdio: "inherit",
+    env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+  });
+  if (status !== 0) throw new Error(`Cannot install what the tests need: "${program} ${args.join(" ")}" failed`);
+}
+
+function aptInstall(packages: string[]): void {
+  run("apt-get", ["update", "-qq"]);
+  run("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages]);
+}
+
+async function browser(): Promise<string> {
+  if (!find(BROWSERS) && canUseApt()) aptInstall(["chromium", "fonts-noto-cjk", "fonts-inter"]);
+  const found = find(BROWSERS);
+  if (found) return found;
+  const { chromium } = await import("playwright-core");
+  if (!existsSync(chromium.executablePath())) {
+    run("node", ["node_modules/playwright-core/cli.js", "install", "chromium"]);
+  }
+  return chromium.executablePath();
+}
+
+function sshd(): string {
+  const names = ["sshd", "/usr/sbin/sshd"];
+  if (!(find(names) && find(["ssh"])) && canUseApt()) aptInstall(["openssh-server", "openssh-client"]);
+  const found = find(names);
+  if (!found) throw new Error('Cannot run the SSH tests: "sshd" is missing. Install the OpenSSH server, or set SSHD.');
+  return found;
+}
+
+/** Finds or installs a browser and an SSH server, and returns the variables that name them to the tests. */
+export async function installTestPrograms(): Promise<Record<string, string>> {
+  return { CHROMIUM: process.env.CHROMIUM ?? await browser(), SSHD: process.env.SSHD ?? sshd() };
+}
