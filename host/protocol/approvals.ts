@@ -1,0 +1,82 @@
+import * as z from "zod/mini";
+import { runAnswerSchema, type RunRequest } from "./children.ts";
+import { PERMISSION_MODES } from "./models.ts";
+import type { Problem } from "./problem.ts";
+import { modelIdSchema } from "./settings.ts";
+
+export interface PermissionRequest {
+  kind: "permission";
+  tool: string;
+  input: Record<string, unknown>;
+  /** The harness's own words for why it asks. */
+  reason?: string;
+  /** What "always allow" would grant; empty where it is not on offer. */
+  alwaysAllows: string[];
+  /** What this call puts at risk. */
+  warnings?: Problem[];
+}
+
+export interface Question {
+  question: string;
+  header: string;
+  options: { label: string; description: string }[];
+  multiSelect: boolean;
+}
+
+export interface QuestionRequest {
+  kind: "question";
+  questions: Question[];
+}
+
+export interface PlanRequest {
+  kind: "plan";
+  plan: string;
+}
+
+/** Asked once, before the first session in a folder that defines code to run. */
+export interface TrustRequest {
+  kind: "trust";
+  folder: string;
+  entries: { kind: "hook" | "mcpServer" | "helper"; name: string; command: string }[];
+}
+
+export interface FanOutRequest {
+  kind: "fanOut";
+  limit: number;
+  waiting: { name: string; modelId?: string }[];
+  /** What "go on with another model" can deliver; empty where a forced model leaves no choice. */
+  models: string[];
+}
+
+export type ApprovalRequest =
+  | PermissionRequest
+  | QuestionRequest
+  | PlanRequest
+  | TrustRequest
+  | FanOutRequest
+  | RunRequest;
+
+/** A request that waits for a person. */
+export interface Approval {
+  id: string;
+  request: ApprovalRequest;
+  /** The subagent or child that asks; absent for the session itself. */
+  delegate?: { id: string; name: string };
+}
+
+/** `deny` answers any request; `allow` a permission, plan, trust or fan-out request. */
+export const answerSchema = z.discriminatedUnion("decision", [
+  z.object({
+    decision: z.literal("allow"),
+    always: z.optional(z.boolean()),
+    /** The mode to go on in after a plan. */
+    permissionMode: z.optional(z.enum(PERMISSION_MODES)),
+    /** The model for a fan-out's waiting delegates. */
+    model: z.optional(modelIdSchema),
+  }),
+  z.object({ decision: z.literal("deny"), reason: z.optional(z.string()) }),
+  /** Keyed by each question's text. */
+  z.object({ decision: z.literal("reply"), answers: z.record(z.string(), z.string()) }),
+  runAnswerSchema,
+]);
+export type Answer = z.infer<typeof answerSchema>;

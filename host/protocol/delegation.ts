@@ -1,0 +1,54 @@
+import type { ChildDetails } from "./children.ts";
+import type { Candidate, HarnessId, ModelSource, ThinkingLevel } from "./models.ts";
+import type { Problem } from "./problem.ts";
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** The harness's own estimate; absent where it gives none. */
+  costUsd?: number;
+}
+
+export type DelegationStatus = "queued" | "running" | "completed" | "failed" | "stopped" | "interrupted";
+
+/** The one record of a subagent or child. A value that is not known yet is absent. */
+export interface Delegation {
+  id: string;
+  name: string;
+  /** The agent type of a subagent; `child` for a child. */
+  type: string;
+  harness: HarnessId;
+  status: DelegationStatus;
+  /** The delegation that started this one; absent under the session itself. */
+  parentId?: string;
+  /** The tool item that started it, which is where its node shows. */
+  toolId?: string;
+  task: string;
+  requestedModel?: string;
+  modelId?: string;
+  thinkingLevel?: ThinkingLevel;
+  source?: ModelSource;
+  /** In order of precedence. */
+  candidates: Candidate[];
+  /** Why it runs on something other than what the user's settings asked for. */
+  warning?: Problem;
+  /** The tool that it is using now. */
+  activity?: string;
+  result?: string;
+  failure?: Problem;
+  /** Milliseconds since the epoch. */
+  startedAt: number;
+  endedAt?: number;
+  usage?: Usage;
+  child?: ChildDetails;
+}
+
+export function isActive({ status }: Pick<Delegation, "status">): boolean {
+  return status === "queued" || status === "running";
+}
+
+export function totalTokens(usage: Usage): number {
+  return usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+}

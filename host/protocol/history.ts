@@ -1,0 +1,38 @@
+import * as z from "zod/mini";
+import { returning } from "./command.ts";
+import type { Page } from "./items.ts";
+
+export interface HistoryEntry {
+  id: string;
+  title: string;
+  /** Milliseconds since the epoch. */
+  updatedAt: number;
+  archived: boolean;
+  /** In a search, the text around the first match. */
+  snippet?: string;
+}
+
+export interface HistoryState {
+  /** Set while the search index is being built. */
+  indexing?: { done: number; total: number };
+}
+
+const sessionId = z.guid();
+
+export const historyCommands = {
+  /** This project's sessions, newest first; with a query, those whose title or text holds it. */
+  "history.list": returning<{ entries: HistoryEntry[]; hasMore: boolean }>()(z.object({
+    query: z.optional(z.string()),
+    archived: z.optional(z.boolean()),
+    offset: z.optional(z.int().check(z.minimum(0))),
+    limit: z.optional(z.int().check(z.positive())),
+  })),
+  "history.page": returning<Page>()(z.object({ sessionId, before: z.string() })),
+  /** The ids of all items in the conversation that hold the text, oldest first. */
+  "history.find": returning<string[]>()(z.object({ sessionId, query: z.string() })),
+  "history.rename": returning()(z.object({ sessionId, title: z.string() })),
+  "history.archive": returning()(z.object({ sessionId, archived: z.boolean() })),
+  "history.exportMarkdown": returning<string>()(z.object({ sessionId, language: z.enum(["en", "ja"]) })),
+  /** The shell line that resumes the session in a terminal. */
+  "history.terminalCommand": returning<string>()(z.object({ sessionId })),
+};

@@ -1,0 +1,14 @@
+const MEGABYTE = 1024 * 1024;
+
+/** Input past one of these is refused at once. `docs/limits.md` lists them. */
+export const LIMITS = {
+  messageBytes: 48 * MEGABYTE,
+  messageNesting: 32,
+  promptCharacters: 1_000_000,
+  imageBytes: 5 * MEGABYTE,
+  pdfBytes: 20 * MEGABYTE,
+  textAttachmentBytes: MEGABYTE,
+  attachments: 20,
+  queuedPrompts: 50,
+  modelIdCharacters: 2048,
+} as const;

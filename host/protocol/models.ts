@@ -1,0 +1,105 @@
+import type { Problem } from "./problem.ts";
+
+/** The thinking scale, lowest first. */
+export const LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+export type Level = (typeof LEVELS)[number];
+/** `omit`: the request has no level, or the harness neither takes nor reports one. */
+export type ThinkingLevel = Level | "omit";
+
+export const HARNESS_IDS = ["builtin", "claude", "codex", "gemini"] as const;
+export type HarnessId = (typeof HARNESS_IDS)[number];
+
+export const PERMISSION_MODES = ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"] as const;
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+export interface ModelEntry {
+  /** What is stored and passed to the harness; may be an alias. */
+  id: string;
+  displayName: string;
+  description?: string;
+  /** What the model API gets for `id`, where the harness says. */
+  resolvedId?: string;
+  levels: Level[];
+  defaultLevel?: Level;
+}
+
+export interface AgentType {
+  name: string;
+  description: string;
+  /** The definition's own model, or `inherit`. */
+  model?: string;
+}
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  argumentHint: string;
+}
+
+/** What Claude Code last reported for this project. */
+export interface Catalog {
+  models: ModelEntry[];
+  agentTypes: AgentType[];
+  commands: SlashCommand[];
+  /** The models that the Agent hook accepts: all that a per-type row or an unforced fallback can deliver. */
+  hookModels: string[];
+  /** What a session runs on when no model is given. */
+  cliDefaultModelId?: string;
+  signedIn?: boolean;
+  cliVersion?: string;
+  refreshing: boolean;
+  /** Why the last refresh failed; the lists then come from the cache. */
+  problem?: Problem;
+}
+
+/** Who can decide a delegate's model. */
+export type ModelSource =
+  | "force"
+  | "fork"
+  | "row"
+  | "request"
+  | "agentFile"
+  | "subagentModel"
+  /** A variable in the user's own environment or Claude Code settings. */
+  | "environment"
+  /** The harness's own default, or a fallback that it made by itself. */
+  | "harness"
+  | "parent"
+  /** A child's approved run config. */
+  | "runConfig";
+
+/** One line of "Why this model". */
+export interface Candidate {
+  source: ModelSource;
+  /** Absent where this source asks for nothing. */
+  model?: string;
+  won: boolean;
+  /** Where the value comes from, or why it does not apply. */
+  note?: Problem;
+}
+
+/** What an agent type would run on now. */
+export interface PreviewRow {
+  type: string;
+  modelId?: string;
+  thinkingLevel?: ThinkingLevel;
+  source: ModelSource;
+  orchestratorMayChoose: boolean;
+  candidates: Candidate[];
+}
+
+export function isLevel(value: unknown): value is Level {
+  return LEVELS.includes(value as Level);
+}
+
+/** Clamps as Claude Code does: to the nearest supported level below, else the lowest; `off` for a model with none. */
+export function clampLevel(level: Level, supported: readonly Level[]): Level {
+  const offered = LEVELS.filter((each) => supported.includes(each));
+  return offered.findLast((each) => LEVELS.indexOf(each) <= LEVELS.indexOf(level)) ?? offered[0] ?? "off";
+}
+
+/** Finds a model by its own id or, failing that, by the id that the API gets. */
+export function findModel(models: readonly ModelEntry[], id: string | undefined): ModelEntry | undefined {
+  if (!id) return undefined;
+  return models.find((model) => model.id === id) ?? models.findLast((model) => model.resolvedId === id);
+}

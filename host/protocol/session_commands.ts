@@ -1,0 +1,65 @@
+import * as z from "zod/mini";
+import { answerSchema } from "./approvals.ts";
+import { returning } from "./command.ts";
+import type { Item } from "./items.ts";
+import { LEVELS, PERMISSION_MODES, type PreviewRow } from "./models.ts";
+import { draftSchema, promptSchema } from "./prompt.ts";
+import type { SessionEvent, SessionView } from "./session.ts";
+import { modelIdSchema, settingsSchema } from "./settings.ts";
+
+const sessionId = z.guid();
+const session = z.object({ sessionId });
+
+/** A place in a session's numbered events. The epoch changes when the host loads the session anew. */
+const positionSchema = z.object({ epoch: z.string(), seq: z.int() });
+export type Position = z.infer<typeof positionSchema>;
+
+/** The whole view or, for a client that is only a little behind, what it missed. */
+export type CatchUp = { position: Position } & ({ view: SessionView } | { missed: SessionEvent[] });
+
+export interface RewindPreview {
+  /** False where the CLI kept no copies of the files from before that prompt. */
+  canRewindFiles: boolean;
+  files: string[];
+  insertions: number;
+  deletions: number;
+}
+
+export const sessionCommands = {
+  /** Opens a tab on a new session, or gives an open one that is still untouched. */
+  "session.create": returning<{ sessionId: string }>()(z.object({})),
+  /** Opens a tab if there is none, and sends this client the session's events from here on. */
+  "session.open": returning<CatchUp>()(z.object({ sessionId, after: z.optional(positionSchema) })),
+  /** Closes the tab and ends what runs in it. */
+  "session.close": returning()(session),
+  "session.seen": returning()(session),
+  /** Starts the CLI ahead of a prompt. */
+  "session.warm": returning()(session),
+  /** Accepts the prompt and empties the draft. During a turn it queues. */
+  "session.send": returning()(z.object({ sessionId, prompt: promptSchema })),
+  "session.editQueued": returning()(z.object({ sessionId, promptId: z.uuid(), text: z.string() })),
+  "session.withdraw": returning()(z.object({ sessionId, promptId: z.uuid() })),
+  "session.saveDraft": returning()(z.object({ sessionId, draft: draftSchema, author: z.optional(z.string()) })),
+  /** Stops the turn and returns queued prompts to the draft. Background delegates go on unless `all` is set. */
+  "session.stop": returning()(z.object({ sessionId, all: z.optional(z.boolean()) })),
+  "session.answer": returning()(z.object({ sessionId, approvalId: z.string(), answer: answerSchema })),
+  /** Fails with `contextTooLarge` where the conversation exceeds the model's window, unless `confirmed`. */
+  "session.setModel": returning()(z.object({ sessionId, model: modelIdSchema, confirmed: z.optional(z.boolean()) })),
+  /** With no level, the model's own default applies. */
+  "session.setLevel": returning()(z.object({ sessionId, level: z.optional(z.enum(LEVELS)) })),
+  "session.setPermissionMode": returning()(z.object({ sessionId, mode: z.enum(PERMISSION_MODES) })),
+  "session.reconnectMcp": returning()(z.object({ sessionId, name: z.string() })),
+  "session.previewRewind": returning<RewindPreview>()(z.object({ sessionId, promptId: z.guid() })),
+  /** Goes back to just before a prompt. Rewinding the conversation puts that prompt into the draft. */
+  "session.rewind": returning()(
+    z.object({ sessionId, promptId: z.guid(), conversation: z.boolean(), files: z.boolean() }),
+  ),
+  /** Opens a copy in a new tab: whole, or up to just before a prompt, which becomes its draft. */
+  "session.fork": returning<{ sessionId: string }>()(z.object({ sessionId, promptId: z.optional(z.guid()) })),
+  "delegation.stop": returning()(z.object({ sessionId, delegationId: z.string() })),
+  "delegation.transcript": returning<Item[]>()(z.object({ sessionId, delegationId: z.string() })),
+  "settings.update": returning()(z.partial(settingsSchema)),
+  "catalog.refresh": returning()(z.object({})),
+  /** What each agent type would get in that session or, with none named, in a new one. */
+  "catalog.preview": returning<PreviewRow[]>()(z.object({ sessionId: z.optional(sessionId) })),
+};

@@ -1,0 +1,52 @@
+import * as z from "zod/mini";
+import { LIMITS } from "./limits.ts";
+import { LEVELS } from "./models.ts";
+import type { Problem } from "./problem.ts";
+
+export const modelIdSchema = z.string().check(z.trim(), z.maxLength(LIMITS.modelIdCharacters), z.regex(/^\P{Cc}*$/u));
+
+/** One of `words`, in any letter case. */
+function word<const Word extends string>(words: readonly Word[]): z.ZodMiniType<Word> {
+  const known = (text: string): string =>
+    words.find((each) => each.toLowerCase() === text.trim().toLowerCase()) ?? text;
+  return z.pipe(z.pipe(z.string(), z.transform(known)), z.enum(words));
+}
+
+const optionalLevel = word(["", ...LEVELS]);
+
+export const settingsSchema = z.object({
+  model: modelIdSchema,
+  subagentModel: modelIdSchema,
+  subagentThinkingLevel: optionalLevel,
+  forceSubagentModel: z.boolean(),
+  agentModelOverrides: z.array(
+    z.looseObject({ name: z.string().check(z.trim()), model: modelIdSchema, thinkingLevel: z.optional(optionalLevel) }),
+  ),
+  preferCheapSubagents: z.boolean(),
+  /** Ask before more than this many delegates in one turn; 0 never asks. */
+  fanOutLimit: z.int().check(z.minimum(0)),
+  localCodexModels: z.boolean(),
+  remotes: z.array(z.looseObject({ name: z.string(), destination: z.string(), folder: z.string() })),
+  language: word(["auto", "en", "ja"]),
+  theme: word(["auto", "dark", "light"]),
+  sendKey: word(["enter", "ctrlEnter"]),
+  notifications: z.boolean(),
+  /** An idle session gives up its CLI process after this long. */
+  idleSeconds: z.number().check(z.positive(), z.maximum(86_400)),
+  claudePath: z.string(),
+  codexPath: z.string(),
+  geminiPath: z.string(),
+  /** The program and arguments that open a file link, with `{file}` and `{line}` filled in. */
+  editorCommand: z.string(),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+export type ModelOverride = Settings["agentModelOverrides"][number];
+export type Remote = Settings["remotes"][number];
+
+export interface SettingsState {
+  values: Settings;
+  path: string;
+  /** Why the file cannot be read. While this is set, nothing is saved. */
+  problem?: Problem;
+}

@@ -1,0 +1,52 @@
+import type { childrenCommands, ChildrenState } from "./children.ts";
+import type { ArgsOf, ResultOf } from "./command.ts";
+import type { editorCommands, EditorSignal, EditorState } from "./editor.ts";
+import type { historyCommands, HistoryState } from "./history.ts";
+import type { Catalog } from "./models.ts";
+import type { Problem } from "./problem.ts";
+import type { SessionEvent, SessionTab } from "./session.ts";
+import type { sessionCommands } from "./session_commands.ts";
+import type { SettingsState } from "./settings.ts";
+
+export type Commands =
+  & typeof sessionCommands
+  & typeof historyCommands
+  & typeof childrenCommands
+  & typeof editorCommands;
+export type CommandName = keyof Commands;
+export type CommandArgs<Name extends CommandName> = ArgsOf<Commands[Name]>;
+export type CommandResult<Name extends CommandName> = ResultOf<Commands[Name]>;
+
+/** What every page of a host sees. Each key is replaced whole when it changes. */
+export interface HostState {
+  project: { path: string; name: string };
+  /** Set under `--demo`: the names of the prompts to suggest. */
+  demo?: { suggestions: string[] };
+  settings: SettingsState;
+  catalog: Catalog;
+  /** The open sessions, in tab order. */
+  tabs: SessionTab[];
+  /** The session that a page last looked at, where a fresh page starts. */
+  lastSeenSessionId?: string;
+  /** Trouble outside any session, such as a database that was set aside. */
+  problem?: Problem;
+  history?: HistoryState;
+  children?: ChildrenState;
+  editor?: EditorState;
+}
+
+export interface ClientMessage {
+  id: number;
+  command: CommandName;
+  args: unknown;
+}
+
+export type HostMessage =
+  /** The first message on every connection. */
+  | { type: "hello"; protocol: 1; state: HostState }
+  | { type: "state"; patch: Partial<HostState> }
+  | { type: "reply"; id: number; result?: unknown }
+  /** The id is absent where the message was too malformed to have one. */
+  | { type: "failure"; id?: number; problem: Problem }
+  | { type: "event"; sessionId: string; seq: number; event: SessionEvent }
+  | EditorSignal;

@@ -1,0 +1,28 @@
+import { chat } from "./en/chat.ts";
+import { children } from "./en/children.ts";
+import { cli } from "./en/cli.ts";
+import { delegation } from "./en/delegation.ts";
+import { editor } from "./en/editor.ts";
+import { markdownExport } from "./en/markdown_export.ts";
+import { childrenProblems } from "./en/problems/children.ts";
+import { editorProblems } from "./en/problems/editor.ts";
+import { harnessProblems } from "./en/problems/harnesses.ts";
+import { historyProblems } from "./en/problems/history.ts";
+import { sessionProblems } from "./en/problems/sessions.ts";
+import { settings } from "./en/settings.ts";
+import { shell } from "./en/shell.ts";
+
+export const en = {
+  shell,
+  chat,
+  settings,
+  delegation,
+  children,
+  editor,
+  markdownExport,
+  cli,
+  /** What the host reports. Each is a function of strings and numbers. */
+  problems: { ...sessionProblems, ...historyProblems, ...harnessProblems, ...childrenProblems, ...editorProblems },
+};
+
+export type Messages = typeof en;

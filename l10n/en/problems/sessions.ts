@@ -1,0 +1,1 @@
+export const sessionProblems = { unexpected: (detail: string) => `Something went wrong: ${detail}` };

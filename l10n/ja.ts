@@ -1,0 +1,26 @@
+import type { Messages } from "./en.ts";
+import { chat } from "./ja/chat.ts";
+import { children } from "./ja/children.ts";
+import { cli } from "./ja/cli.ts";
+import { delegation } from "./ja/delegation.ts";
+import { editor } from "./ja/editor.ts";
+import { markdownExport } from "./ja/markdown_export.ts";
+import { childrenProblems } from "./ja/problems/children.ts";
+import { editorProblems } from "./ja/problems/editor.ts";
+import { harnessProblems } from "./ja/problems/harnesses.ts";
+import { historyProblems } from "./ja/problems/history.ts";
+import { sessionProblems } from "./ja/problems/sessions.ts";
+import { settings } from "./ja/settings.ts";
+import { shell } from "./ja/shell.ts";
+
+export const ja: Messages = {
+  shell,
+  chat,
+  settings,
+  delegation,
+  children,
+  editor,
+  markdownExport,
+  cli,
+  problems: { ...sessionProblems, ...historyProblems, ...harnessProblems, ...childrenProblems, ...editorProblems },
+};

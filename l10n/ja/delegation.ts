@@ -1,0 +1,3 @@
+import type { delegation as english } from "../en/delegation.ts";
+
+export const delegation: typeof english = {};

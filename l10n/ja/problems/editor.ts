@@ -1,0 +1,3 @@
+import type { editorProblems as english } from "../../en/problems/editor.ts";
+
+export const editorProblems: typeof english = {};

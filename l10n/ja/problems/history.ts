@@ -1,0 +1,3 @@
+import type { historyProblems as english } from "../../en/problems/history.ts";
+
+export const historyProblems: typeof english = {};

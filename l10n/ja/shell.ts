@@ -1,0 +1,3 @@
+import type { shell as english } from "../en/shell.ts";
+
+export const shell: typeof english = {};
