@@ -1,0 +1,86 @@
+import type { HarnessEntry, PlaceState, RunConfig } from "./children.ts";
+import { findModel, type HarnessId, type ModelEntry } from "./models.ts";
+import { type Problem, problem } from "./problem.ts";
+import type { SessionInfo } from "./session.ts";
+import type { HostState } from "./wire.ts";
+
+/** All that decides what a run config may hold. The cards and the host read the same. */
+export interface RunChoices {
+  places: PlaceState[];
+  /** The header picker's models. */
+  sessionCatalog: ModelEntry[];
+  /** The orchestrator's model now; empty while unknown. */
+  sessionModel: string;
+  localCodexModels: boolean;
+  /** The names of the saved remotes. */
+  remotes: string[];
+}
+
+export function runChoices(
+  state: Pick<HostState, "children" | "catalog" | "settings">,
+  session: Pick<SessionInfo, "model" | "modelId">,
+): RunChoices {
+  const { models } = state.catalog;
+  return {
+    places: state.children?.places ?? [],
+    sessionCatalog: models,
+    sessionModel: session.model || (findModel(models, session.modelId)?.id ?? session.modelId ?? ""),
+    localCodexModels: state.settings.values.localCodexModels,
+    remotes: state.settings.values.remotes.map(({ name }) => name),
+  };
+}
+
+/** Whether the harness is Claude Code, which takes ids beyond its catalog and enforces the parent's deny rules. */
+export function runsClaudeCode(harness: HarnessId): boolean {
+  return harness === "builtin" || harness === "claude";
+}
+
+export function placeOf(config: Pick<RunConfig, "mode" | "remote">, choices: RunChoices): PlaceState | undefined {
+  const name = config.mode === "remote" ? config.remote ?? "" : undefined;
+  return choices.places.find(({ remote }) => remote === name);
+}
+
+/** The host's entries for the config's place, enabled ones first. Until a remote answers, this machine's stand in. */
+export function harnessOptions(config: RunConfig, choices: RunChoices): HarnessEntry[] {
+  const entries = (placeOf(config, choices) ?? placeOf({ mode: "local" }, choices))?.harnesses ?? [];
+  return entries.toSorted((first, second) => Number(second.enabled) - Number(first.enabled));
+}
+
+export function hidesLocalCodexModels(config: RunConfig, choices: Pick<RunChoices, "localCodexModels">): boolean {
+  return config.harness === "codex" && config.mode === "local" && !choices.localCodexModels;
+}
+
+/** The models on offer beside "Default model"; nothing while the catalog is on its way. */
+export function offeredModels(config: RunConfig, choices: RunChoices): ModelEntry[] | undefined {
+  if (config.harness === "builtin") return choices.sessionCatalog;
+  if (hidesLocalCodexModels(config, choices)) return [];
+  return placeOf(config, choices)?.catalogs[config.harness]?.models;
+}
+
+/** Whether the config's model is one that its own harness has there. */
+export function isKnownModel(config: RunConfig, choices: RunChoices): boolean {
+  if (config.modelId === "") return true;
+  if (runsClaudeCode(config.harness) && config.modelId === choices.sessionModel) return true;
+  return findModel(offeredModels(config, choices) ?? [], config.modelId) !== undefined;
+}
+
+/** What keeps the config's harness from running at its place, as far as is known. */
+export function placeProblem(config: RunConfig, choices: RunChoices): Problem | undefined {
+  if (config.mode === "remote") {
+    if (choices.remotes.length === 0) return problem("noRemotes");
+    if (!choices.remotes.includes(config.remote ?? "")) {
+      return problem("remoteNotSaved", config.remote ?? "", choices.remotes.join(", "));
+    }
+    if (config.worktree) return problem("worktreeIsLocal");
+  }
+  const place = placeOf(config, choices);
+  if (!place) return undefined;
+  const entry = place.harnesses.find(({ id }) => id === config.harness);
+  if (place.problem || entry?.reason) return place.problem ?? entry?.reason;
+  return config.worktree && !place.checkout ? problem("worktreeNeedsCommit") : undefined;
+}
+
+/** The deny rules that a child on this harness would run without. */
+export function droppedRules(harness: HarnessId, denyRules: string[]): string[] {
+  return runsClaudeCode(harness) ? [] : denyRules;
+}
