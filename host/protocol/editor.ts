@@ -1,15 +1,87 @@
 import * as z from "zod/mini";
 import { returning } from "./command.ts";
-import type { Attachment } from "./prompt.ts";
+import { type Attachment, attachmentSchema } from "./prompt.ts";
 
-export type EditorState = Record<never, never>;
+/** A line of Unity's Console. */
+export interface ConsoleEntry {
+  /** The same for each repeat of the entry. */
+  id: string;
+  severity: "error" | "warning" | "info";
+  message: string;
+  /** The compiler's code, such as `CS0103`. Absent for what running code logged. */
+  code?: string;
+  /** Relative to the host's project folder, with `/`. */
+  path?: string;
+  line?: number;
+  column?: number;
+  stack: string[];
+  count: number;
+}
 
-/** Context from `agent-dock send`, for the composer that is showing. */
-export type EditorSignal = { type: "context"; attachment: Attachment };
+export interface UnityState {
+  name: string;
+  /** Empty where `ProjectVersion.txt` does not say. */
+  version: string;
+  /** The log that is followed; absent while no log is about this project. */
+  logPath?: string;
+  /** The log that the user named, for an editor started with `-logFile`; empty for Unity's usual places. */
+  customLogPath: string;
+  /** The errors of the latest compile. */
+  errorCount: number;
+  /** Changes whenever `editor.console` would answer differently. */
+  consoleRevision: number;
+  /** Where Unity's own `unity` command is installed. */
+  mcpCommand?: string;
+  mcpEnabled: boolean;
+}
+
+export interface EditorState {
+  /** Absent outside a Unity project. */
+  unity?: UnityState;
+}
+
+export interface FolderEntry {
+  name: string;
+  /** Relative to the project folder, with `/`. */
+  path: string;
+  isFolder: boolean;
+}
+
+export type FileContent =
+  & { path: string; bytes: number }
+  & (
+    | { kind: "text"; text: string }
+    | { kind: "image"; mediaType: Extract<Attachment, { kind: "image" }>["mediaType"]; base64: string }
+    | { kind: "binary" | "tooLarge" }
+  );
+
+export type EditorSignal =
+  /** Context from `agent-dock send`, for the composer that is showing. */
+  | { type: "context"; attachment: Attachment }
+  /** A file or folder that this client watches has changed. */
+  | { type: "file_changed"; path: string };
+
+const path = z.string().check(z.maxLength(4096));
+const nothing = z.object({});
 
 export const editorCommands = {
   /** Project paths that match fuzzily, best first, for `@` completion. */
-  "files.search": returning<string[]>()(z.object({ query: z.string() })),
+  "files.search": returning<string[]>()(z.object({ query: path })),
   /** Opens a project file in the editor that the user configured. */
-  "files.open": returning()(z.object({ path: z.string(), line: z.optional(z.int()) })),
+  "files.open": returning()(z.object({ path, line: z.optional(z.int()) })),
+  /** A folder's entries, folders first. The project folder is `""`. */
+  "files.list": returning<FolderEntry[]>()(z.object({ path })),
+  "files.read": returning<FileContent>()(z.object({ path })),
+  /** Replaces the paths for which this client gets `file_changed`. */
+  "files.watch": returning()(z.object({ paths: z.array(path).check(z.maxLength(1000)) })),
+  /** Makes this client the one that gets context. A panel calls it when it connects and when it takes focus. */
+  "editor.attend": returning()(nothing),
+  /** Hands context to the panel that was used last; `delivered` is false where none is open. */
+  "editor.send": returning<{ delivered: boolean }>()(z.object({ attachment: attachmentSchema })),
+  /** The latest compile's errors and warnings, then what running code logged. */
+  "editor.console": returning<ConsoleEntry[]>()(nothing),
+  "editor.configureUnity": returning()(z.partial(z.object({ mcpEnabled: z.boolean(), customLogPath: path }))),
+  /** The workbench's layout for this project, as it was saved. */
+  "editor.layout": returning<string | undefined>()(nothing),
+  "editor.saveLayout": returning()(z.object({ layout: z.string().check(z.maxLength(100_000)) })),
 };

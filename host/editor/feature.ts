@@ -1,0 +1,69 @@
+import type { Client, Feature, Host } from "../host.ts";
+import type { editorCommands } from "../protocol/editor.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import { dockError } from "../protocol/problem.ts";
+import type { FileSearch } from "./files/file_search.ts";
+import { FileWatches } from "./files/file_watches.ts";
+import type { ProjectTree } from "./files/project_tree.ts";
+import { findFile, readContent } from "./files/read_file.ts";
+import { readAttachment } from "./read_attachment.ts";
+import { UnityAwareness } from "./unity/unity_awareness.ts";
+import { findUnityProject } from "./unity/unity_project.ts";
+
+/** The project's files, context from other editors, and Unity. */
+export function createFeature(host: Host): Feature<typeof editorCommands> {
+  const { project } = host;
+  const unityProject = findUnityProject(project);
+  const unity = unityProject && new UnityAwareness(host, unityProject);
+  const watches = new WeakMap<Client, FileWatches>();
+  /** The panels, the one used last at the end. */
+  let panels: Client[] = [];
+  let search: Promise<FileSearch> | undefined;
+
+  async function tree(): Promise<ProjectTree> {
+    const { ProjectTree } = await import("./files/project_tree.ts");
+    return new ProjectTree(project, unityProject?.root);
+  }
+
+  return {
+    handlers: {
+      "files.search": async ({ query }) => {
+        search ??= import("./files/file_search.ts").then(async ({ FileSearch }) => new FileSearch(await tree()));
+        return (await search).search(query);
+      },
+      "files.open": async (file) => {
+        const { openInEditor } = await import("./files/open_in_editor.ts");
+        await openInEditor(host, host.settings.values.editorCommand, file);
+      },
+      "files.list": async ({ path }) => (await tree()).list(path),
+      "files.read": async ({ path }) => readContent(await findFile(project, path), LIMITS.textAttachmentBytes),
+      "files.watch": ({ paths }, client) => {
+        if (!watches.has(client)) watches.set(client, new FileWatches(project, client));
+        return watches.get(client)!.watch(paths);
+      },
+      "editor.attend": (_, client) => {
+        panels = [...panels.filter((panel) => panel !== client && !panel.closed.aborted), client];
+      },
+      "editor.send": async ({ attachment }) => {
+        // Read now as well as on sending, so that the script that named a bad file hears of it.
+        if (attachment.kind === "path") await readAttachment(project, attachment);
+        const panel = panels.findLast(({ closed }) => !closed.aborted);
+        panel?.send({ type: "context", attachment });
+        return { delivered: panel !== undefined };
+      },
+      "editor.console": () => unity?.console() ?? [],
+      "editor.configureUnity": (change) => {
+        if (!unity) throw dockError("unityProjectMissing", project);
+        return unity.configure(change);
+      },
+      "editor.layout": () => host.records.get<string>("workbench_layout", project, "v1"),
+      "editor.saveLayout": ({ layout }) => host.records.put("workbench_layout", project, "v1", layout),
+    },
+    extendSession: () => unity?.extendSession() ?? {},
+    clientConnected: () => unity?.show(),
+    async close() {
+      unity?.close();
+      (await search)?.close();
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import fuzzysort from "fuzzysort";
+import type { ProjectTree } from "./project_tree.ts";
+
+const RESULTS = 50;
+/** Scoring costs far more time and memory than matching, so only this many paths of each kind of match are scored. */
+const CANDIDATES = 300;
+/** A project that is walked this quickly is walked before a search answers; a larger one in the background. */
+const QUICK_WALK_MS = 150;
+const FORGET_AFTER_MS = 5 * 60_000;
+
+interface Index {
+  paths: string[];
+  /** Each path as it is compared. */
+  keys: string[];
+  builtAt: number;
+  tookMs: number;
+}
+
+const comparable = (text: string): string => text.normalize("NFC").toLowerCase();
+
+function hasInOrder(key: string, term: string, from: number): boolean {
+  for (let index = 0; index < term.length; index++) {
+    from = key.indexOf(term[index]!, from) + 1;
+    if (from === 0) return false;
+  }
+  return true;
+}
+
+/** How promising a match is: 0 where the file's name starts with the term, up to 4 for letters strewn over the path. */
+function tierOf(key: string, term: string): number {
+  const name = key.lastIndexOf("/") + 1;
+  const found = key.indexOf(term, name);
+  if (found !== -1) return found === name ? 0 : 1;
+  if (key.includes(term)) return 2;
+  return hasInOrder(key, term, name) ? 3 : 4;
+}
+
+function rank({ paths, keys }: Index, query: string): string[] {
+  const terms = comparable(query).replaceAll("\\", "/").split(/\s+/).filter(Boolean);
+  const lastTerm = terms.at(-1);
+  if (lastTerm === undefined) return paths.filter((path) => !path.startsWith(".")).slice(0, RESULTS);
+  const taken = [0, 0, 0, 0, 0];
+  const candidates = paths.filter((_, index) => {
+    const key = keys[index]!;
+    return terms.every((term) => hasInOrder(key, term, 0)) && taken[tierOf(key, lastTerm)]!++ < CANDIDATES;
+  });
+  const results = fuzzysort.go(terms.join(" "), candidates, {
+    keys: [(path) => path.normalize("NFC"), (path) => path.slice(path.lastIndexOf("/") + 1).normalize("NFC")],
+    limit: RESULTS,
+    threshold: 0,
+  });
+  fuzzysort.cleanup();
+  return results.map(({ obj }) => obj);
+}
+
+/** Fuzzy search over the project's paths. The index is built on first use and forgotten when unused. */
+export class FileSearch {
+  #index?: Index;
+  #building?: Promise<Index>;
+  #forget?: ReturnType<typeof setTimeout>;
+
+  constructor(readonly tree: ProjectTree) {}
+
+  async search(query: string): Promise<string[]> {
+    this.close();
+    this.#forget = setTimeout(() => this.#index = undefined, FORGET_AFTER_MS);
+    let index = this.#index;
+    if (!index || performance.now() - index.builtAt > 10 * index.tookMs) {
+      this.#building ??= this.#build().finally(() => this.#building = undefined);
+      if (!index || index.tookMs < QUICK_WALK_MS) index = await this.#building;
+    }
+    return rank(index, query);
+  }
+
+  close(): void {
+    clearTimeout(this.#forget);
+  }
+
+  async #build(): Promise<Index> {
+    const start = performance.now();
+    const paths = (await this.tree.files()).sort((a, b) => a.length - b.length);
+    const builtAt = performance.now();
+    return this.#index = { paths, keys: paths.map(comparable), builtAt, tookMs: builtAt - start };
+  }
+}

@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import type { FolderEntry } from "../../protocol/editor.ts";
+import { dockError } from "../../protocol/problem.ts";
+import { ancestors, portableRelative, resolveInProject } from "../project_path.ts";
+
+/** What Unity and its IDEs generate, in `.gitignore` syntax, from the Unity project's root. */
+const UNITY_GENERATED = [
+  ...["Library", "Temp", "Obj", "Logs", "Build", "Builds", "UserSettings", "MemoryCaptures", "Recordings"]
+    .map((folder) => `/${folder}/`),
+  ...[".vs/", ".gradle/", ".utmp/", "/*.csproj", "/*.sln", "*.meta"],
+];
+
+/** Ignore rules, and how to turn a project path into a path from the folder that they belong to. */
+interface Rules {
+  patterns: Ignore;
+  localPath(projectPath: string): string;
+}
+
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/** The project's files, without those that git ignores or Unity generates. It needs no git repository. */
+export class ProjectTree {
+  constructor(readonly project: string, readonly unityRoot?: string) {}
+
+  /** One folder's entries, folders first. */
+  async list(path: string): Promise<FolderEntry[]> {
+    const { absolute, relative } = await resolveInProject(this.project, path);
+    if (!(await stat(absolute)).isDirectory()) throw dockError("fileNotFolder", path);
+    const { entries } = await this.#read(relative, await this.#rulesAbove(absolute));
+    return entries.sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName(a.name, b.name));
+  }
+
+  /** Every file's path, shallowest first. */
+  async files(): Promise<string[]> {
+    const files: string[] = [];
+    const folders = [{ path: "", inherited: await this.#rulesAbove(this.project) }];
+    for (const { path, inherited } of folders) {
+      const { entries, rules } = await this.#read(path, inherited);
+      for (const entry of entries) {
+        if (!entry.isFolder) files.push(entry.path);
+        else if (!entry.isLink) folders.push({ path: entry.path, inherited: rules });
+      }
+    }
+    return files;
+  }
+
+  async #read(
+    path: string,
+    inherited: Rules[],
+  ): Promise<{ entries: (FolderEntry & { isLink: boolean })[]; rules: Rules[] }> {
+    const folder = join(this.project, path);
+    // A folder that has gone, or may not be read, counts as empty.
+    const found = await Array.fromAsync(Deno.readDir(folder)).catch(() => []);
+    const hasOwnRules = found.some(({ name, isFile }) => isFile && name === ".gitignore");
+    const rules = hasOwnRules ? inherited.toSpliced(1, 0, await this.#rulesIn(folder, ".gitignore")) : inherited;
+    const entries = [];
+    for (const { name, isDirectory, isSymlink } of found) {
+      const entryPath = path ? `${path}/${name}` : name;
+      const isFolder = isSymlink ? await this.#linksToFolder(entryPath) : isDirectory;
+      if (isFolder === undefined || isIgnored(rules, isFolder ? `${entryPath}/` : entryPath)) continue;
+      entries.push({ name, path: entryPath, isFolder, isLink: isSymlink });
+    }
+    return { entries, rules };
+  }
+
+  /** Undefined for a link that is broken or leads out of the project. */
+  #linksToFolder(path: string): Promise<boolean | undefined> {
+    return resolveInProject(this.project, path)
+      .then(async ({ absolute }) => (await stat(absolute)).isDirectory())
+      .catch(() => undefined);
+  }
+
+  /** The rules that reach a folder from above, strongest first: the built-in ones, then the nearest file's. */
+  async #rulesAbove(folder: string): Promise<Rules[]> {
+    const builtIn = ignore().add([".git", ".DS_Store", ...this.unityRoot ? UNITY_GENERATED : []]);
+    const rules = [this.#placed(builtIn, this.unityRoot ?? this.project)];
+    const repository = ancestors(this.project).find((each) => existsSync(join(each, ".git")));
+    const top = repository ?? this.unityRoot ?? this.project;
+    const chain = ancestors(folder);
+    for (const each of chain.slice(1, chain.indexOf(top) + 1)) rules.push(await this.#rulesIn(each, ".gitignore"));
+    if (repository) rules.push(await this.#rulesIn(repository, ".git/info/exclude"));
+    // A project that was opened inside an ignored folder still shows its files.
+    return rules.map((each) => isIgnored([each], "") ? { ...each, patterns: ignore().add(".git") } : each);
+  }
+
+  async #rulesIn(folder: string, file: string): Promise<Rules> {
+    const text = await readFile(join(folder, file), "utf8").catch(() => "");
+    return this.#placed(ignore({ ignorecase: Deno.build.os !== "linux" }).add(text), folder);
+  }
+
+  #placed(patterns: Ignore, folder: string): Rules {
+    if (folder.length < this.project.length) {
+      const prefix = `${portableRelative(folder, this.project)}/`;
+      return { patterns, localPath: (path) => prefix + path };
+    }
+    const depth = folder === this.project ? 0 : portableRelative(this.project, folder).length + 1;
+    return { patterns, localPath: (path) => path.slice(depth) };
+  }
+}
+
+function isIgnored(rules: Rules[], path: string): boolean {
+  for (const { patterns, localPath } of rules) {
+    const local = localPath(path);
+    if (!ignore.isPathValid(local)) continue;
+    const { ignored, unignored } = patterns.test(local);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

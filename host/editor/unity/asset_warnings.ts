@@ -1,0 +1,21 @@
+import { type Problem, problem } from "../../protocol/problem.ts";
+
+const RISKS = { unity: "unitySceneRisk", prefab: "unityPrefabRisk", meta: "unityMetaRisk" } as const;
+const EDITING_TOOLS = ["Edit", "MultiEdit", "Write"];
+const SHELL_TOOLS = ["Bash", "PowerShell"];
+
+/** An asset's ending, but not the `.unity` in `com.unity.ugui` or in `Main.unity.meta`. */
+const ASSET_IN_COMMAND = /\.(unity|prefab|meta)(?![\w./\\-])/gi;
+const MOVES_ASSETS = /(?:^|[\s;&|(])(?:mv|rm|Move-Item|Remove-Item|Rename-Item)\s[^;&|\n]*\bAssets[\\/]/i;
+
+/** What a command or edit risks by touching a scene, a prefab or a `.meta` file. */
+export function assetWarnings(tool: string, { file_path: path, command }: Record<string, unknown>): Problem[] {
+  const isCommand = SHELL_TOOLS.includes(tool);
+  if (!isCommand && !EDITING_TOOLS.includes(tool)) return [];
+  const text = String((isCommand ? command : path) ?? "");
+  const matches = text.matchAll(isCommand ? ASSET_IN_COMMAND : /\.(unity|prefab|meta)$/gi);
+  const endings = new Set(Array.from(matches, ([, ending]) => ending!.toLowerCase() as keyof typeof RISKS));
+  const warnings = Array.from(endings, (ending) => problem(RISKS[ending]));
+  if (isCommand && !endings.has("meta") && MOVES_ASSETS.test(text)) warnings.push(problem("unityMoveRisk"));
+  return warnings;
+}

@@ -1,0 +1,100 @@
+import { Buffer } from "node:buffer";
+import { realpathSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
+import type { ConsoleEntry } from "../../protocol/editor.ts";
+import { portableRelative } from "../project_path.ts";
+import { COMPILE_MARKS } from "./compile_log.ts";
+import { LogParser, type LogPlace } from "./log_parser.ts";
+
+/** Of a long stretch, only this much is parsed on each side of the last compile and at the end. */
+const WINDOW_BYTES = 1024 * 1024;
+const HEAD_BYTES = 64 * 1024;
+const SEAM_BYTES = 1024;
+
+async function readRange(
+  file: FileHandle,
+  start: number,
+  end: number,
+  into = Buffer.alloc(end - start),
+): Promise<Buffer> {
+  const { bytesRead } = await file.read(into, 0, end - start, start);
+  return into.subarray(0, bytesRead);
+}
+
+async function lastCompileMark(file: FileHandle, from: number, to: number): Promise<number | undefined> {
+  const buffer = Buffer.alloc(WINDOW_BYTES + SEAM_BYTES);
+  for (let end = to; end > from; end -= WINDOW_BYTES) {
+    const start = Math.max(from, end - WINDOW_BYTES);
+    const chunk = await readRange(file, start, Math.min(to, end + SEAM_BYTES), buffer);
+    const found = Math.max(...COMPILE_MARKS.map((mark) => chunk.lastIndexOf(mark)));
+    if (found !== -1) return start + found;
+  }
+}
+
+/** Whether the start of a log says that the editor opened the project at `root`. */
+function namesProject(head: string, root: string): boolean {
+  const named = /Successfully changed project path to:(.+)/.exec(head) ??
+    /-projectpath\s+("[^"\n]+"|.+?(?= -\w|$))/im.exec(head);
+  if (!named) return false;
+  try {
+    return portableRelative(root, realpathSync(named[1]!.trim().replace(/^"|"$/g, ""))) === "";
+  } catch {
+    return false;
+  }
+}
+
+/** One Editor log, read on from where the last read ended, or afresh once it was truncated or replaced. */
+export class LogFile {
+  #parser: LogParser;
+  #offset = 0;
+  /** The first bytes and the last that were read. While both stand, the file has only grown. */
+  #head: Buffer = Buffer.alloc(0);
+  #seam: Buffer = Buffer.alloc(0);
+
+  constructor(readonly path: string, readonly place: LogPlace, readonly options: { isShared: boolean }) {
+    this.#parser = new LogParser(place);
+  }
+
+  get entries(): ConsoleEntry[] {
+    return this.#parser.entries;
+  }
+
+  /** Reads what is new, and says whether the log is about this project. */
+  async catchUp(): Promise<boolean> {
+    const file = await open(this.path);
+    try {
+      const { size } = await file.stat();
+      const head = await readRange(file, 0, Math.min(size, HEAD_BYTES));
+      if (this.options.isShared && !namesProject(head.toString(), this.place.root)) return false;
+      const seam = await readRange(file, this.#offset - this.#seam.length, this.#offset);
+      if (!seam.equals(this.#seam) || !head.subarray(0, this.#head.length).equals(this.#head)) {
+        this.#parser = new LogParser(this.place);
+        this.#offset = 0;
+      }
+      await this.#readTo(file, size);
+      this.#head = head;
+      this.#seam = await readRange(file, Math.max(0, this.#offset - SEAM_BYTES), this.#offset);
+      return true;
+    } finally {
+      await file.close();
+    }
+  }
+
+  async #readTo(file: FileHandle, size: number): Promise<void> {
+    const isLong = size - this.#offset > 3 * WINDOW_BYTES;
+    const mark = isLong ? await lastCompileMark(file, this.#offset, size) : undefined;
+    if (mark !== undefined) {
+      if (mark - WINDOW_BYTES > this.#offset) this.#parser.compile.begin();
+      await this.#parse(file, mark - WINDOW_BYTES, Math.min(size, mark + WINDOW_BYTES));
+    }
+    await this.#parse(file, isLong ? size - WINDOW_BYTES : 0, size);
+  }
+
+  async #parse(file: FileHandle, from: number, to: number): Promise<void> {
+    if (from > this.#offset) this.#parser.skip();
+    const start = Math.max(from, this.#offset);
+    const bytes = await readRange(file, start, Math.max(start, to));
+    this.#parser.write(bytes);
+    this.#offset = start + bytes.length;
+  }
+}
