@@ -1,3 +1,6 @@
 import type { shell as english } from "../en/shell.ts";
 
-export const shell: typeof english = {};
+export const shell: typeof english = {
+  close: "閉じる",
+  cancel: "キャンセル",
+};

@@ -1,0 +1,192 @@
+// Unity's editor controls as native elements, styled by `styles/kit/controls.css`.
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { unsafeHTML } from "lit/directives/unsafe-html.js";
+import infoIcon from "lucide-static/icons/info.svg?raw";
+import errorIcon from "lucide-static/icons/octagon-alert.svg?raw";
+import warningIcon from "lucide-static/icons/triangle-alert.svg?raw";
+import { isKey } from "./keys.ts";
+
+export type Severity = "info" | "warning" | "error";
+export const SEVERITY_ICONS: Record<Severity, string> = { info: infoIcon, warning: warningIcon, error: errorIcon };
+
+/** A decorative icon from bundled SVG source. Classes: a severity, `success`, `spin`. */
+export function icon(svg: string, classes = ""): TemplateResult {
+  return html`<span class="icon ${classes}" aria-hidden="true">${unsafeHTML(svg)}</span>`;
+}
+
+export interface ButtonOptions {
+  label: string;
+  onClick(event: MouseEvent): unknown;
+  icon?: string;
+  /** Shows the icon alone, with the label as its name and hover title. */
+  iconOnly?: boolean;
+  /** `flat` is the toolbar's look. */
+  look?: "primary" | "flat";
+  pressed?: boolean;
+  disabled?: boolean;
+  title?: string;
+  class?: string;
+}
+
+export function button(options: ButtonOptions): TemplateResult {
+  const { label, iconOnly } = options;
+  return html`
+    <button
+      type="button"
+      class="button ${options.look} ${iconOnly ? "icon-only" : ""} ${options.class}"
+      aria-label=${iconOnly ? label : nothing}
+      aria-pressed=${options.pressed ?? nothing}
+      title=${options.title ?? (iconOnly ? label : nothing)}
+      ?disabled=${options.disabled}
+      @click=${options.onClick}
+    >${options.icon ? icon(options.icon) : nothing}${iconOnly ? nothing : label}</button>
+  `;
+}
+
+/** A toolbar button that shows only its icon. */
+export function iconButton(options: ButtonOptions & { icon: string }): TemplateResult {
+  return button({ iconOnly: true, look: "flat", ...options });
+}
+
+export interface Choice<Value extends string = string> {
+  value: Value;
+  label: string;
+  disabled?: boolean;
+}
+
+export interface PopupOptions<Value extends string> {
+  /** The accessible name; `field` adds a visible one. */
+  label: string;
+  value: Value;
+  choices: Choice<Value>[];
+  /** Once its result settles, the popup shows `value` again, so a refused choice does not linger. */
+  onChange(value: Value): unknown;
+  disabled?: boolean;
+  class?: string;
+}
+
+export function popup<Value extends string>(options: PopupOptions<Value>): TemplateResult {
+  const { label, value, choices } = options;
+  async function handleChange(event: Event): Promise<void> {
+    const select = event.target as HTMLSelectElement;
+    await options.onChange(select.value as Value);
+    select.value = select.dataset.value ?? "";
+  }
+  return html`
+    <select
+      class="popup ${options.class}"
+      aria-label=${label}
+      title="${label}: ${choices.find((choice) => choice.value === value)?.label}"
+      data-value=${value}
+      ?disabled=${options.disabled}
+      @change=${handleChange}
+    >${choices.map((choice) =>
+      html`<option value=${choice.value} ?disabled=${choice.disabled} .selected=${
+        live(choice.value === value)
+      }>${choice.label}</option>`
+    )}</select>
+  `;
+}
+
+export interface ToggleOptions {
+  label: string;
+  checked: boolean;
+  onChange(checked: boolean): unknown;
+  disabled?: boolean;
+}
+
+export function toggle({ label, checked, onChange, disabled }: ToggleOptions): TemplateResult {
+  return html`<label class="toggle"><input
+    type="checkbox"
+    .checked=${live(checked)}
+    ?disabled=${disabled}
+    @change=${(event: Event) => onChange((event.target as HTMLInputElement).checked)}
+  ><span>${label}</span></label>`;
+}
+
+export interface TextFieldOptions {
+  /** The accessible name; `field` adds a visible one. */
+  label: string;
+  value: string;
+  /** On every edit. */
+  onInput?(value: string): unknown;
+  /** On leaving the field or pressing Enter, after an edit that meets `min` and `max`. */
+  onChange?(value: string): unknown;
+  onEnter?(value: string): unknown;
+  type?: "text" | "search" | "number";
+  min?: number;
+  max?: number;
+  placeholder?: string;
+  disabled?: boolean;
+  class?: string;
+}
+
+export function textField(options: TextFieldOptions): TemplateResult {
+  type FieldEvent = KeyboardEvent & { target: HTMLInputElement };
+  return html`
+    <input
+      class="text-field ${options.class}"
+      type=${options.type ?? "text"}
+      aria-label=${options.label}
+      placeholder=${options.placeholder ?? nothing}
+      min=${options.min ?? nothing}
+      max=${options.max ?? nothing}
+      autocomplete="off"
+      spellcheck="false"
+      .value=${options.value}
+      ?required=${options.type === "number"}
+      ?disabled=${options.disabled}
+      @input=${({ target }: FieldEvent) => options.onInput?.(target.value)}
+      @change=${({ target }: FieldEvent) => target.reportValidity() && options.onChange?.(target.value)}
+      @keydown=${(event: FieldEvent) => {
+        if (!options.onEnter || !isKey(event, "Enter")) return;
+        // Otherwise the same key press would also click whatever takes the focus next.
+        event.preventDefault();
+        options.onEnter(event.target.value);
+      }}
+    >
+  `;
+}
+
+/** An inspector row: a visible label, then one control that carries its own accessible name. */
+export function field(label: string, control: unknown): TemplateResult {
+  return html`<div class="field"><span aria-hidden="true">${label}</span>${control}</div>`;
+}
+
+export function hint(text: unknown): TemplateResult {
+  return html`<p class="hint">${text}</p>`;
+}
+
+export interface FoldoutOptions {
+  label: unknown;
+  /** How it starts. */
+  open?: boolean;
+  onToggle?(open: boolean): unknown;
+}
+
+export function foldout({ label, open, onToggle }: FoldoutOptions, content: unknown): TemplateResult {
+  return html`
+    <details
+      class="foldout"
+      ?open=${open}
+      @toggle=${(event: Event) => onToggle?.((event.target as HTMLDetailsElement).open)}
+    >
+      <summary>${label}</summary>
+      <div class="content stack">${content}</div>
+    </details>
+  `;
+}
+
+export function helpBox(severity: Severity, content: unknown, actions?: unknown): TemplateResult {
+  return html`<div class="help-box" role=${severity === "info" ? "status" : "alert"}>
+    ${icon(SEVERITY_ICONS[severity], severity)}
+    <div class="stack grow"><div>${content}</div>${
+    actions ? html`<div class="actions">${actions}</div>` : nothing
+  }</div>
+  </div>`;
+}
+
+export function badge(text: string, tone?: Severity | "success"): TemplateResult {
+  return html`<span class="badge ${tone}">${text}</span>`;
+}

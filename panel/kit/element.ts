@@ -1,0 +1,21 @@
+import { SignalWatcher } from "@lit-labs/signals";
+import { type CSSResult, LitElement, unsafeCSS } from "lit";
+import base from "../../styles/kit/base.css?inline";
+import controls from "../../styles/kit/controls.css?inline";
+
+const kitStyles = [unsafeCSS(base), unsafeCSS(controls)];
+
+/** The kit's styles, then an element's own, for `static styles`. */
+export function styles(...sheets: string[]): CSSResult[] {
+  return [...kitStyles, ...sheets.map(unsafeCSS)];
+}
+
+/** Renders again whenever a signal that it read changes. */
+export class DockElement extends SignalWatcher(LitElement) {
+  static override styles = styles();
+}
+
+/** Defines an element unless another copy of the bundle on this page already has. */
+export function define(name: string, element: CustomElementConstructor): void {
+  if (!customElements.get(name)) customElements.define(name, element);
+}

@@ -1,0 +1,66 @@
+import { html, type TemplateResult } from "lit";
+import menuIcon from "lucide-static/icons/ellipsis-vertical.svg?raw";
+import css from "../../styles/kit/menu.css?inline";
+import { icon } from "./controls.ts";
+import { define, DockElement, styles } from "./element.ts";
+import { entryAfterKey } from "./keys.ts";
+
+export interface MenuItem {
+  label: string;
+  onSelect(): unknown;
+  disabled?: boolean;
+}
+
+/** Unity's ⋮ button and its menu. */
+export class DockMenu extends DockElement {
+  static override properties = { label: {}, items: { attribute: false } };
+  static override styles = styles(css);
+  declare label: string;
+  declare items: MenuItem[];
+
+  get #menu(): HTMLElement {
+    return this.renderRoot.querySelector("[popover]")!;
+  }
+
+  get #enabledItems(): HTMLElement[] {
+    return [...this.#menu.querySelectorAll<HTMLElement>(":enabled")];
+  }
+
+  #place({ newState }: ToggleEvent): void {
+    if (newState !== "open") return;
+    const { right, bottom } = this.getBoundingClientRect();
+    const { style, offsetWidth, offsetHeight } = this.#menu;
+    style.left = `${Math.max(4, right - offsetWidth)}px`;
+    style.top = `${Math.max(0, Math.min(bottom, innerHeight - offsetHeight))}px`;
+    this.#enabledItems[0]?.focus();
+  }
+
+  #handleKey(event: KeyboardEvent): void {
+    event.stopPropagation();
+    if (event.key === "Tab") this.#menu.hidePopover();
+    const items = this.#enabledItems;
+    entryAfterKey(event, items, items.indexOf(event.target as HTMLElement), "vertical")?.focus();
+  }
+
+  #select(item: MenuItem): void {
+    this.#menu.hidePopover();
+    item.onSelect();
+  }
+
+  override render(): TemplateResult {
+    return html`
+      <button class="button flat icon-only" popovertarget="menu" aria-haspopup="menu" aria-label=${this.label}
+        title=${this.label}>${icon(menuIcon)}</button>
+      <div id="menu" popover role="menu" aria-label=${this.label} @toggle=${this.#place} @keydown=${this.#handleKey}>
+        ${this.items.map((item) =>
+          html`
+            <button role="menuitem" class="ellipsis" tabindex="-1" ?disabled=${item.disabled}
+              @pointermove=${(event: Event) => (event.target as HTMLElement).focus()}
+              @click=${() => this.#select(item)}>${item.label}</button>
+          `
+        )}
+      </div>
+    `;
+  }
+}
+define("dock-menu", DockMenu);

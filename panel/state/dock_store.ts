@@ -1,0 +1,225 @@
+import { computed, signal } from "@lit-labs/signals";
+import { DEFAULT_SETTINGS } from "../../host/protocol/default_settings.ts";
+import { describeProblem, type Problem, toProblem } from "../../host/protocol/problem.ts";
+import type { Attachment } from "../../host/protocol/prompt.ts";
+import type { SessionTab } from "../../host/protocol/session.ts";
+import type { Settings } from "../../host/protocol/settings.ts";
+import type { CommandArgs, CommandName, CommandResult, HostMessage, HostState } from "../../host/protocol/wire.ts";
+import type { Messages } from "../../l10n/en.ts";
+import { Calls } from "./calls.ts";
+import { type Language, loadMessages, resolveLanguage } from "./language.ts";
+import { SessionStore } from "./session_store.ts";
+import { type Attention, attentionBetween, successorTab } from "./tabs.ts";
+import type { Transport } from "./transport.ts";
+
+export type PanelView = "chat" | "history" | "settings";
+
+/** What the element around a store takes over or adds. */
+export interface StoreHooks {
+  /** Returns true where the embedder opened the file itself. */
+  openFile?(path: string, line?: number): boolean;
+  onAttention?(attention: Attention): void;
+  /** Where set, the panel offers the workbench. */
+  openWorkbench?(): void;
+}
+
+/** All that one element knows of its host. */
+export class DockStore {
+  #calls = new Calls();
+  #transport?: Transport;
+  #sessions = new Map<string, SessionStore>();
+  #showsSessions = false;
+  #creating?: Promise<void>;
+  #earlyAttachments: Attachment[] = [];
+  #unsavedSettings = signal<Partial<Settings>[]>([]);
+  #overrides = signal<Partial<Pick<Settings, "language" | "theme">>>({});
+  #wording = signal<{ language: Language; messages: Messages } | undefined>(undefined);
+
+  /** Absent until the first connection. */
+  readonly host = signal<HostState | undefined>(undefined);
+  readonly connection = signal<"connecting" | "online" | "offline">("connecting");
+  readonly session = signal<SessionStore | undefined>(undefined);
+  readonly view = signal<PanelView>("chat");
+  /** The delegation in the side dock. */
+  readonly delegationId = signal<string | undefined>(undefined);
+  /** The last failure of something that the user did. */
+  readonly problem = signal<Problem | undefined>(undefined);
+  /** The host's settings, with this page's changes that are still on their way. */
+  readonly settings = computed<Settings>(() =>
+    Object.assign({}, this.host.get()?.settings.values ?? DEFAULT_SETTINGS, ...this.#unsavedSettings.get())
+  );
+  readonly catalog = computed(() => this.host.get()?.catalog);
+  readonly theme = computed(() => this.#overrides.get().theme ?? this.settings.get().theme);
+  readonly language = computed(() => this.#wording.get()?.language ?? "en");
+  /** Absent until the language has loaded. */
+  readonly messages = computed(() => this.#wording.get()?.messages);
+
+  /** Rejects with a `DockError`. While offline it waits for the connection. */
+  readonly call = this.#calls.call;
+
+  constructor(readonly hooks: StoreHooks = {}) {}
+
+  connect(transport: Transport): void {
+    this.disconnect();
+    this.#transport = transport;
+    transport.open({ onMessage: (message) => this.#receive(message), onDrop: () => this.#drop() });
+  }
+
+  /** Keeps all state; a later `connect` catches up. */
+  disconnect(): void {
+    this.#transport?.close();
+    this.#transport = undefined;
+    this.#calls.pause();
+  }
+
+  /** A language or theme that wins over the settings; one left out follows them. */
+  override(overrides: Partial<Pick<Settings, "language" | "theme">>): void {
+    this.#overrides.set(overrides);
+    if (this.connection.get() !== "connecting") this.#loadLanguage();
+  }
+
+  /** Like `call`, but shows a failure in the panel and resolves to undefined. */
+  async run<Name extends CommandName>(name: Name, args: CommandArgs<Name>): Promise<CommandResult<Name> | undefined> {
+    try {
+      return await this.call(name, args);
+    } catch (error) {
+      this.report(toProblem(error));
+    }
+  }
+
+  report(problem: Problem | undefined): void {
+    this.problem.set(problem);
+  }
+
+  describe(problem: Problem): string {
+    const messages = this.messages.get();
+    return messages ? describeProblem(messages, problem) : problem.code;
+  }
+
+  async updateSettings(patch: Partial<Settings>): Promise<void> {
+    this.#unsavedSettings.set([...this.#unsavedSettings.get(), patch]);
+    await this.run("settings.update", patch);
+    this.#unsavedSettings.set(this.#unsavedSettings.get().filter((each) => each !== patch));
+  }
+
+  /** From here on there is always an active session. An element that shows only settings never asks for one. */
+  showSessions(): void {
+    this.#showsSessions = true;
+    this.#followTabs([]);
+  }
+
+  openSession(id: string): void {
+    this.#activate(id);
+    this.view.set("chat");
+  }
+
+  async newSession(): Promise<void> {
+    const created = await this.run("session.create", {});
+    if (created) this.openSession(created.sessionId);
+  }
+
+  /** Opens the side dock on a delegation of the active session or, with none, closes it. */
+  openDelegation(id: string | undefined): void {
+    this.delegationId.set(id);
+    if (id) this.view.set("chat");
+  }
+
+  openFile(path: string, line?: number): void {
+    if (!this.hooks.openFile?.(path, line)) this.run("files.open", { path, line });
+  }
+
+  /** Puts a chip in the active session's composer, once there is one. */
+  attach(attachment: Attachment): void {
+    const session = this.session.get();
+    if (!session?.view.get()) return void this.#earlyAttachments.push(attachment);
+    const draft = session.draft.get();
+    const others = draft.attachments.filter((each) => JSON.stringify(each) !== JSON.stringify(attachment));
+    session.setDraft({ ...draft, attachments: [...others, attachment] });
+    this.view.set("chat");
+  }
+
+  #receive(message: HostMessage): void {
+    switch (message.type) {
+      case "hello":
+        this.#calls.resume((outgoing) => this.#transport?.send(outgoing));
+        this.connection.set("online");
+        this.#setHost(message.state);
+        return this.#sessions.forEach((session) => session.open());
+      case "state":
+        return this.#setHost({ ...this.host.get()!, ...message.patch });
+      case "reply":
+        return this.#calls.resolve(message.id, message.result);
+      case "failure":
+        return message.id === undefined
+          ? this.report(message.problem)
+          : this.#calls.reject(message.id, message.problem);
+      case "event":
+        return this.#sessions.get(message.sessionId)?.receive(message.seq, message.event);
+      case "context":
+        if (this.#showsSessions) this.attach(message.attachment);
+    }
+  }
+
+  #drop(): void {
+    this.#calls.pause();
+    this.connection.set("offline");
+    this.#loadLanguage();
+  }
+
+  #setHost(state: HostState): void {
+    const tabsBefore = this.host.get()?.tabs ?? state.tabs;
+    this.host.set(state);
+    this.#loadLanguage();
+    this.#followTabs(tabsBefore);
+    for (const attention of attentionBetween(tabsBefore, state.tabs)) this.hooks.onAttention?.(attention);
+  }
+
+  #followTabs(before: SessionTab[]): void {
+    const host = this.host.get();
+    if (!host || !this.#showsSessions) return;
+    const isOpen = (id?: string): boolean => host.tabs.some((tab) => tab.id === id);
+    for (const { id } of before) if (!isOpen(id)) this.#sessions.delete(id);
+
+    const active = this.session.get();
+    if (active && this.#sessions.has(active.id)) return;
+    const next = active
+      ? successorTab(before, host.tabs, active.id)
+      : host.tabs.find(({ id }) => id === host.lastSeenSessionId) ?? host.tabs.at(-1);
+    if (next) return this.#activate(next.id);
+    this.session.set(undefined);
+    this.#creating ??= this.run("session.create", {}).then((created) => {
+      this.#creating = undefined;
+      if (created && !this.session.get()) this.#activate(created.sessionId);
+    });
+  }
+
+  #activate(id: string): void {
+    const session = this.#sessions.get(id) ?? this.#addSession(id);
+    if (session !== this.session.get()) {
+      this.delegationId.set(undefined);
+      this.problem.set(undefined);
+      this.session.set(session);
+    }
+    session.open().then(() => {
+      for (const attachment of this.#earlyAttachments.splice(0)) this.attach(attachment);
+    });
+  }
+
+  #addSession(id: string): SessionStore {
+    const session = new SessionStore(id, this);
+    session.onEvent((event) => {
+      if (event.type === "replaced" && this.session.get() === session) this.#activate(event.sessionId);
+    });
+    this.#sessions.set(id, session);
+    return session;
+  }
+
+  async #loadLanguage(): Promise<void> {
+    const wanted = (): Language =>
+      resolveLanguage(this.#overrides.get().language ?? this.settings.get().language, navigator.languages);
+    const language = wanted();
+    if (language === this.#wording.get()?.language) return;
+    const messages = await loadMessages(language);
+    if (language === wanted()) this.#wording.set({ language, messages });
+  }
+}

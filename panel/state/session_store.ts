@@ -1,0 +1,160 @@
+import { signal } from "@lit-labs/signals";
+import type { Approval } from "../../host/protocol/approvals.ts";
+import type { Delegation } from "../../host/protocol/delegation.ts";
+import type { Item } from "../../host/protocol/items.ts";
+import { type Problem, toProblem } from "../../host/protocol/problem.ts";
+import type { Draft } from "../../host/protocol/prompt.ts";
+import { reduce } from "../../host/protocol/reducer.ts";
+import type { SessionEvent, SessionInfo, SessionView } from "../../host/protocol/session.ts";
+import type { Position } from "../../host/protocol/session_commands.ts";
+import type { Call } from "./calls.ts";
+
+const EMPTY_DRAFT: Draft = { text: "", attachments: [] };
+/** Each save carries the attachments, so a draft that has some is saved less often. */
+const ATTACHMENT_SAVE_PAUSE_MS = 500;
+
+export interface SessionOwner {
+  call: Call;
+  report(problem: Problem): void;
+}
+
+/** One session as a page knows it. Prefer the slices to `view`, which changes with every streamed word. */
+export class SessionStore {
+  /** Absent until the host has answered. */
+  readonly view = signal<SessionView | undefined>(undefined);
+  // Not computed: an element renders again whenever a computed's source changes, even if its value does not.
+  readonly info = signal<SessionInfo | undefined>(undefined);
+  readonly items = signal<Item[]>([]);
+  readonly approvals = signal<Approval[]>([]);
+  readonly delegations = signal<Delegation[]>([]);
+  readonly hasEarlier = signal(false);
+  /** What the composer shows: this page's edits at once, other pages' as they arrive. */
+  readonly draft = signal(EMPTY_DRAFT);
+  /** Why the session could not be opened. */
+  readonly failure = signal<Problem | undefined>(undefined);
+
+  #author = crypto.randomUUID();
+  #position?: Position;
+  #opening?: Promise<void>;
+  #early: { seq: number; event: SessionEvent }[] = [];
+  #loadingEarlier?: Promise<void>;
+  #draftUnsaved = false;
+  #savingDraft = false;
+  #listeners = new Set<(event: SessionEvent) => void>();
+
+  constructor(readonly id: string, private readonly owner: SessionOwner) {}
+
+  /** Subscribes, catching up from where this page left off. */
+  open(): Promise<void> {
+    return this.#opening ??= this.#catchUp()
+      .catch((error) => this.failure.set(toProblem(error)))
+      .finally(() => {
+        this.#opening = undefined;
+        for (const { seq, event } of this.#early.splice(0)) this.receive(seq, event);
+      });
+  }
+
+  receive(seq: number, event: SessionEvent): void {
+    if (this.#opening) this.#early.push({ seq, event });
+    else if (this.#position && seq > this.#position.seq) {
+      this.#position = { ...this.#position, seq };
+      this.#apply(event);
+    }
+  }
+
+  /** Hears each event after it has been applied. Returns the way to stop. */
+  onEvent(listener: (event: SessionEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Puts the page before the first item held in front of it. */
+  loadEarlier(): Promise<void> {
+    return this.#loadingEarlier ??= this.#prependPage().finally(() => this.#loadingEarlier = undefined);
+  }
+
+  /** Fills `view.delegateItems[delegationId]` with what happened before this page was listening. */
+  async loadDelegateItems(delegationId: string): Promise<void> {
+    const stored = await this.owner.call("delegation.transcript", { sessionId: this.id, delegationId });
+    const view = this.view.get();
+    if (!view) return;
+    const items = new Map([...stored, ...view.delegateItems[delegationId] ?? []].map((item) => [item.id, item]));
+    this.#setView({ ...view, delegateItems: { ...view.delegateItems, [delegationId]: [...items.values()] } });
+  }
+
+  setDraft(draft: Draft): void {
+    this.draft.set(draft);
+    this.#draftUnsaved = true;
+    if (!this.#savingDraft) this.#saveDraft();
+  }
+
+  /** Sends the draft, or another prompt in its place. If the host refuses, the draft comes back and this rejects. */
+  async send(prompt: Draft = this.draft.get()): Promise<void> {
+    const before = this.draft.get();
+    this.draft.set(EMPTY_DRAFT);
+    this.#draftUnsaved = false;
+    try {
+      await this.owner.call("session.send", { sessionId: this.id, prompt: { ...prompt, id: crypto.randomUUID() } });
+    } catch (error) {
+      const since = this.draft.get();
+      this.setDraft({ text: before.text + since.text, attachments: [...before.attachments, ...since.attachments] });
+      throw error;
+    }
+  }
+
+  async #catchUp(): Promise<void> {
+    const catchUp = await this.owner.call("session.open", { sessionId: this.id, after: this.#position });
+    this.#position = catchUp.position;
+    this.failure.set(undefined);
+    if ("missed" in catchUp) return catchUp.missed.forEach((event) => this.#apply(event));
+    this.#setView(catchUp.view);
+    this.#takeDraft(catchUp.view.draft);
+  }
+
+  #setView(view: SessionView): void {
+    this.view.set(view);
+    this.info.set(view.info);
+    this.items.set(view.items);
+    this.approvals.set(view.approvals);
+    this.delegations.set(view.delegations);
+    this.hasEarlier.set(view.before !== undefined);
+  }
+
+  #apply(event: SessionEvent): void {
+    const view = this.view.get();
+    if (!view) return;
+    this.#setView(reduce(view, event));
+    if (event.type === "draft" && event.author !== this.#author) this.#takeDraft(event.draft);
+    for (const listener of this.#listeners) listener(event);
+  }
+
+  /** What is being typed here wins over a draft from the host, which it is about to replace. */
+  #takeDraft(draft: Draft): void {
+    if (!this.#savingDraft) this.draft.set(draft);
+  }
+
+  async #saveDraft(): Promise<void> {
+    while (this.#draftUnsaved) {
+      const draft = this.draft.get();
+      this.#draftUnsaved = false;
+      this.#savingDraft = true;
+      await this.owner.call("session.saveDraft", { sessionId: this.id, draft, author: this.#author })
+        .catch((error) => this.owner.report(toProblem(error)));
+      if (this.#draftUnsaved && draft.attachments.length > 0) {
+        await new Promise((resolve) => setTimeout(resolve, ATTACHMENT_SAVE_PAUSE_MS));
+      }
+    }
+    this.#savingDraft = false;
+  }
+
+  async #prependPage(): Promise<void> {
+    const before = this.view.get()?.before;
+    if (before === undefined) return;
+    const page = await this.owner.call("history.page", { sessionId: this.id, before });
+    const view = this.view.get();
+    if (view?.before !== before) return;
+    const held = new Set(view.items.map(({ id }) => id));
+    const earlier = page.items.filter(({ id }) => !held.has(id));
+    this.#setView({ ...view, items: [...earlier, ...view.items], before: page.before });
+  }
+}

@@ -1,0 +1,36 @@
+import type { CSSResult, PropertyDeclarations, PropertyValues } from "lit";
+import type { Messages } from "../../l10n/en.ts";
+import root from "../../styles/kit/root.css?inline";
+import tokens from "../../styles/tokens.css?inline";
+import { DockElement, styles } from "../kit/element.ts";
+import type { DockStore } from "./dock_store.ts";
+
+/** An element that shows part of a store. It renders nothing until the language has loaded. */
+export class StoreElement extends DockElement {
+  static override properties: PropertyDeclarations = { store: { attribute: false } };
+  declare store: DockStore;
+
+  /** The strings of the current language. */
+  protected get t(): Messages {
+    return this.store.messages.get()!;
+  }
+
+  protected override shouldUpdate(_changed: PropertyValues): boolean {
+    return this.store?.messages.get() !== undefined;
+  }
+}
+
+/** `styles` for an outermost element: with the tokens, and with nothing inherited from the page. */
+export function rootStyles(...sheets: string[]): CSSResult[] {
+  return styles(root, tokens, ...sheets);
+}
+
+/** An outermost element, which carries the theme and the language for all inside it. */
+export class RootElement extends StoreElement {
+  protected override shouldUpdate(changed: PropertyValues): boolean {
+    if (!this.store) return false;
+    this.setAttribute("theme", this.store.theme.get());
+    this.lang = this.store.language.get();
+    return super.shouldUpdate(changed);
+  }
+}
