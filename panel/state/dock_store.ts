@@ -28,6 +28,7 @@ export class DockStore {
   #calls = new Calls();
   #transport?: Transport;
   #sessions = new Map<string, SessionStore>();
+  #listeners = new Set<(message: HostMessage) => void>();
   #showsSessions = false;
   #creating?: Promise<void>;
   #earlyAttachments: Attachment[] = [];
@@ -62,7 +63,13 @@ export class DockStore {
   connect(transport: Transport): void {
     this.disconnect();
     this.#transport = transport;
-    transport.open({ onMessage: (message) => this.#receive(message), onDrop: () => this.#drop() });
+    transport.open({
+      onMessage: (message) => {
+        this.#receive(message);
+        for (const listener of this.#listeners) listener(message);
+      },
+      onDrop: () => this.#drop(),
+    });
   }
 
   /** Keeps all state; a later `connect` catches up. */
@@ -138,6 +145,12 @@ export class DockStore {
     this.view.set("chat");
   }
 
+  /** Hears every message from the host, after the store has. Returns the way to stop. */
+  onMessage(listener: (message: HostMessage) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
   #receive(message: HostMessage): void {
     switch (message.type) {
       case "hello":
@@ -155,8 +168,6 @@ export class DockStore {
           : this.#calls.reject(message.id, message.problem);
       case "event":
         return this.#sessions.get(message.sessionId)?.receive(message.seq, message.event);
-      case "context":
-        if (this.#showsSessions) this.attach(message.attachment);
     }
   }
 
