@@ -56,6 +56,8 @@ export interface Catalog {
 export type ModelSource =
   | "force"
   | "fork"
+  /** The user's pick on the fan-out card. */
+  | "fanOut"
   | "row"
   | "request"
   | "agentFile"

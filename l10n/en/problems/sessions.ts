@@ -52,12 +52,11 @@ export const sessionProblems = {
   setByVariable: (name: string) => `Set by ${name} in your environment or Claude Code settings.`,
   variableIgnored: (name: string) => `${name} is set, but this agent type ignores it.`,
   exploreDefault: () => "Claude Code does not run Explore on this parent's model.",
-  chosenAtFanOut: () => "You chose this model when asked about the number of subagents.",
 
   settingsSyntax: (path: string, line: number, column: number) =>
     `Cannot read ${path}: the JSON is broken at line ${line}, column ${column}. Mend the file; until then nothing is saved to it.`,
   settingsValue: (path: string, line: number, key: string, detail: string) =>
-    `Cannot use "${key}" at line ${line} of ${path} (${detail}). Mend the file; until then nothing is saved to it.`,
+    `Cannot use "${key}" at line ${line} of ${path}: expected ${detail}. Mend the file; until then nothing is saved to it.`,
   settingsEncoding: (path: string) => `Cannot read ${path}: it is not UTF-8 text. Save it as UTF-8.`,
   settingsDuplicate: (path: string, line: number, key: string) =>
     `"${key}" is given a second time at line ${line} of ${path}. Remove one; until then nothing is saved to it.`,

@@ -54,12 +54,11 @@ export const sessionProblems: typeof english = {
   setByVariable: (name) => `環境変数または Claude Code の設定にある ${name} による指定です。`,
   variableIgnored: (name) => `${name} が設定されていますが、このエージェントタイプには効きません。`,
   exploreDefault: () => "Claude Code は、この親モデルでは Explore を実行しません。",
-  chosenAtFanOut: () => "サブエージェント数の確認で選んだモデルです。",
 
   settingsSyntax: (path, line, column) =>
     `${path} を読み込めません。${line} 行 ${column} 列の JSON が壊れています。修正されるまで、このファイルには保存しません。`,
   settingsValue: (path, line, key, detail) =>
-    `${path} の ${line} 行目にある「${key}」の値は使えません（${detail}）。修正されるまで、このファイルには保存しません。`,
+    `${path} の ${line} 行目にある「${key}」の値は使えません（指定できる値: ${detail}）。修正されるまで、このファイルには保存しません。`,
   settingsEncoding: (path) => `${path} は UTF-8 のテキストではないため読み込めません。UTF-8 で保存し直してください。`,
   settingsDuplicate: (path, line, key) =>
     `${path} の ${line} 行目で「${key}」が重複しています。どちらかを削除するまで、このファイルには保存しません。`,

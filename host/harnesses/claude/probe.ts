@@ -1,0 +1,59 @@
+import type { EffortLevel } from "@anthropic-ai/claude-agent-sdk";
+import type { Environment, Host } from "../../host.ts";
+import type { CatalogReport } from "../../models/catalog_service.ts";
+import type { Level } from "../../protocol/models.ts";
+import { readAgentFiles } from "./agent_files.ts";
+import { type AppliedSettings, catalogReport, ClaudeCli, type Selection, selectionOf, usersEnv } from "./claude_cli.ts";
+import { openTrustQuestion } from "./trust.ts";
+
+/** A CLI that only answers questions: it gets no prompt, calls no model and runs none of the folder's code. */
+export interface Probe {
+  report: CatalogReport;
+  settings: AppliedSettings;
+  usersEnv: Environment;
+  /** What the API would get for this model (empty for the CLI's default) and level (none for the model's own). */
+  resolve(model: string, level?: Level): Promise<Selection>;
+  contextWindow(model: string): Promise<number>;
+  close(): Promise<void>;
+}
+
+export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe> {
+  // With hooks and servers off, project settings can still name a key helper or a PATH, so an untrusted folder's stay unread.
+  const isUntrusted = host.attended && openTrustQuestion(host) !== undefined;
+  const cli = await ClaudeCli.spawn(host.settings.values.claudePath, {
+    cwd: host.project,
+    env: host.env,
+    persistSession: false,
+    strictMcpConfig: true,
+    settings: { disableAllHooks: true },
+    settingSources: isUntrusted ? ["user"] : ["user", "project", "local"],
+  });
+  const report = catalogReport(await cli.started(signal));
+  const settings = await cli.settings();
+  if (isUntrusted) {
+    const files = readAgentFiles(host).map(({ name, description, model }) => ({ name, description, model }));
+    report.agentTypes = [
+      ...new Map([...report.agentTypes, ...files.reverse()].map((type) => [type.name, type])).values(),
+    ];
+  }
+
+  // Unlike `setModel`, a flag setting does not try a full id against the API.
+  const select = (model: string, level?: Level): Promise<void> =>
+    cli.query.applyFlagSettings({ model: model || settings.applied.model, effortLevel: level as EffortLevel ?? null });
+  const resolve = async (model: string, level?: Level): Promise<Selection> => {
+    await select(model, level);
+    return selectionOf(await cli.settings());
+  };
+  const unchosen = selectionOf(settings);
+  return {
+    report: { ...report, cliDefaultModelId: unchosen.modelId },
+    settings,
+    usersEnv: usersEnv(host.env, settings),
+    resolve,
+    async contextWindow(model) {
+      await select(model);
+      return (await cli.query.getContextUsage({ detail: "summary" })).maxTokens;
+    },
+    close: () => cli.close(),
+  };
+}

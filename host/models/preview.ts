@@ -1,0 +1,35 @@
+import type { Host } from "../host.ts";
+import { readDefinitions } from "../harnesses/claude/agent_files.ts";
+import type { Level, PreviewRow } from "../protocol/models.ts";
+import { chooseSubagent } from "./subagent_choice.ts";
+
+/** What each agent type would run on under a parent with this model and level, if the orchestrator asks for nothing. */
+export async function previewSubagents(
+  host: Host,
+  parentChoice: { model: string; level?: Level },
+): Promise<PreviewRow[]> {
+  await host.catalog.ready();
+  const { models, agentTypes } = host.catalog.current;
+  const definitions = readDefinitions(host, agentTypes);
+  return await host.catalog.withProbe(async (probe) => {
+    const parent = await probe.resolve(parentChoice.model, parentChoice.level);
+    const rows: PreviewRow[] = [];
+    for (const { name: type } of agentTypes) {
+      const { source, model = parent.modelId, level, candidates, orchestratorMayChoose } = chooseSubagent({
+        settings: host.settings.values,
+        models,
+        type,
+        definition: definitions.get(type),
+        request: {},
+        parent,
+        usersEnv: probe.usersEnv,
+        hooked: true,
+      });
+      const own = await probe.resolve(model, level);
+      // The parent's level reaches only subagents on the parent's model.
+      const { modelId, thinkingLevel } = !level && own.modelId === parent.modelId ? parent : own;
+      rows.push({ type, modelId, thinkingLevel, source, orchestratorMayChoose, candidates });
+    }
+    return rows;
+  });
+}
