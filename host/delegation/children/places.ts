@@ -1,0 +1,172 @@
+import { unwatchFile, watchFile } from "node:fs";
+import type { Place } from "../../harnesses/harness.ts";
+import { isInstalled, loadHarness } from "../../harnesses/registry.ts";
+import type { Host } from "../../host.ts";
+import type { HarnessCatalog, HarnessEntry, PlaceState } from "../../protocol/children.ts";
+import { HARNESS_IDS, type HarnessId, type ModelEntry } from "../../protocol/models.ts";
+import { problem, toProblem } from "../../protocol/problem.ts";
+import { hidesLocalCodexModels } from "../../protocol/run_choices.ts";
+import type { Remote } from "../../protocol/settings.ts";
+import { localGit, readCheckout } from "./git.ts";
+import { HARNESS_NAMES } from "./harness_names.ts";
+import { policyFiles, readPolicy } from "./policy.ts";
+import { readRemoteCheckout, type RemoteRunner } from "./remote_changes.ts";
+
+type Survey = Pick<PlaceState, "checkout" | "problem"> & { installed: HarnessId[] };
+
+/** All that is remembered of one place, for as long as its settings stay as `definition` has them. */
+interface Memory {
+  definition: string;
+  survey?: Survey;
+  surveying?: Promise<void>;
+  catalogs: PlaceState["catalogs"];
+  fetching: Map<HarnessId, Promise<void>>;
+}
+
+/** Has a remote Codex ignore its user's `model` key. It is never sent as a name. */
+const CODEX_OWN_DEFAULT: ModelEntry = { id: "default", displayName: "default", levels: [] };
+const POLICY_POLL_MS = 1000;
+
+/** Finds out what this machine and the saved remotes have, on demand, and publishes it. */
+export class Places {
+  readonly #host: Host;
+  /** By remote name; this machine has none. */
+  readonly #memories = new Map<string | undefined, Memory>();
+  #watchesPolicy = false;
+
+  constructor(host: Host) {
+    this.#host = host;
+    host.settings.onChange(() => this.#forgetRedefined());
+  }
+
+  savedRemote(name: string | undefined): Remote | undefined {
+    return this.#host.settings.values.remotes.find((remote) => remote.name === name);
+  }
+
+  /** Where a harness runs, in the terms of its adapter. */
+  locate(harness: HarnessId, remote?: Remote): Place {
+    const { project, env, settings } = this.#host;
+    const configuredPath = settings.values[`${harness === "builtin" ? "claude" : harness}Path`];
+    return { cwd: project, env, configuredPath, remote };
+  }
+
+  remoteRunner(remote: Remote): RemoteRunner {
+    return async (words) =>
+      (await import("../../harnesses/remote/remote.ts")).runOnRemote(remote, this.#host.env, words);
+  }
+
+  /** Looks at a place afresh, and fetches the named harness's catalog unless it is known. Failures become state. */
+  async inspect(
+    { remote, harness, refresh }: { remote?: string; harness?: HarnessId; refresh?: boolean },
+  ): Promise<void> {
+    const saved = this.savedRemote(remote);
+    if (remote !== undefined && !saved) return;
+    this.#watchPolicy();
+    const memory = this.#memories.get(remote) ??
+      { definition: this.#definition(remote), catalogs: {}, fetching: new Map() };
+    this.#memories.set(remote, memory);
+
+    await (memory.surveying ??= this.#survey(saved)
+      .catch((error): Survey => ({ installed: [], problem: toProblem(error) }))
+      .then((survey) => {
+        Object.assign(memory, { survey, surveying: undefined });
+        this.#publish();
+      }));
+
+    if (!harness || harness === "builtin") return;
+    const mode = saved ? "remote" : "local";
+    if (hidesLocalCodexModels({ harness, mode, modelId: "" }, this.#host.settings.values)) return;
+    if (!this.#entries(memory.survey!, remote).some(({ id, enabled }) => id === harness && enabled)) return;
+    const known = memory.catalogs[harness];
+    if ((refresh || !known || known.problem) && !memory.fetching.has(harness)) {
+      memory.fetching.set(
+        harness,
+        this.fetchCatalog(harness, saved).then((catalog) => {
+          memory.catalogs = { ...memory.catalogs, [harness]: catalog };
+          memory.fetching.delete(harness);
+          this.#publish();
+        }),
+      );
+    }
+    await memory.fetching.get(harness);
+  }
+
+  /** @throws {DockError} If the remote cannot be used. */
+  async test(remote?: Remote): Promise<Pick<PlaceState, "harnesses" | "checkout">> {
+    const survey = await this.#survey(remote);
+    return {
+      harnesses: this.#entries(survey, remote && (remote.name || remote.destination)),
+      checkout: survey.checkout,
+    };
+  }
+
+  async fetchCatalog(harness: HarnessId, remote?: Remote): Promise<HarnessCatalog> {
+    try {
+      const models = await (await loadHarness(harness)).models(this.locate(harness, remote));
+      return { models: harness === "codex" && remote && models.length > 0 ? [CODEX_OWN_DEFAULT, ...models] : models };
+    } catch (error) {
+      return { models: [], problem: toProblem(error) };
+    }
+  }
+
+  close(): void {
+    for (const { path } of policyFiles(this.#host)) unwatchFile(path, this.#publish);
+  }
+
+  async #survey(remote: Remote | undefined): Promise<Survey> {
+    const { project, env } = this.#host;
+    if (!remote) {
+      const installed = HARNESS_IDS.filter((id) => isInstalled(id, this.locate(id)));
+      return { installed, checkout: await readCheckout(localGit(project, env)) };
+    }
+    const { probeRemote } = await import("../../harnesses/remote/remote.ts");
+    const { harnesses } = await probeRemote(remote, env);
+    return {
+      installed: harnesses.includes("claude") ? ["builtin", ...harnesses] : harnesses,
+      checkout: await readRemoteCheckout(this.remoteRunner(remote)),
+    };
+  }
+
+  #entries(survey: Survey, remote: string | undefined): HarnessEntry[] {
+    const policy = readPolicy(policyFiles(this.#host));
+    return HARNESS_IDS.map((id): HarnessEntry => {
+      const cli = HARNESS_NAMES[id === "builtin" ? "claude" : id];
+      const missing = remote === undefined
+        ? problem("harnessNotInstalled", cli)
+        : survey.problem ?? problem("harnessNotOnRemote", cli, remote);
+      const reason = policy.get(id) ?? (survey.installed.includes(id) ? undefined : missing);
+      return { id, displayName: HARNESS_NAMES[id], enabled: !reason, reason };
+    }).sort((first, second) => Number(second.enabled) - Number(first.enabled));
+  }
+
+  #definition(remote: string | undefined): string {
+    const { claudePath, codexPath, geminiPath } = this.#host.settings.values;
+    return JSON.stringify(remote === undefined ? [claudePath, codexPath, geminiPath] : [this.savedRemote(remote)]);
+  }
+
+  #forgetRedefined(): void {
+    for (const [remote, { definition }] of this.#memories) {
+      if (definition === this.#definition(remote)) continue;
+      this.#memories.delete(remote);
+      this.#publish();
+    }
+  }
+
+  /** Polls, since neither the files nor their folders need exist. */
+  #watchPolicy(): void {
+    if (this.#watchesPolicy || !this.#host.attended) return;
+    this.#watchesPolicy = true;
+    for (const { path } of policyFiles(this.#host)) {
+      watchFile(path, { interval: POLICY_POLL_MS, persistent: false }, this.#publish);
+    }
+  }
+
+  readonly #publish = (): void => {
+    const places = [...this.#memories].flatMap(([remote, { survey, catalogs }]): PlaceState[] => {
+      if (!survey) return [];
+      const { checkout, problem } = survey;
+      return [{ remote, harnesses: this.#entries(survey, remote), catalogs, checkout, problem }];
+    });
+    this.#host.publish({ children: { places } });
+  };
+}

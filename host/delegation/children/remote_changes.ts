@@ -1,0 +1,28 @@
+import type { Checkout } from "../../protocol/children.ts";
+import { readCheckout, splitPaths } from "./git.ts";
+
+/** Runs a program in a remote's folder and gives its output. */
+export type RemoteRunner = (words: string[]) => Promise<string>;
+
+/** Prints the id of a tree that holds the folder as it is now. A copy of the index keeps the user's own untouched. */
+const SNAPSHOT = `scratch=$(mktemp -d) || exit; trap 'rm -rf "$scratch"' EXIT
+cp -p "$(git rev-parse --git-path index)" "$scratch/index"
+export GIT_INDEX_FILE="$scratch/index"; git add -A . && git write-tree`;
+
+const NEWER_THAN_MARKER = `find . -type f -newer "$1" -print0; rm -f "$1"`;
+
+export function readRemoteCheckout(run: RemoteRunner): Promise<Checkout | undefined> {
+  return readCheckout((...args) => run(["git", ...args]));
+}
+
+/** Notes the state of a remote folder. The function returned lists the files that have changed since. */
+export async function trackRemoteChanges(run: RemoteRunner, isRepository: boolean): Promise<() => Promise<string[]>> {
+  if (!isRepository) {
+    const marker = (await run(["mktemp"])).trim();
+    return async () => splitPaths(await run(["sh", "-c", NEWER_THAN_MARKER, "sh", marker]));
+  }
+  const snapshot = async (): Promise<string> => (await run(["sh", "-c", SNAPSHOT])).trim();
+  const before = await snapshot();
+  return async () =>
+    splitPaths(await run(["git", "diff", "--name-only", "-z", "--no-renames", "--relative", before, await snapshot()]));
+}

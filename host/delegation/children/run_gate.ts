@@ -1,0 +1,158 @@
+import type { Host } from "../../host.ts";
+import type { RunConfig, RunRequest } from "../../protocol/children.ts";
+import { findModel, type HarnessId, type Level } from "../../protocol/models.ts";
+import { DockError, dockError } from "../../protocol/problem.ts";
+import {
+  droppedRules,
+  hidesLocalCodexModels,
+  isKnownModel,
+  offeredModels,
+  placeOf,
+  placeProblem,
+  type RunChoices,
+  runChoices,
+  runsClaudeCode,
+} from "../../protocol/run_choices.ts";
+import { withSessionModel } from "../../protocol/run_edit.ts";
+import { differences, isAboveParent, resolveWish, type RunWish } from "../../protocol/run_match.ts";
+import type { Session } from "../../sessions/session.ts";
+import { HARNESS_NAMES } from "./harness_names.ts";
+import type { Places } from "./places.ts";
+import { configSnapshot } from "./snapshot.ts";
+
+/** What the user has agreed to in one session. */
+interface Consent {
+  config?: RunConfig;
+  /** The deny rules that each harness may run without. */
+  droppedRules: Partial<Record<HarnessId, string[]>>;
+}
+
+export interface RunCall extends Pick<RunRequest, "card" | "summary" | "basePrompt" | "agents"> {
+  wish: RunWish;
+  level?: Level;
+}
+
+export type Verdict = { config: RunConfig; droppedRules: string[] } | { declined: string };
+
+/** Stands between a session's orchestrator and its children: nothing passes that the user has not approved. */
+export class RunGate {
+  readonly #host: Host;
+  readonly #session: Session;
+  readonly #places: Places;
+  #consent: Consent;
+
+  constructor(host: Host, session: Session, places: Places) {
+    this.#host = host;
+    this.#session = session;
+    this.#places = places;
+    this.#consent = host.records.get<Consent>("runConsent", session.id, "v1") ?? { droppedRules: {} };
+    if (this.#consent.config && !session.view.info.runConfig) session.updateInfo({ runConfig: this.#consent.config });
+  }
+
+  get choices(): RunChoices {
+    return runChoices(this.#host.state, this.#session.view.info);
+  }
+
+  get #active(): RunConfig | undefined {
+    const { runConfig } = this.#session.view.info;
+    return runConfig && withSessionModel(runConfig, this.choices);
+  }
+
+  /** The user's own edit of the active config or, with none, its revocation. */
+  async setConfig(config: RunConfig | undefined): Promise<void> {
+    if (config) await this.#check(config, { byUser: true });
+    this.#keep(config ? { ...this.#consent, config: withSessionModel(config, this.choices) } : { droppedRules: {} });
+    this.#session.updateInfo({ runConfig: this.#consent.config });
+  }
+
+  /**
+   * Decides a call, through a card where one is needed. An approved plan becomes the active config.
+   * @throws {DockError} If the harness, place or model cannot be had.
+   */
+  async decide(call: RunCall, signal: AbortSignal): Promise<Verdict> {
+    const { wish, level, ...shown } = call;
+    const active = this.#active;
+    const config = resolveWish(wish, active, this.choices);
+    await this.#check(config, { byUser: config.harness === active?.harness && config.modelId === active.modelId });
+
+    const parent = this.#session.view.info.thinkingLevel;
+    const request: RunRequest = {
+      kind: "run",
+      ...shown,
+      config,
+      active,
+      raisedLevel: level && isAboveParent(level, parent) ? { requested: level, parent } : undefined,
+      denyRules: await this.#session.denyRules(),
+    };
+    const objections = this.#objections(request);
+    const needsCard = objections.length > 0 || (call.card === "plan" && this.#host.attended);
+    if (!needsCard) return { config, droppedRules: droppedRules(config.harness, request.denyRules) };
+    if (!this.#host.attended) return { declined: `${objections.join(" ")} Nobody is here to approve it.` };
+
+    const answer = await this.#session.ask(request, { signal });
+    if (answer.decision !== "launch") {
+      const reason = answer.decision === "deny" && answer.reason;
+      return { declined: `The user declined${reason ? `: ${reason}` : "."}` };
+    }
+    return await this.#accept(request, withSessionModel(answer.config, this.choices));
+  }
+
+  async #accept({ card, denyRules }: RunRequest, config: RunConfig): Promise<Verdict> {
+    await this.#check(config, { byUser: true });
+    const dropped = droppedRules(config.harness, denyRules);
+    this.#keep({
+      config: card === "plan" ? config : this.#consent.config,
+      droppedRules: { ...this.#consent.droppedRules, [config.harness]: dropped },
+    });
+    if (card === "plan") this.#session.updateInfo({ runConfig: config });
+    return { config, droppedRules: dropped };
+  }
+
+  /** Why a call cannot go ahead on earlier approval alone, in words for the orchestrator. */
+  #objections({ active, config, raisedLevel, denyRules }: RunRequest): string[] {
+    const objections: string[] = [];
+    const fields = active ? differences(active, config) : [];
+    if (!active) objections.push("There is no active run config (agent-dock run takes one as --run-config).");
+    if (active && fields.length > 0) {
+      const [asked, approved] = [config, active].map((each) => JSON.stringify(configSnapshot(each)));
+      objections.push(`The call ${asked} does not match the run config ${approved} in: ${fields.join(", ")}.`);
+    }
+    if (raisedLevel) {
+      const { requested, parent = "off" } = raisedLevel;
+      objections.push(`The thinking level ${requested} is above the session's (${parent}).`);
+    }
+    const accepted = this.#consent.droppedRules[config.harness] ?? [];
+    const rules = droppedRules(config.harness, denyRules).filter((rule) => !accepted.includes(rule));
+    if (rules.length > 0) {
+      objections.push(`${HARNESS_NAMES[config.harness]} cannot enforce the session's deny rules: ${rules.join(", ")}.`);
+    }
+    return objections;
+  }
+
+  /** Checks a config against what its place has now. Only the user may name a model that Claude Code does not list. */
+  async #check(config: RunConfig, { byUser }: { byUser: boolean }): Promise<void> {
+    const { harness, modelId, mode } = config;
+    const remote = mode === "remote" ? config.remote ?? "" : undefined;
+    await this.#places.inspect({ remote, harness: modelId ? harness : undefined });
+    if (harness === "builtin") await this.#host.catalog.current();
+
+    const { choices } = this;
+    const obstacle = placeProblem(config, choices);
+    if (obstacle) throw new DockError(obstacle);
+    if (isKnownModel(config, choices)) return;
+    const { info } = this.#session.view;
+    const isOwn = [info.modelId, findModel(choices.sessionCatalog, info.model)?.resolvedId].includes(modelId);
+    if (runsClaudeCode(harness) && (byUser || isOwn)) return;
+
+    if (hidesLocalCodexModels(config, choices)) throw dockError("localCodexModelsOff", modelId);
+    const failure = placeOf(config, choices)?.catalogs[harness]?.problem;
+    if (failure) throw new DockError(failure);
+    const valid = (offeredModels(config, choices) ?? []).map(({ id }) => id).join(", ");
+    throw dockError("modelNotInCatalog", modelId, HARNESS_NAMES[harness], valid);
+  }
+
+  #keep(consent: Consent): void {
+    this.#consent = consent;
+    this.#host.records.put("runConsent", this.#session.id, "v1", consent);
+  }
+}
