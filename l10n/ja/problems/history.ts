@@ -1,3 +1,20 @@
 import type { historyProblems as english } from "../../en/problems/history.ts";
 
-export const historyProblems: typeof english = {};
+export const historyProblems: typeof english = {
+  turnInterrupted: () => "停止しました",
+  turnFellBack: (from, to) => `Claude Code がモデルを ${from} から ${to} に自動で切り替えました。`,
+  modelCallFailed: (reason) => `モデルの呼び出しに失敗しました: ${reason}`,
+  cliNotice: (text) => `Claude Code からのお知らせ: ${text}`,
+  entryDamaged: () => "会話記録の破損した部分をここで読み飛ばしました。ファイルは変更していません。",
+  entryTooLarge: (megabytes) => `${megabytes} MB の項目は大きすぎて表示できないため、読み飛ばしました。`,
+  entryShortened: (characters) => `この項目は先頭の ${characters.toLocaleString("ja")} 文字だけを表示しています。`,
+  entryUnknown: (type) => `不明な種類「${type}」の項目をここで読み飛ばしました。`,
+  badHistoryCursor: () => "会話内の位置が正しくありません。セッションを開き直してください。",
+  transcriptMissing: () =>
+    "このプロジェクトには、そのセッションの会話記録がありません。新しいセッションは最初のプロンプトを送ると保存されます。",
+  titleEmpty: () => "タイトルは空にできません。セッションの名前を入力してください。",
+  titleTooLong: (limit) => `タイトルは ${limit} 文字までです。短くしてください。`,
+  queryTooLong: (limit) => `検索語は ${limit} 文字までです。短くしてください。`,
+  searchIndexFailed: (reason) =>
+    `検索インデックスを更新できませんでした (${reason})。データフォルダーの空き容量を確認して、もう一度検索してください。`,
+};

@@ -1,0 +1,126 @@
+import type { Item, Page } from "../../../protocol/items.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import { dockError, problem } from "../../../protocol/problem.ts";
+import type { Draft } from "../../../protocol/prompt.ts";
+import { reduceItems } from "../../../protocol/reducer.ts";
+import { type Entry, isReply, toolCallsOf, toolResultsOf } from "./entry.ts";
+import { LineFile } from "./line_file.ts";
+import { type BranchPosition, type BranchRow, liveBranch } from "./live_branch.ts";
+import { MessageMapper, notice } from "./message_mapper.ts";
+import { Pacer } from "./pacer.ts";
+import { entriesMentioning } from "./parse_line.ts";
+import { isCompactCommand, promptOf } from "./user_items.ts";
+
+const PAGE_ITEMS = 100;
+
+export interface ReadOptions {
+  /** The cursor that the page after this one gave. */
+  before?: string;
+  /** The page ends at the first point past this many items at which the conversation can be cut. */
+  limit?: number;
+  /** The entry at which the conversation ends, where that is not the file's last. */
+  leaf?: string;
+}
+
+const toCursor = ({ offset, uuid = "" }: BranchPosition): string => `${offset}:${uuid}`;
+
+function fromCursor(cursor: string): BranchPosition {
+  const [, offset, uuid] = /^(\d+):(.*)$/.exec(cursor) ?? [];
+  if (offset === undefined) throw dockError("badHistoryCursor");
+  return { offset: Number(offset), uuid: uuid || undefined };
+}
+
+/** Cuts text that would stall a page, and says so. */
+function shortened(item: Item): Item[] {
+  const limit = LIMITS.promptCharacters;
+  const text = item.kind === "tool" ? item.result?.text : "text" in item ? item.text : undefined;
+  if (!text || text.length <= limit) return [item];
+  const kept = { text: text.slice(0, limit) };
+  return [
+    item.kind === "tool" ? { ...item, result: { ...item.result!, ...kept } } : { ...item, ...kept },
+    notice(`${item.id}:shortened`, "info", problem("entryShortened", limit)),
+  ];
+}
+
+function itemsOf(rows: BranchRow[]): Item[] {
+  const replyIds = new Set(rows.flatMap((row) => row.kind === "chain" ? row.entry.message?.id ?? [] : []));
+  const mapper = new MessageMapper();
+  let items: Item[] = [];
+  for (const row of rows) {
+    if (row.kind === "lost") {
+      const item = notice(`lost:${row.offset}`, "warning", row.problem);
+      items = reduceItems(items, { type: "item", item });
+    } else if (row.kind === "chain" || !isReply(row.entry) || replyIds.has(row.entry.message?.id ?? "")) {
+      // The replies left out here are attempts that the CLI gave up.
+      items = mapper.map(row.entry).reduce(reduceItems, items);
+    }
+  }
+  // The CLI writes a compaction before the command that asked for it.
+  items.forEach((item, index) => {
+    const previous = items[index - 1];
+    if (previous?.kind === "compaction" && item.kind === "prompt" && isCompactCommand(item)) {
+      items.splice(index - 1, 2, item, previous);
+    }
+  });
+  return items.flatMap(shortened);
+}
+
+/** Whether `first` and all after it read the same without `previous`, the entry before it. */
+function canCutBetween(previous: BranchRow, first: Entry, awaitedCalls: ReadonlySet<unknown>): boolean {
+  const prompt = promptOf(first);
+  if (prompt) return !isCompactCommand(prompt);
+  if (!isReply(first) || first.apiBlockIndex || awaitedCalls.size > 0) return false;
+  return previous.kind === "chain" && previous.entry.message?.id !== first.message?.id;
+}
+
+/** A conversation as short runs of items, the last run first. Every tool call comes with its result. */
+export async function* readRuns(path: string, { before, leaf }: ReadOptions = {}): AsyncGenerator<Page> {
+  using file = new LineFile(path);
+  const pacer = new Pacer();
+  const awaitedCalls = new Set<string | undefined>();
+  let rows: BranchRow[] = [];
+
+  for (const row of liveBranch(file, before ? fromCursor(before) : { offset: file.size, uuid: leaf })) {
+    const first = rows.at(-1);
+    if (first?.kind === "chain" && first.earlier && canCutBetween(row, first.entry, awaitedCalls)) {
+      yield { items: itemsOf(rows.reverse()), before: toCursor(first.earlier) };
+      rows = [];
+      awaitedCalls.clear();
+    }
+    rows.push(row);
+    if (row.kind !== "lost") {
+      for (const result of toolResultsOf(row.entry)) awaitedCalls.add(result.tool_use_id);
+      for (const call of toolCallsOf(row.entry)) awaitedCalls.delete(call.id);
+    }
+    if (pacer.isDue) await pacer.pause();
+  }
+  yield { items: itemsOf(rows.reverse()) };
+}
+
+/** Reads the end of a session's or a subagent's conversation, or the page before a cursor. */
+export async function readPage(path: string, options: ReadOptions = {}): Promise<Page> {
+  const runs: Page[] = [];
+  let count = 0;
+  for await (const run of readRuns(path, options)) {
+    runs.push(run);
+    count += run.items.length;
+    if (count >= (options.limit ?? PAGE_ITEMS)) break;
+  }
+  const before = runs.at(-1)?.before;
+  return { items: runs.reverse().flatMap(({ items }) => items), ...before && { before } };
+}
+
+/** A stored prompt, and the entry that a conversation rewound to just before it ends with. */
+export function findPrompt(
+  path: string,
+  promptId: string,
+): Promise<{ parentUuid: string | null; draft: Draft } | undefined> {
+  using file = new LineFile(path);
+  for (const entry of entriesMentioning(file.backward(), [promptId])) {
+    const prompt = promptOf(entry);
+    if (prompt?.id !== promptId) continue;
+    const { text, attachments } = prompt;
+    return Promise.resolve({ parentUuid: entry.parentUuid ?? null, draft: { text, attachments } });
+  }
+  return Promise.resolve(undefined);
+}

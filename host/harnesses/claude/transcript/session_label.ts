@@ -1,0 +1,79 @@
+import { Buffer } from "node:buffer";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Draft } from "../../../protocol/prompt.ts";
+import type { Entry } from "./entry.ts";
+import { LineFile } from "./line_file.ts";
+import { parseLine } from "./parse_line.ts";
+import { promptOf } from "./user_items.ts";
+
+export const TITLE_CHARACTERS = 200;
+
+/** The CLI keeps writing a session's titles anew, so that they stay this close to the end of its file. */
+const TAIL_BYTES = 64 * 1024;
+/** How far to look for a prompt that is no slash command. */
+const HEAD_BYTES = 256 * 1024;
+
+export interface SessionLabel {
+  /** Empty where the file holds no prompt. */
+  title: string;
+  /** The folder that the session was started in or moved to. */
+  cwd?: string;
+}
+
+/** The folder of a session's subagents and other side files. */
+export function sideFolder(transcriptPath: string): string {
+  return transcriptPath.replace(/\.jsonl$/, "");
+}
+
+export function titleFile(transcriptPath: string): string {
+  return join(sideFolder(transcriptPath), "custom-title.json");
+}
+
+function oneLine(text: string): string {
+  return text.trim().slice(0, TITLE_CHARACTERS).toWellFormed().replace(/\s+/g, " ").trim();
+}
+
+/** The title that a session has from its first prompt. */
+export function promptTitle({ text, attachments }: Draft): string {
+  return oneLine(text.trim() || (attachments[0]?.label ?? ""));
+}
+
+function readHead(file: LineFile): SessionLabel {
+  const label: SessionLabel = { title: "" };
+  for (const line of file.forward()) {
+    for (const entry of parseLine(line).entries) {
+      if (typeof entry.cwd === "string") label.cwd ??= entry.cwd;
+      const prompt = promptOf(entry);
+      if (prompt && !prompt.text.startsWith("/")) return { ...label, title: promptTitle(prompt) };
+      if (prompt) label.title ||= promptTitle(prompt);
+    }
+    if (label.title && line.end > HEAD_BYTES) break;
+  }
+  return label;
+}
+
+/** The text of the last row in the tail that has this field at its top level. */
+function lastField(tail: string, field: keyof Entry): string | undefined {
+  for (let at = tail.lastIndexOf(`"${field}"`); at > 0; at = tail.lastIndexOf(`"${field}"`, at - 1)) {
+    const row = tail.slice(tail.lastIndexOf("\n", at) + 1).split("\n", 1)[0]!;
+    const bytes = Buffer.from(row, "latin1");
+    const value = parseLine({ start: 0, end: bytes.length, bytes }).entries[0]?.[field];
+    if (typeof value === "string") return value;
+  }
+}
+
+function titleBeside(path: string): string | undefined {
+  if (!existsSync(titleFile(path))) return undefined;
+  const bytes = readFileSync(titleFile(path));
+  return parseLine({ start: 0, end: bytes.length, bytes }).entries[0]?.customTitle;
+}
+
+/** Reads what a list of sessions needs, from the two ends of the transcript. */
+export function readLabel(path: string): SessionLabel {
+  using file = new LineFile(path);
+  const head = readHead(file);
+  const tail = file.read(Math.max(0, file.size - TAIL_BYTES), file.size).toString("latin1");
+  const given = lastField(tail, "customTitle") || titleBeside(path) || lastField(tail, "aiTitle");
+  return { title: given ? oneLine(given) : head.title, cwd: lastField(tail, "relocatedCwd") ?? head.cwd };
+}

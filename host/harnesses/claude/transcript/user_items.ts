@@ -1,0 +1,83 @@
+import type { Item, OutputItem, PromptItem, ToolResult } from "../../../protocol/items.ts";
+import { problem } from "../../../protocol/problem.ts";
+import { type Block, blocksOf, type Content, type Entry, tagged, textOf, type ToolDetails } from "./entry.ts";
+import { fromContent } from "./prompt_content.ts";
+
+/** Messages in the user's role that are meant for the model alone. */
+const FOR_THE_MODEL = /^(<system-reminder>.*?)?<(task-notification|agent-dock-report|local-command-caveat)>/s;
+const COMMAND = /^<command-(name|message)>/;
+const OUTPUT = /^<(local-command|bash)-std(out|err)>/;
+const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]$/;
+
+/** What a command printed, without the tags that the CLI stores it in. */
+export function outputItem(id: string, stored: string): OutputItem | undefined {
+  const text = stored.replace(/<\/?(local-command|bash)-std(out|err)>/g, "").trim();
+  return text ? { kind: "output", id, text } : undefined;
+}
+
+function asTyped(text: string): string {
+  if (text.startsWith("<bash-input>")) return `!${tagged(text, "bash-input") ?? ""}`;
+  const name = COMMAND.test(text) && tagged(text, "command-name");
+  return name ? `${name} ${tagged(text, "command-args") ?? ""}`.trim() : text;
+}
+
+function itemOf(id: string, content: Content | undefined): Item | undefined {
+  const { text, attachments } = fromContent(content);
+  if (FOR_THE_MODEL.test(text) || (!text && attachments.length === 0)) return undefined;
+  if (OUTPUT.test(text)) return outputItem(id, text);
+  if (INTERRUPTION.test(text)) return { kind: "notice", id, severity: "info", problem: problem("turnInterrupted") };
+  return { kind: "prompt", id, text: asTyped(text), attachments };
+}
+
+function storedItem(entry: Entry, id: string): Item | undefined {
+  const { type, attachment } = entry;
+  // A prompt that arrived during a turn is stored as an attachment to that turn.
+  if (attachment?.type === "queued_command" && !attachment.isMeta) {
+    return itemOf(attachment.source_uuid ?? id, attachment.prompt);
+  }
+  if (type === "system" && entry.subtype === "local_command") return itemOf(id, entry.content);
+  if (type !== "user" || blocksOf(entry.message?.content).some((block) => block.type === "tool_result")) {
+    return undefined;
+  }
+  return itemOf(id, entry.message?.content);
+}
+
+/** The row for something that the user did: a prompt, a command, its output or an interruption. */
+export function userItem(entry: Entry): Item | undefined {
+  if (!entry.uuid || entry.isMeta || entry.isSynthetic || entry.isCompactSummary || entry.noCommandRan) {
+    return undefined;
+  }
+  const item = storedItem(entry, entry.uuid);
+  // A subagent's prompt is its task, which its record holds.
+  const isTask = item?.kind === "prompt" && (entry.isSidechain || entry.parent_tool_use_id);
+  return isTask ? undefined : item;
+}
+
+export function promptOf(entry: Entry): PromptItem | undefined {
+  const item = userItem(entry);
+  return item?.kind === "prompt" ? item : undefined;
+}
+
+export function isCompactCommand(prompt: PromptItem | undefined): boolean {
+  return /^\/compact(\s|$)/.test(prompt?.text ?? "");
+}
+
+function withoutReminder(text: string): string {
+  const start = text.trimEnd().endsWith("</system-reminder>") ? text.lastIndexOf("\n<system-reminder>") : -1;
+  return start < 0 ? text : withoutReminder(text.slice(0, start).trimEnd());
+}
+
+export function toolResult(block: Block, details: ToolDetails | undefined): ToolResult {
+  const text = withoutReminder(textOf(block.content)).replace(/^<tool_use_error>(.*)<\/tool_use_error>$/s, "$1");
+  const patch = Array.isArray(details?.structuredPatch) ? details.structuredPatch : [];
+  const hunks = patch.map(({ oldStart, newStart, lines }) => ({ oldStart, newStart, lines }));
+  const images = blocksOf(block.content).flatMap(({ type, source }) =>
+    type === "image" && source?.media_type && source.data ? { mediaType: source.media_type, base64: source.data } : []
+  );
+  return {
+    text,
+    isError: block.is_error === true,
+    ...hunks.length > 0 && { hunks },
+    ...images.length > 0 && { images },
+  };
+}
