@@ -1,0 +1,82 @@
+import { html, nothing, type TemplateResult } from "lit";
+import editIcon from "lucide-static/icons/pencil.svg?raw";
+import revokeIcon from "lucide-static/icons/x.svg?raw";
+import type { RunConfig } from "../../../host/protocol/children.ts";
+import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
+import { runChoices } from "../../../host/protocol/run_choices.ts";
+import css from "../../../styles/delegation/children/run_config_bar.css?inline";
+import { helpBox, iconButton } from "../../kit/controls.ts";
+import { dialog } from "../../kit/dialog.ts";
+import { define, styles } from "../../kit/element.ts";
+import type { SessionStore } from "../../state/session_store.ts";
+import { StoreElement } from "../../state/store_element.ts";
+import { harnessIcon } from "./harness_icon.ts";
+import { configLabels } from "./labels.ts";
+import "./run_form.ts";
+
+/** Shows the session's active run config, if it has one, with the ways to edit and revoke it. */
+export class RunConfigBar extends StoreElement {
+  static override properties = { session: { attribute: false }, editing: { state: true }, refusal: { state: true } };
+  static override styles = styles(css);
+  declare session: SessionStore;
+  declare private editing: boolean;
+  declare private refusal?: Problem;
+
+  override firstUpdated(): void {
+    // For the harness's display name. No catalog is asked for, so no CLI starts.
+    if (!this.store.host.get()?.children) this.store.run("children.inspect", {});
+  }
+
+  async #save(config: RunConfig): Promise<void> {
+    try {
+      await this.store.call("children.setConfig", { sessionId: this.session.id, config });
+      this.#close();
+    } catch (error) {
+      this.refusal = toProblem(error);
+    }
+  }
+
+  #close = (): void => {
+    this.editing = false;
+    this.refusal = undefined;
+  };
+
+  #renderEditor(config: RunConfig): TemplateResult {
+    const { children, shell } = this.t;
+    return dialog(
+      { label: children.activeConfigTitle, closeLabel: shell.close, onClose: this.#close },
+      html`
+        <dock-run-form
+          .store=${this.store}
+          .session=${this.session}
+          .config=${config}
+          .acceptLabel=${children.save}
+          .declineLabel=${shell.cancel}
+          @accept=${({ detail }: CustomEvent<RunConfig>) => this.#save(detail)}
+          @decline=${this.#close}
+        >${this.refusal ? helpBox("error", this.store.describe(this.refusal)) : nothing}</dock-run-form>
+      `,
+    );
+  }
+
+  override render(): unknown {
+    const info = this.session.info.get();
+    if (!info?.runConfig) return nothing;
+    const t = this.t.children;
+    const config = info.runConfig;
+    const { harness, model, place, worktree } = configLabels(this.t, config, runChoices(this.store.host.get()!, info));
+    const text = [harness, model, place, worktree].filter(Boolean).join(" · ");
+    const revoke = (): unknown => this.store.run("children.setConfig", { sessionId: this.session.id });
+    return html`
+      <div class="toolbar" role="group" aria-label=${t.activeConfigTitle}>
+        <span class="dim caption">${t.activeConfig}</span>
+        ${harnessIcon(config.harness)}
+        <span class="grow ellipsis" title="${t.activeConfigTitle}: ${text}">${text}</span>
+        ${iconButton({ label: t.edit, icon: editIcon, onClick: () => this.editing = true })}
+        ${iconButton({ label: t.revoke, icon: revokeIcon, onClick: revoke })}
+      </div>
+      ${this.editing ? this.#renderEditor(config) : nothing}
+    `;
+  }
+}
+define("dock-run-config-bar", RunConfigBar);

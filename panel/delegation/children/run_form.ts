@@ -1,0 +1,245 @@
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
+import type { RunConfig } from "../../../host/protocol/children.ts";
+import {
+  droppedRules,
+  harnessOptions,
+  offeredModels,
+  placeOf,
+  placeProblem,
+  type RunChoices,
+  runChoices,
+} from "../../../host/protocol/run_choices.ts";
+import {
+  applyChange,
+  canLaunch,
+  editedConfig,
+  type ModelOption,
+  modelOptions,
+  type RunChange,
+  type RunEdit,
+  startEdit,
+} from "../../../host/protocol/run_edit.ts";
+import { differences, type RunField } from "../../../host/protocol/run_match.ts";
+import css from "../../../styles/delegation/children/run_form.css?inline";
+import { button, type Choice, field, helpBox, hint, iconButton, popup, textField, toggle } from "../../kit/controls.ts";
+import { define, styles } from "../../kit/element.ts";
+import type { SessionStore } from "../../state/session_store.ts";
+import { StoreElement } from "../../state/store_element.ts";
+import { harnessSelect } from "./harness_select.ts";
+import { checkoutLabel, configLabels } from "./labels.ts";
+
+/** No model id holds a control character. */
+const OTHER_MODEL = "\u0001other";
+
+/**
+ * The pickers for a run config, shared by both cards and the bar. Fires `accept`, with the config as its detail,
+ * and `decline`.
+ */
+export class RunForm extends StoreElement {
+  static override properties = {
+    session: { attribute: false },
+    config: { attribute: false },
+    active: { attribute: false },
+    denyRules: { attribute: false },
+    acceptLabel: {},
+    declineLabel: {},
+    edit: { state: true },
+    refreshing: { state: true },
+  };
+  static override styles = styles(css);
+  declare session: SessionStore;
+  /** Where the edit starts. */
+  declare config: RunConfig;
+  /** Differences from this config are marked. */
+  declare active?: RunConfig;
+  declare denyRules?: string[];
+  declare acceptLabel: string;
+  declare declineLabel: string;
+  declare private edit: RunEdit;
+  declare private refreshing: boolean;
+  #inspected = "";
+
+  get #choices(): RunChoices {
+    return runChoices(this.store.host.get()!, this.session.info.get()!);
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    // A reconnect brings an equal config as a new object, which must not undo the user's edits.
+    const isNew = changed.has("config") && JSON.stringify(changed.get("config")) !== JSON.stringify(this.config);
+    if (isNew) this.edit = startEdit(this.config);
+  }
+
+  override updated(): void {
+    const choices = this.#choices;
+    const { config } = this.edit;
+    const key = (known: boolean): string =>
+      JSON.stringify([config.harness, config.remote, choices.localCodexModels, choices.remotes, known]);
+    // The host forgets a place when it restarts, or when the place's settings change.
+    const known = placeOf(config, choices) !== undefined;
+    if (this.#inspected !== key(known) && this.#inspected !== key(false)) this.#inspect(false);
+    this.#inspected = key(known);
+  }
+
+  async #inspect(refresh: boolean): Promise<void> {
+    const { harness, remote } = this.edit.config;
+    if (refresh) this.refreshing = true;
+    await Promise.all([
+      this.store.run("children.inspect", { harness, remote, refresh }),
+      remote !== undefined && this.store.run("children.inspect", {}),
+      refresh && harness === "builtin" && this.store.run("catalog.refresh", {}),
+    ]);
+    if (refresh) this.refreshing = false;
+  }
+
+  #change(change: RunChange): Promise<unknown> {
+    this.edit = applyChange(this.edit, change, this.#choices);
+    return this.updateComplete;
+  }
+
+  async #handleModel(value: string): Promise<void> {
+    if (value !== OTHER_MODEL) return void await this.#change({ type: "model", modelId: value });
+    await this.#change({ type: "typedModel", text: "" });
+    this.renderRoot.querySelector<HTMLElement>(".model-id")?.focus();
+  }
+
+  #modelChoice(option: ModelOption): Choice {
+    if (option.kind === "model") return { value: option.id, label: option.displayName };
+    const { defaultModel, otherModel } = this.t.children;
+    return option.kind === "default" ? { value: "", label: defaultModel } : { value: OTHER_MODEL, label: otherModel };
+  }
+
+  #marked(name: RunField, config: RunConfig, content: unknown): TemplateResult {
+    const { active } = this;
+    const differs = active && differences(active, config).includes(name);
+    return html`<div class="setting ${differs ? "differs" : ""}">${content}${
+      differs ? hint(this.t.children.differs(configLabels(this.t, active, this.#choices)[name])) : nothing
+    }</div>`;
+  }
+
+  #renderPlace(config: RunConfig, choices: RunChoices): TemplateResult {
+    const t = this.t.children;
+    const names = new Set([...choices.remotes, config.remote ?? ""].filter(Boolean));
+    return field(
+      t.place,
+      popup({
+        label: t.place,
+        value: config.remote ?? "",
+        choices: [{ value: "", label: t.local }, ...[...names].map((name) => ({ value: name, label: t.remote(name) }))],
+        onChange: (remote) => this.#change({ type: "place", remote: remote || undefined }),
+      }),
+    );
+  }
+
+  #renderModel(config: RunConfig, choices: RunChoices): TemplateResult {
+    const t = this.t.children;
+    const picker = popup({
+      label: t.model,
+      value: this.edit.typing ? OTHER_MODEL : config.modelId,
+      choices: modelOptions(this.edit, choices).map((option) => this.#modelChoice(option)),
+      onChange: (value) => this.#handleModel(value),
+    });
+    const typed = textField({
+      label: t.modelId,
+      class: "model-id",
+      value: this.edit.config.modelId,
+      onInput: (text) => this.#change({ type: "typedModel", text }),
+    });
+    return html`${field(t.model, picker)}${this.edit.typing ? field(t.modelId, typed) : nothing}`;
+  }
+
+  #renderCodexNote(config: RunConfig): unknown {
+    if (config.harness !== "codex") return nothing;
+    if (config.mode === "remote") return hint(this.t.children.codexOwnDefault);
+    return toggle({
+      label: this.t.children.localCodexModels,
+      checked: this.store.settings.get().localCodexModels,
+      onChange: (localCodexModels) => this.store.updateSettings({ localCodexModels }),
+    });
+  }
+
+  #renderCheckouts(config: RunConfig, choices: RunChoices): unknown {
+    const [here, there] = [placeOf({ mode: "local" }, choices), placeOf(config, choices)];
+    if (config.mode !== "remote" || !here || !there || there.problem) return nothing;
+    const t = this.t.children;
+    const apart = here.checkout && there.checkout && here.checkout.commit !== there.checkout.commit;
+    return helpBox(
+      apart ? "warning" : "info",
+      html`
+        <dl>
+          <dt>${t.local}</dt>
+          <dd>${checkoutLabel(this.t, here.checkout)}</dd>
+          <dt>${config.remote}</dt>
+          <dd>${checkoutLabel(this.t, there.checkout)}</dd>
+        </dl>
+        ${apart ? t.otherCommit : t.notSynced}
+      `,
+    );
+  }
+
+  #renderWarnings(config: RunConfig, choices: RunChoices): TemplateResult {
+    const t = this.t.children;
+    const obstacle = placeProblem(config, choices);
+    const catalogProblem = placeOf(config, choices)?.catalogs[config.harness]?.problem;
+    const rules = droppedRules(config.harness, this.denyRules ?? []);
+    const ruleList = html`${t.droppedRules(configLabels(this.t, config, choices).harness)}
+      <ul>${rules.map((rule) => html`<li><code>${rule}</code></li>`)}</ul>`;
+    const { subagentModel, forceSubagentModel } = this.store.settings.get();
+    return html`
+      ${obstacle ? helpBox("error", this.store.describe(obstacle)) : nothing}
+      ${catalogProblem && !obstacle ? helpBox("warning", this.store.describe(catalogProblem)) : nothing}
+      ${rules.length > 0 ? helpBox("warning", ruleList) : nothing}
+      ${subagentModel && forceSubagentModel ? helpBox("info", t.forcedModel(subagentModel)) : nothing}
+    `;
+  }
+
+  #progress(config: RunConfig, choices: RunChoices): string {
+    const t = this.t.children;
+    if (!this.refreshing && placeProblem(config, choices)) return "";
+    if (this.refreshing || !placeOf(config, choices)) return config.remote ? t.connecting(config.remote) : t.looking;
+    return offeredModels(config, choices) ? "" : t.loadingModels;
+  }
+
+  override render(): TemplateResult {
+    const t = this.t.children;
+    const choices = this.#choices;
+    const config = editedConfig(this.edit, choices);
+    const harness = harnessSelect({
+      label: t.harness,
+      value: config.harness,
+      entries: harnessOptions(config, choices),
+      describe: (problem) => this.store.describe(problem),
+      onChange: (id) => this.#change({ type: "harness", harness: id }),
+    });
+    const worktree = toggle({
+      label: t.worktree,
+      checked: config.worktree ?? false,
+      disabled: config.mode === "remote",
+      onChange: (checked) => this.#change({ type: "worktree", worktree: checked }),
+    });
+    const accept = (): boolean => this.dispatchEvent(new CustomEvent("accept", { detail: config }));
+    return html`
+      ${this.#marked("harness", config, field(t.harness, harness))}
+      ${this.#marked("place", config, this.#renderPlace(config, choices))}
+      ${this.#marked("model", config, this.#renderModel(config, choices))}
+      ${this.#renderCodexNote(config)}
+      ${this.#marked("worktree", config, worktree)}
+      ${config.worktree ? helpBox("warning", t.worktreeWarning) : nothing}
+      ${this.#renderCheckouts(config, choices)}
+      ${this.#renderWarnings(config, choices)}
+      <slot></slot>
+      <div class="row footer">
+        ${iconButton({ label: t.refresh, icon: refreshIcon, onClick: () => this.#inspect(true) })}
+        <span class="hint grow" role="status">${this.#progress(config, choices)}</span>
+        ${button({ label: this.declineLabel, onClick: () => this.dispatchEvent(new Event("decline")) })}
+        ${button({
+          label: this.acceptLabel,
+          look: "primary",
+          disabled: !canLaunch(this.edit, choices),
+          onClick: accept,
+        })}
+      </div>
+    `;
+  }
+}
+define("dock-run-form", RunForm);
