@@ -6,6 +6,9 @@ import type { Problem } from "../protocol/problem.ts";
 import type { ConversationEvent, TurnOutcome } from "../protocol/session.ts";
 import type { Remote } from "../protocol/settings.ts";
 
+/** A harness that is a program of its own. */
+export type CliId = Exclude<HarnessId, "builtin">;
+
 /** Where a harness runs. */
 export interface Place {
   /** The working folder on this machine; unused with a remote, which has its own. */
@@ -21,6 +24,10 @@ export interface AgentOptions {
   prompt: string;
   /** Empty for no override of any kind. */
   model: string;
+  /** A Built-in child, which gets its model as a session does. */
+  builtin?: boolean;
+  /** The variables that steer a Built-in child's own subagents as the session's are steered. */
+  subagentEnv?: Environment;
   /** Picks the level once the model that will run is known. `off` or nothing sends none. */
   chooseLevel(model: ModelEntry | undefined): Level | undefined;
   /** The parent's mode and deny rules: the agent gets no more rights than these. */
@@ -45,7 +52,7 @@ export interface AgentReport {
 
 /** A coding-agent CLI. Nothing above this interface knows its wire format. */
 export interface Harness {
-  id: Exclude<HarnessId, "builtin">;
+  id: CliId;
   /**
    * The models that the CLI reports there, with no model call.
    * @throws {DockError} If it is missing, signed out or silent.

@@ -1,0 +1,50 @@
+import { text } from "node:stream/consumers";
+import type { Environment } from "../../host.ts";
+import { DockError, dockError, problem } from "../../protocol/problem.ts";
+import type { Remote } from "../../protocol/settings.ts";
+import type { CliId } from "../harness.ts";
+import { patience } from "../patience.ts";
+import { endProcess } from "../process.ts";
+import { CLI_IDS } from "../registry.ts";
+import { exitOf, within } from "../running_cli.ts";
+import { connectionProblem, quote, startScript } from "./ssh.ts";
+
+/**
+ * Runs a Bash script in the remote's folder and returns what it printed.
+ * @throws {DockError} If there is no connection or folder, or the script fails or takes too long.
+ */
+export async function runRemote(remote: Remote, env: Environment, script: string): Promise<string> {
+  const seconds = patience("AGENT_DOCK_START_SECONDS", env);
+  // The NUL parts the script's output from whatever the user's shell prints as it starts.
+  const ssh = startScript(remote, env, `printf '\\0'\n${script}`);
+  ssh.stdin.end();
+  const ended = await within(seconds * 1000, Promise.all([exitOf(ssh), text(ssh.stdout)]));
+  if (!ended) {
+    await endProcess(ssh);
+    throw dockError("remoteSilent", remote.name, seconds);
+  }
+  const [exit, output] = ended;
+  if (exit.status === 0) return output.slice(output.indexOf("\0") + 1);
+  throw new DockError(
+    connectionProblem(remote, exit) ?? problem("remoteCommandFailed", remote.name, exit.lastWords || exit.status),
+  );
+}
+
+export function remoteGit(remote: Remote, env: Environment, args: string[]): Promise<string> {
+  return runRemote(remote, env, ["git", ...args].map(quote).join(" "));
+}
+
+/** The connection test: reaches the remote's folder and reports the harnesses that start there. */
+export async function testRemote(remote: Remote, env: Environment): Promise<{ id: CliId; version: string }[]> {
+  const output = await runRemote(
+    remote,
+    env,
+    `for cli in ${CLI_IDS.join(" ")}; do
+      { version=$("$cli" --version 2>/dev/null) && echo "$cli" $version; } &
+    done; wait`,
+  );
+  return CLI_IDS.flatMap((id) => {
+    const line = output.split("\n").find((each) => each.split(" ")[0] === id);
+    return line ? [{ id, version: /\d+\.\d+\S*/.exec(line)?.[0] ?? "" }] : [];
+  });
+}
