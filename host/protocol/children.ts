@@ -42,6 +42,8 @@ export interface AgentTask {
   prompt: string;
 }
 
+export type DroppedRules = Partial<Record<HarnessId, string[]>>;
+
 /** The plan card or the confirmation card. */
 export interface RunRequest {
   kind: "run";
@@ -54,8 +56,8 @@ export interface RunRequest {
   agents: AgentTask[];
   /** Set where the level asked for is above the parent's. */
   raisedLevel?: { requested: Level; parent?: ThinkingLevel };
-  /** The parent's deny rules. Launching on a harness that cannot enforce them accepts that. */
-  denyRules: string[];
+  /** The parent's deny rules that each harness cannot enforce. Launching on it accepts that. */
+  droppedRules: DroppedRules;
 }
 
 export const runAnswerSchema = z.object({ decision: z.literal("launch"), config: runConfigSchema });

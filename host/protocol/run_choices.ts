@@ -30,7 +30,7 @@ export function runChoices(
   };
 }
 
-/** Whether the harness is Claude Code, which takes ids beyond its catalog and enforces the parent's deny rules. */
+/** Whether the harness is Claude Code, which takes ids beyond its catalog . */
 export function runsClaudeCode(harness: HarnessId): boolean {
   return harness === "builtin" || harness === "claude";
 }
@@ -78,9 +78,4 @@ export function placeProblem(config: RunConfig, choices: RunChoices): Problem | 
   const entry = place.harnesses.find(({ id }) => id === config.harness);
   if (place.problem || entry?.reason) return place.problem ?? entry?.reason;
   return config.worktree && !place.checkout ? problem("worktreeNeedsCommit") : undefined;
-}
-
-/** The deny rules that a child on this harness would run without. */
-export function droppedRules(harness: HarnessId, denyRules: string[]): string[] {
-  return runsClaudeCode(harness) ? [] : denyRules;
 }

@@ -1,17 +1,20 @@
 import type { AgentOptions, AgentReport, Place } from "../../harnesses/harness.ts";
 import { loadHarness } from "../../harnesses/registry.ts";
+import { uncarriedRules } from "../../harnesses/rights.ts";
 import type { Host } from "../../host.ts";
+import { subagentEnv } from "../../models/subagent_env.ts";
 import type { ChildDetails, RunConfig } from "../../protocol/children.ts";
 import type { Delegation } from "../../protocol/delegation.ts";
 import type { Item } from "../../protocol/items.ts";
 import type { Level } from "../../protocol/models.ts";
 import { dockError, toProblem } from "../../protocol/problem.ts";
-import { droppedRules } from "../../protocol/run_choices.ts";
+
 import type { ConversationEvent } from "../../protocol/session.ts";
 import type { Remote } from "../../protocol/settings.ts";
 import type { Session } from "../../sessions/session.ts";
 import { ChildLog } from "./child_log.ts";
 import { changedFiles } from "./git.ts";
+import { cliOf } from "./harness_names.ts";
 import type { Places } from "./places.ts";
 import { readRemoteCheckout, trackRemoteChanges } from "./remote_changes.ts";
 import { levelFor } from "./selection.ts";
@@ -109,16 +112,18 @@ export class Child {
 
     // Read now, not at the call: the parent may have lost rights while this child queued.
     const denyRules = await this.#session.denyRules();
-    const unaccepted = droppedRules(config.harness, denyRules).filter((rule) => !child?.droppedRules?.includes(rule));
+    const cli = cliOf(config.harness);
+    const unaccepted = uncarriedRules(cli, denyRules).filter((rule) => !child?.droppedRules?.includes(rule));
     if (unaccepted.length > 0) throw dockError("childRulesChanged", unaccepted.join(", "));
 
-    const [harness, place] = await Promise.all([loadHarness(config.harness), this.#preparePlace()]);
+    const [harness, place] = await Promise.all([loadHarness(cli), this.#preparePlace()]);
     if (this.#cutoff) return { outcome: "stopped", text: "" };
     let chosenLevel: Level | undefined;
     return await harness.run({
       place,
       prompt: task,
       model: config.modelId,
+      builtin: config.harness === "builtin",
       chooseLevel: (model) => chosenLevel = levelFor(level, model),
       permissionMode: this.#session.view.info.permissionMode,
       denyRules,
@@ -132,9 +137,12 @@ export class Child {
   }
 
   async #preparePlace(): Promise<Place> {
-    const { places, worktrees } = this.#services;
+    const { host, places, worktrees } = this.#services;
     const { config, remote } = this.#launch;
     const place = places.locate(config.harness, remote);
+    if (config.harness === "builtin") {
+      place.env = { ...place.env, ...subagentEnv(host.settings.values, host.catalog.current.models) };
+    }
     if (remote) {
       const run = places.remoteRunner(remote);
       const checkout = await readRemoteCheckout(run);

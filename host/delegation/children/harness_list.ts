@@ -17,7 +17,8 @@ export async function listHarnesses(host: Host): Promise<ListedHarness[]> {
   return await Promise.all(harnesses.map(async (entry): Promise<ListedHarness> => {
     if (!entry.enabled) return { ...entry, models: [] };
     if (entry.id !== "builtin") return { ...entry, ...await places.fetchCatalog(entry.id) };
-    const { models, problem } = await host.catalog.current();
+    await host.catalog.ready();
+    const { models, problem } = host.catalog.current;
     return { ...entry, models, problem };
   }));
 }

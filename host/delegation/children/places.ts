@@ -1,14 +1,16 @@
 import { unwatchFile, watchFile } from "node:fs";
 import type { Place } from "../../harnesses/harness.ts";
-import { isInstalled, loadHarness } from "../../harnesses/registry.ts";
+import { loadHarness, whyNotInstalled } from "../../harnesses/registry.ts";
+import { runRemote, testRemote } from "../../harnesses/remote/commands.ts";
+import { quote } from "../../harnesses/remote/ssh.ts";
 import type { Host } from "../../host.ts";
 import type { HarnessCatalog, HarnessEntry, PlaceState } from "../../protocol/children.ts";
-import { HARNESS_IDS, type HarnessId, type ModelEntry } from "../../protocol/models.ts";
+import { HARNESS_IDS, type HarnessId } from "../../protocol/models.ts";
 import { problem, toProblem } from "../../protocol/problem.ts";
 import { hidesLocalCodexModels } from "../../protocol/run_choices.ts";
 import type { Remote } from "../../protocol/settings.ts";
 import { localGit, readCheckout } from "./git.ts";
-import { HARNESS_NAMES } from "./harness_names.ts";
+import { cliOf, HARNESS_NAMES } from "./harness_names.ts";
 import { policyFiles, readPolicy } from "./policy.ts";
 import { readRemoteCheckout, type RemoteRunner } from "./remote_changes.ts";
 
@@ -23,8 +25,6 @@ interface Memory {
   fetching: Map<HarnessId, Promise<void>>;
 }
 
-/** Has a remote Codex ignore its user's `model` key. It is never sent as a name. */
-const CODEX_OWN_DEFAULT: ModelEntry = { id: "default", displayName: "default", levels: [] };
 const POLICY_POLL_MS = 1000;
 
 /** Finds out what this machine and the saved remotes have, on demand, and publishes it. */
@@ -46,13 +46,12 @@ export class Places {
   /** Where a harness runs, in the terms of its adapter. */
   locate(harness: HarnessId, remote?: Remote): Place {
     const { project, env, settings } = this.#host;
-    const configuredPath = settings.values[`${harness === "builtin" ? "claude" : harness}Path`];
+    const configuredPath = settings.values[`${cliOf(harness)}Path`];
     return { cwd: project, env, configuredPath, remote };
   }
 
   remoteRunner(remote: Remote): RemoteRunner {
-    return async (words) =>
-      (await import("../../harnesses/remote/remote.ts")).runOnRemote(remote, this.#host.env, words);
+    return (words) => runRemote(remote, this.#host.env, words.map(quote).join(" "));
   }
 
   /** Looks at a place afresh, and fetches the named harness's catalog unless it is known. Failures become state. */
@@ -102,8 +101,9 @@ export class Places {
 
   async fetchCatalog(harness: HarnessId, remote?: Remote): Promise<HarnessCatalog> {
     try {
-      const models = await (await loadHarness(harness)).models(this.locate(harness, remote));
-      return { models: harness === "codex" && remote && models.length > 0 ? [CODEX_OWN_DEFAULT, ...models] : models };
+      const models = await (await loadHarness(cliOf(harness))).models(this.locate(harness, remote));
+      // Codex's `default` entry stands for removing a key from a remote run's own config.toml.
+      return { models: harness === "codex" && !remote ? models.filter(({ id }) => id !== "default") : models };
     } catch (error) {
       return { models: [], problem: toProblem(error) };
     }
@@ -116,21 +116,20 @@ export class Places {
   async #survey(remote: Remote | undefined): Promise<Survey> {
     const { project, env } = this.#host;
     if (!remote) {
-      const installed = HARNESS_IDS.filter((id) => isInstalled(id, this.locate(id)));
+      const installed = HARNESS_IDS.filter((id) => !whyNotInstalled(cliOf(id), this.locate(id)));
       return { installed, checkout: await readCheckout(localGit(project, env)) };
     }
-    const { probeRemote } = await import("../../harnesses/remote/remote.ts");
-    const { harnesses } = await probeRemote(remote, env);
-    return {
-      installed: harnesses.includes("claude") ? ["builtin", ...harnesses] : harnesses,
-      checkout: await readRemoteCheckout(this.remoteRunner(remote)),
-    };
+    const [found, checkout] = await Promise.all([
+      testRemote(remote, env),
+      readRemoteCheckout(this.remoteRunner(remote)),
+    ]);
+    return { installed: HARNESS_IDS.filter((harness) => found.some(({ id }) => id === cliOf(harness))), checkout };
   }
 
   #entries(survey: Survey, remote: string | undefined): HarnessEntry[] {
     const policy = readPolicy(policyFiles(this.#host));
     return HARNESS_IDS.map((id): HarnessEntry => {
-      const cli = HARNESS_NAMES[id === "builtin" ? "claude" : id];
+      const cli = HARNESS_NAMES[cliOf(id)];
       const missing = remote === undefined
         ? problem("harnessNotInstalled", cli)
         : survey.problem ?? problem("harnessNotOnRemote", cli, remote);

@@ -1,11 +1,11 @@
-import { readFileSync } from "node:fs";
 import path from "node:path";
 import process from "node:process";
-import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+
 import * as z from "zod/mini";
 import type { HostPlace } from "../../host.ts";
 import { HARNESS_IDS, type HarnessId } from "../../protocol/models.ts";
-import { type Problem, problem } from "../../protocol/problem.ts";
+import { dockError, type Problem, problem, toProblem } from "../../protocol/problem.ts";
+import { readJsoncFile } from "../../store/jsonc_file.ts";
 import { HARNESS_NAMES } from "./harness_names.ts";
 
 export interface PolicyFile {
@@ -13,14 +13,12 @@ export interface PolicyFile {
   owner: "administrator" | "project";
 }
 
-const policySchema = z.strictObject({
+const policySchema = z.looseObject({
   $schema: z.optional(z.string()),
   version: z.optional(z.literal(1)),
-  disabledHarnesses: z.nullish(z.array(z.string())),
-  reason: z.nullish(z.string()),
+  disabledHarnesses: z.optional(z.array(z.string())),
+  reason: z.optional(z.string()),
 });
-
-const SHAPE = '{"version": 1, "disabledHarnesses": ["codex"], "reason": "..."}';
 
 /** The files that may disable harnesses. Each only restricts, so `AGENT_DOCK_POLICY` adds one and replaces none. */
 export function policyFiles({ project, env }: HostPlace, platform: string = process.platform): PolicyFile[] {
@@ -34,44 +32,41 @@ export function policyFiles({ project, env }: HostPlace, platform: string = proc
   ];
 }
 
-function harnessNamed(name: string): HarnessId {
-  const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
+function harnessNamed(name: string, file: string): HarnessId {
+  const plain = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
   const id = HARNESS_IDS.find((each) => [each, plain(HARNESS_NAMES[each])].includes(plain(name)));
-  if (!id) throw new Error(`"${name}" is none of ${HARNESS_IDS.join(", ")}`);
+  if (!id) throw dockError("policyUnknownName", file, name, HARNESS_IDS.join(", "));
   return id;
 }
 
-function parsePolicy(text: string): { disabled: HarnessId[]; reason: string } {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  const [error] = errors;
-  if (error) {
-    throw new Error(`${printParseErrorCode(error.error)} at line ${text.slice(0, error.offset).split("\n").length}`);
-  }
-  const { data, error: mismatch } = policySchema.safeParse(value);
-  if (!data) {
-    const issue = mismatch.issues[0]!;
-    const key = issue.code === "unrecognized_keys" ? issue.keys[0] : issue.path[0];
-    throw new Error(`${key === undefined ? "its content" : `"${String(key)}"`} does not fit ${SHAPE}`);
-  }
-  const names = data.disabledHarnesses?.filter((name) => name.trim()) ?? [];
-  return { disabled: names.map(harnessNamed), reason: data.reason?.trim() ?? "" };
+function readFile({ path, owner }: PolicyFile): [HarnessId, Problem][] {
+  const policy = readJsoncFile(path, policySchema)?.value ?? {};
+  // A misspelt key would otherwise allow what it was meant to forbid.
+  const stray = Object.keys(policy).find((key) => !Object.hasOwn(policySchema.shape, key));
+  if (stray) throw dockError("policyUnknownName", path, stray, "version, disabledHarnesses, reason");
+  const code = owner === "project" ? "disabledByProject" : "disabledByAdministrator";
+  return (policy.disabledHarnesses ?? [])
+    .filter((name) => name.trim())
+    .map((name) => harnessNamed(name, path))
+    .map((id) => [id, problem(code, HARNESS_NAMES[id], path, policy.reason?.trim() ?? "")]);
+}
+
+/** The reader words a mistake as one in the settings, which would send people to the wrong place. */
+function asPolicyProblem(failure: Problem, path: string): Problem {
+  const hasLine = ["settingsSyntax", "settingsValue", "settingsDuplicate"].includes(failure.code);
+  return hasLine ? problem("policyInvalid", path, Number(failure.args[1])) : failure;
 }
 
 /** Why each disabled harness is disabled. A file that cannot be understood disables all, rather than none. */
 export function readPolicy(files: PolicyFile[]): Map<HarnessId, Problem> {
-  const reasons = new Map<HarnessId, Problem>();
   // Backwards, so that the administrator's reason is the one left standing.
-  for (const file of files.toReversed()) {
-    try {
-      const { disabled, reason } = parsePolicy(new TextDecoder().decode(readFileSync(file.path)));
-      const code = file.owner === "project" ? "disabledByProject" : "disabledByAdministrator";
-      for (const id of disabled) reasons.set(id, problem(code, HARNESS_NAMES[id], file.path, reason));
-    } catch (error) {
-      const { code, message } = error as NodeJS.ErrnoException;
-      if (code === "ENOENT" || code === "ENOTDIR") continue;
-      for (const id of HARNESS_IDS) reasons.set(id, problem("policyUnreadable", file.path, message));
-    }
-  }
-  return reasons;
+  return new Map(
+    files.toReversed().flatMap((file) => {
+      try {
+        return readFile(file);
+      } catch (error) {
+        return HARNESS_IDS.map((id): [HarnessId, Problem] => [id, asPolicyProblem(toProblem(error), file.path)]);
+      }
+    }),
+  );
 }

@@ -1,9 +1,9 @@
+import { uncarriedRules } from "../../harnesses/rights.ts";
 import type { Host } from "../../host.ts";
-import type { RunConfig, RunRequest } from "../../protocol/children.ts";
-import { findModel, type HarnessId, type Level } from "../../protocol/models.ts";
+import type { DroppedRules, RunConfig, RunRequest } from "../../protocol/children.ts";
+import { findModel, HARNESS_IDS, type Level } from "../../protocol/models.ts";
 import { DockError, dockError } from "../../protocol/problem.ts";
 import {
-  droppedRules,
   hidesLocalCodexModels,
   isKnownModel,
   offeredModels,
@@ -16,7 +16,7 @@ import {
 import { withSessionModel } from "../../protocol/run_edit.ts";
 import { differences, isAboveParent, resolveWish, type RunWish } from "../../protocol/run_match.ts";
 import type { Session } from "../../sessions/session.ts";
-import { HARNESS_NAMES } from "./harness_names.ts";
+import { cliOf, HARNESS_NAMES } from "./harness_names.ts";
 import type { Places } from "./places.ts";
 import { configSnapshot } from "./snapshot.ts";
 
@@ -24,7 +24,7 @@ import { configSnapshot } from "./snapshot.ts";
 interface Consent {
   config?: RunConfig;
   /** The deny rules that each harness may run without. */
-  droppedRules: Partial<Record<HarnessId, string[]>>;
+  droppedRules: DroppedRules;
 }
 
 export interface RunCall extends Pick<RunRequest, "card" | "summary" | "basePrompt" | "agents"> {
@@ -75,6 +75,7 @@ export class RunGate {
     const config = resolveWish(wish, active, this.choices);
     await this.#check(config, { byUser: config.harness === active?.harness && config.modelId === active.modelId });
 
+    const denyRules = await this.#session.denyRules();
     const parent = this.#session.view.info.thinkingLevel;
     const request: RunRequest = {
       kind: "run",
@@ -82,11 +83,11 @@ export class RunGate {
       config,
       active,
       raisedLevel: level && isAboveParent(level, parent) ? { requested: level, parent } : undefined,
-      denyRules: await this.#session.denyRules(),
+      droppedRules: Object.fromEntries(HARNESS_IDS.map((id) => [id, uncarriedRules(cliOf(id), denyRules)])),
     };
     const objections = this.#objections(request);
     const needsCard = objections.length > 0 || (call.card === "plan" && this.#host.attended);
-    if (!needsCard) return { config, droppedRules: droppedRules(config.harness, request.denyRules) };
+    if (!needsCard) return { config, droppedRules: request.droppedRules[config.harness] ?? [] };
     if (!this.#host.attended) return { declined: `${objections.join(" ")} Nobody is here to approve it.` };
 
     const answer = await this.#session.ask(request, { signal });
@@ -97,9 +98,9 @@ export class RunGate {
     return await this.#accept(request, withSessionModel(answer.config, this.choices));
   }
 
-  async #accept({ card, denyRules }: RunRequest, config: RunConfig): Promise<Verdict> {
+  async #accept({ card, droppedRules }: RunRequest, config: RunConfig): Promise<Verdict> {
     await this.#check(config, { byUser: true });
-    const dropped = droppedRules(config.harness, denyRules);
+    const dropped = droppedRules[config.harness] ?? [];
     this.#keep({
       config: card === "plan" ? config : this.#consent.config,
       droppedRules: { ...this.#consent.droppedRules, [config.harness]: dropped },
@@ -109,7 +110,7 @@ export class RunGate {
   }
 
   /** Why a call cannot go ahead on earlier approval alone, in words for the orchestrator. */
-  #objections({ active, config, raisedLevel, denyRules }: RunRequest): string[] {
+  #objections({ active, config, raisedLevel, droppedRules }: RunRequest): string[] {
     const objections: string[] = [];
     const fields = active ? differences(active, config) : [];
     if (!active) objections.push("There is no active run config (agent-dock run takes one as --run-config).");
@@ -122,7 +123,7 @@ export class RunGate {
       objections.push(`The thinking level ${requested} is above the session's (${parent}).`);
     }
     const accepted = this.#consent.droppedRules[config.harness] ?? [];
-    const rules = droppedRules(config.harness, denyRules).filter((rule) => !accepted.includes(rule));
+    const rules = (droppedRules[config.harness] ?? []).filter((rule) => !accepted.includes(rule));
     if (rules.length > 0) {
       objections.push(`${HARNESS_NAMES[config.harness]} cannot enforce the session's deny rules: ${rules.join(", ")}.`);
     }
@@ -134,7 +135,7 @@ export class RunGate {
     const { harness, modelId, mode } = config;
     const remote = mode === "remote" ? config.remote ?? "" : undefined;
     await this.#places.inspect({ remote, harness: modelId ? harness : undefined });
-    if (harness === "builtin") await this.#host.catalog.current();
+    if (harness === "builtin") await this.#host.catalog.ready();
 
     const { choices } = this;
     const obstacle = placeProblem(config, choices);

@@ -21,10 +21,9 @@ export function knownSelection(
   if (config.harness === "gemini") {
     return { modelId: model?.id === "auto" ? undefined : model?.id, thinkingLevel: "omit" };
   }
-  if (config.harness === "codex" && config.modelId === "default") return {};
   // A remote Claude Code may resolve an alias otherwise than the one whose catalog Built-in shows.
   if (!model || (config.harness === "builtin" && config.mode === "remote")) return {};
-  const modelId = runsClaudeCode(config.harness) ? model.resolvedId : model.id;
+  const modelId = runsClaudeCode(config.harness) ? model.resolvedId : model.resolvedId ?? model.id;
   return { modelId, thinkingLevel: levelFor(level, model) ?? model.defaultLevel };
 }
 

@@ -48,7 +48,7 @@ export class RunCard extends StoreElement {
         .session=${this.session}
         .config=${request.config}
         .active=${request.active}
-        .denyRules=${request.denyRules}
+        .droppedRules=${request.droppedRules}
         .acceptLabel=${t.launch}
         .declineLabel=${t.deny}
         @accept=${({ detail }: CustomEvent<RunConfig>) => this.#answer({ decision: "launch", config: detail })}

@@ -1,8 +1,7 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
-import type { RunConfig } from "../../../host/protocol/children.ts";
+import type { DroppedRules, RunConfig } from "../../../host/protocol/children.ts";
 import {
-  droppedRules,
   harnessOptions,
   offeredModels,
   placeOf,
@@ -41,7 +40,7 @@ export class RunForm extends StoreElement {
     session: { attribute: false },
     config: { attribute: false },
     active: { attribute: false },
-    denyRules: { attribute: false },
+    droppedRules: { attribute: false },
     acceptLabel: {},
     declineLabel: {},
     edit: { state: true },
@@ -53,7 +52,7 @@ export class RunForm extends StoreElement {
   declare config: RunConfig;
   /** Differences from this config are marked. */
   declare active?: RunConfig;
-  declare denyRules?: string[];
+  declare droppedRules?: DroppedRules;
   declare acceptLabel: string;
   declare declineLabel: string;
   declare private edit: RunEdit;
@@ -181,7 +180,7 @@ export class RunForm extends StoreElement {
     const t = this.t.children;
     const obstacle = placeProblem(config, choices);
     const catalogProblem = placeOf(config, choices)?.catalogs[config.harness]?.problem;
-    const rules = droppedRules(config.harness, this.denyRules ?? []);
+    const rules = this.droppedRules?.[config.harness] ?? [];
     const ruleList = html`${t.droppedRules(configLabels(this.t, config, choices).harness)}
       <ul>${rules.map((rule) => html`<li><code>${rule}</code></li>`)}</ul>`;
     const { subagentModel, forceSubagentModel } = this.store.settings.get();
