@@ -118,12 +118,14 @@ export class Child {
 
     const [harness, place] = await Promise.all([loadHarness(cli), this.#preparePlace()]);
     if (this.#cutoff) return { outcome: "stopped", text: "" };
+    const { settings, catalog } = this.#services.host;
     let chosenLevel: Level | undefined;
     return await harness.run({
       place,
       prompt: task,
       model: config.modelId,
-      builtin: config.harness === "builtin",
+      ...config.harness === "builtin" &&
+        { builtin: true, subagentEnv: subagentEnv(settings.values, catalog.current.models) },
       chooseLevel: (model) => chosenLevel = levelFor(level, model),
       permissionMode: this.#session.view.info.permissionMode,
       denyRules,
@@ -137,12 +139,9 @@ export class Child {
   }
 
   async #preparePlace(): Promise<Place> {
-    const { host, places, worktrees } = this.#services;
+    const { places, worktrees } = this.#services;
     const { config, remote } = this.#launch;
     const place = places.locate(config.harness, remote);
-    if (config.harness === "builtin") {
-      place.env = { ...place.env, ...subagentEnv(host.settings.values, host.catalog.current.models) };
-    }
     if (remote) {
       const run = places.remoteRunner(remote);
       const checkout = await readRemoteCheckout(run);
