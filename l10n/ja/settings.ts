@@ -1,3 +1,62 @@
 import type { settings as english } from "../en/settings.ts";
 
-export const settings: typeof english = {};
+export const settings: typeof english = {
+  models: "モデル",
+  defaultModel: "既定のモデル",
+  defaultModelHint:
+    "新しいセッションはこのモデルで始まります。現在のセッションは、ヘッダーのモデル選択で切り替えます。",
+  refresh: "モデル一覧を更新",
+  catalogFrom: (version) => `Claude Code ${version} から取得`,
+
+  subagents: "サブエージェント",
+  subagentModel: "サブエージェントのモデル",
+  subagentLevel: "サブエージェントの思考レベル",
+  inherit: "継承",
+  force: "すべてのサブエージェントに強制",
+  inheritHint:
+    "各サブエージェントのモデルは Claude Code が決めます。ここで選ぶと、実行中のセッションにも適用されます。",
+  forcedHint:
+    "タイプ別モデル、エージェントファイル、オーケストレーターの指定より優先します。フォークは常に親のモデルを使うため、強制中は拒否されます。",
+  fallbackHint: "タイプ別モデル、エージェントファイル、オーケストレーターのいずれも指定しない場合にだけ使います。",
+  notApplying: (model) => `${model}（適用されません）`,
+  overridesIgnored: "サブエージェントのモデルを強制している間、タイプ別モデルは効果がありません。",
+  perType: "タイプ別モデル",
+  perTypeHint: "次の起動から、オーケストレーターの指定やエージェントファイルより優先します。",
+  agentType: "エージェントタイプ",
+  modelFor: (type) => `${type} のモデル`,
+  levelFor: (type) => `${type} の思考レベル`,
+  notSet: "未設定",
+  add: "追加",
+  remove: "削除",
+  preview: "各タイプが使うモデル",
+  previewSession: "このセッションで今起動した場合。",
+  previewNew: "新しいセッションで今起動した場合。",
+  mayChoose: "オーケストレーターが変更する場合があります",
+  preferCheap: "簡単な作業は最も安いモデルに任せる",
+  preferCheapHint: "オーケストレーターのシステムプロンプトに 1 行追加します。難しい作業は自身のモデルで行います。",
+  fanOut: "1 ターンのサブエージェントが N 個を超える前に確認",
+  fanOutHint: "0 にすると確認しません。",
+
+  otherAgents: "Codex、Gemini、リモート",
+  localCodexModels: "ローカルの Codex でモデルを選ぶ",
+  localCodexModelsHint: "オフの場合、このマシンの Codex は自身の既定のモデルを使います。",
+
+  interface: "インターフェース",
+  language: "言語",
+  languages: { auto: "システム", en: "English", ja: "日本語" },
+  theme: "テーマ",
+  themes: { auto: "システム", dark: "ダーク", light: "ライト" },
+  sendKey: "送信キー",
+  sendKeys: { enter: "Enter", ctrlEnter: "Ctrl/Cmd+Enter" },
+  notifications: "ページが非表示の間は通知する",
+  notificationsBlocked: "ブラウザーがこのページの通知をブロックしています。サイトの設定で許可してください。",
+
+  advanced: "プログラム",
+  paths: { claudePath: "Claude Code のパス", codexPath: "Codex のパス", geminiPath: "Gemini CLI のパス" },
+  pathPlaceholder: "自動で検出",
+  editorCommand: "エディターのコマンド",
+  editorCommandHint: "ファイルのリンクをシェルを介さずに開きます。例: code --goto {file}:{line}",
+  idleSeconds: "アイドル時間（秒）",
+  idleHint: "この時間が過ぎると CLI のプロセスを終了し、次のメッセージで再開します。",
+  savedIn: (path) => `変更はすぐに ${path} に保存されます`,
+};

@@ -55,6 +55,11 @@ export interface Choice<Value extends string = string> {
   disabled?: boolean;
 }
 
+/** A choice for each key of a table of labels. */
+export function choicesOf<Value extends string>(labels: Record<Value, string>): Choice<Value>[] {
+  return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
+}
+
 export interface PopupOptions<Value extends string> {
   /** The accessible name; `field` adds a visible one. */
   label: string;

@@ -49,6 +49,7 @@ export class DockStore {
   readonly settings = computed<Settings>(() =>
     Object.assign({}, this.host.get()?.settings.values ?? DEFAULT_SETTINGS, ...this.#unsavedSettings.get())
   );
+  readonly activeTab = computed(() => this.host.get()?.tabs.find(({ id }) => id === this.session.get()?.id));
   readonly catalog = computed(() => this.host.get()?.catalog);
   readonly theme = computed(() => this.#overrides.get().theme ?? this.settings.get().theme);
   readonly language = computed(() => this.#wording.get()?.language ?? "en");
@@ -111,6 +112,7 @@ export class DockStore {
 
   /** From here on there is always an active session. An element that shows only settings never asks for one. */
   showSessions(): void {
+    if (this.#showsSessions) return;
     this.#showsSessions = true;
     this.#followTabs([]);
   }
@@ -123,6 +125,17 @@ export class DockStore {
   async newSession(): Promise<void> {
     const created = await this.run("session.create", {});
     if (created) this.openSession(created.sessionId);
+  }
+
+  /** Opens a copy of the active session in a new tab. */
+  async forkSession(): Promise<void> {
+    const fork = await this.run("session.fork", { sessionId: this.session.get()!.id });
+    if (fork) this.openSession(fork.sessionId);
+  }
+
+  /** Shows a view or, where it is showing, goes back to the chat. */
+  toggleView(view: PanelView): void {
+    this.view.set(this.view.get() === view ? "chat" : view);
   }
 
   /** Opens the side dock on a delegation of the active session or, with none, closes it. */

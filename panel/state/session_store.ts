@@ -28,6 +28,8 @@ export class SessionStore {
   readonly approvals = signal<Approval[]>([]);
   readonly delegations = signal<Delegation[]>([]);
   readonly hasEarlier = signal(false);
+  /** The model that the latest turn began on, for which the prompt cache was built. */
+  readonly cachedModelId = signal<string | undefined>(undefined);
   /** What the composer shows: this page's edits at once, other pages' as they arrive. */
   readonly draft = signal(EMPTY_DRAFT);
   /** Why the session could not be opened. */
@@ -114,6 +116,7 @@ export class SessionStore {
   #setView(view: SessionView): void {
     this.view.set(view);
     this.info.set(view.info);
+    if (!view.info.isNew && !this.cachedModelId.get()) this.cachedModelId.set(view.info.modelId);
     this.items.set(view.items);
     this.approvals.set(view.approvals);
     this.delegations.set(view.delegations);
@@ -124,6 +127,7 @@ export class SessionStore {
     const view = this.view.get();
     if (!view) return;
     this.#setView(reduce(view, event));
+    if (event.type === "turn_started") this.cachedModelId.set(view.info.modelId);
     if (event.type === "draft" && event.author !== this.#author) this.#takeDraft(event.draft);
     for (const listener of this.#listeners) listener(event);
   }

@@ -4,6 +4,7 @@ import root from "../../styles/kit/root.css?inline";
 import tokens from "../../styles/tokens.css?inline";
 import { DockElement, styles } from "../kit/element.ts";
 import type { DockStore } from "./dock_store.ts";
+import type { SessionStore } from "./session_store.ts";
 
 /** An element that shows part of a store. It renders nothing until the language has loaded. */
 export class StoreElement extends DockElement {
@@ -18,6 +19,12 @@ export class StoreElement extends DockElement {
   protected override shouldUpdate(_changed: PropertyValues): boolean {
     return this.store?.messages.get() !== undefined;
   }
+}
+
+/** An element that shows part of one session, which has loaded. */
+export class SessionElement extends StoreElement {
+  static override properties: PropertyDeclarations = { session: { attribute: false } };
+  declare session: SessionStore;
 }
 
 /** `styles` for an outermost element: with the tokens, and with nothing inherited from the page. */

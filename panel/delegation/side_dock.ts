@@ -1,0 +1,85 @@
+import { html, nothing, type TemplateResult } from "lit";
+import closeIcon from "lucide-static/icons/x.svg?raw";
+import { type Delegation, isActive } from "../../host/protocol/delegation.ts";
+import { toProblem } from "../../host/protocol/problem.ts";
+import css from "../../styles/delegation/side_dock.css?inline";
+import { button, foldout, helpBox, iconButton } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import { focusedElement } from "../kit/focus.ts";
+import { SessionElement } from "../state/store_element.ts";
+import { delegationProblems } from "./tree.ts";
+import { whyThisModel } from "./why.ts";
+
+/** One delegate in full. It is rendered anew for each delegation, takes the focus, and gives it back. */
+export class DockSideDock extends SessionElement {
+  static override properties = { delegation: { attribute: false } };
+  static override styles = styles(css);
+  declare delegation: Delegation;
+  #opener = focusedElement();
+
+  override firstUpdated(): void {
+    this.session.loadDelegateItems(this.delegation.id).catch((error) => this.store.report(toProblem(error)));
+    this.renderRoot.querySelector<HTMLElement>(".close")?.focus();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    queueMicrotask(() => this.store.delegationId.get() ?? this.#opener?.focus({ preventScroll: true }));
+  }
+
+  #close = (): void => this.store.openDelegation(undefined);
+
+  #renderHeader(): TemplateResult {
+    const { store, session, delegation, t } = this;
+    const stop = () => store.run("delegation.stop", { sessionId: session.id, delegationId: delegation.id });
+    return html`
+      <div class="toolbar">
+        <dock-delegation-identity class="grow" role="heading" aria-level="2" id="identity"
+          .store=${store} .session=${session} .delegation=${delegation}></dock-delegation-identity>
+        <div class="controls">
+              ${iconButton({ label: t.shell.close, icon: closeIcon, class: "close", onClick: this.#close })}
+              ${isActive(delegation) ? button({ label: t.delegation.stop, onClick: stop }) : nothing}
+            </div>
+      </div>
+    `;
+  }
+
+  override render(): TemplateResult {
+    const { store, session, delegation, t } = this;
+    const words = t.delegation;
+    const markdown = (text: string) => html`<dock-markdown .store=${store} .text=${text}></dock-markdown>`;
+    return html`<section aria-labelledby="identity">
+      ${this.#renderHeader()}
+      <div class="facts stack">
+        ${
+      session.approvals.get().length > 0
+        ? html`<div class="when-covering">${
+          helpBox("warning", words.approvalWaiting, button({ label: t.shell.backToChat, onClick: this.#close }))
+        }</div>`
+        : nothing
+    }
+        ${delegationProblems(store, delegation)}
+        ${
+      delegation.candidates.length > 0
+        ? foldout({ label: words.why, open: true }, whyThisModel(store, delegation))
+        : nothing
+    }
+        ${foldout({ label: words.task, open: true }, html`<div class="task">${delegation.task}</div>`)}
+      </div>
+      <dock-transcript
+        label=${words.transcript}
+        .store=${store}
+        .session=${session}
+        .delegationId=${delegation.id}
+        .items=${session.view.get()?.delegateItems[delegation.id] ?? []}
+        .running=${isActive(delegation)}
+      ></dock-transcript>
+      ${
+      delegation.result
+        ? html`<div class="result">${foldout({ label: words.result, open: true }, markdown(delegation.result))}</div>`
+        : nothing
+    }
+    </section>`;
+  }
+}
+define("dock-side-dock", DockSideDock);

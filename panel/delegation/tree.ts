@@ -1,0 +1,48 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import type { Delegation } from "../../host/protocol/delegation.ts";
+import css from "../../styles/delegation/tree.css?inline";
+import { helpBox } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import type { DockStore } from "../state/dock_store.ts";
+import { SessionElement } from "../state/store_element.ts";
+import "./identity.ts";
+
+/** Why a delegate runs on an unexpected model, and why it failed. */
+export function delegationProblems(store: DockStore, { warning, failure }: Delegation): TemplateResult {
+  return html`
+    ${warning ? helpBox("warning", store.describe(warning)) : nothing}
+    ${failure ? helpBox("error", store.describe(failure)) : nothing}
+  `;
+}
+
+/** The delegations that one tool call started, each with those that it started in turn. */
+export class DockDelegationTree extends SessionElement {
+  static override properties = { toolId: {} };
+  static override styles = styles(css);
+  declare toolId: string;
+
+  #renderNode(delegation: Delegation): TemplateResult {
+    const { store, session } = this;
+    const isOpen = store.delegationId.get() === delegation.id;
+    return html`<li>
+      <button class="node" aria-expanded=${isOpen} @click=${() =>
+      store.openDelegation(isOpen ? undefined : delegation.id)}>
+        <dock-delegation-identity .store=${store} .session=${session} .delegation=${delegation}></dock-delegation-identity>
+      </button>
+      ${delegationProblems(store, delegation)}
+      ${this.#renderNodes(({ parentId }) => parentId === delegation.id)}
+    </li>`;
+  }
+
+  #renderNodes(belongs: (delegation: Delegation) => boolean): unknown {
+    const nodes = this.session.delegations.get().filter(belongs);
+    if (nodes.length === 0) return nothing;
+    return html`<ul>${repeat(nodes, ({ id }) => id, (node) => this.#renderNode(node))}</ul>`;
+  }
+
+  override render(): unknown {
+    return this.#renderNodes(({ toolId }) => toolId === this.toolId);
+  }
+}
+define("dock-delegation-tree", DockDelegationTree);

@@ -1,0 +1,26 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Delegation } from "../../host/protocol/delegation.ts";
+import { badge, hint } from "../kit/controls.ts";
+import type { DockStore } from "../state/dock_store.ts";
+
+/** Everyone who could have chosen a delegate's model, strongest first, with the winner marked. */
+export function whyThisModel(store: DockStore, { candidates, requestedModel }: Delegation): TemplateResult {
+  const t = store.messages.get()!;
+  return html`
+    ${hint([t.delegation.whyHint, requestedModel && t.delegation.requested(requestedModel)].filter(Boolean).join(" "))}
+    <ol class="candidates" aria-label=${t.delegation.why}>
+      ${candidates.map(({ source, model, won, note }) =>
+        html`
+          <li aria-current=${won} class=${model ? "" : "dim"}>
+            <div class="row">
+              <span class="source">${t.delegation.sources[source]}</span>
+              ${won ? badge(t.delegation.decided, "success") : nothing}
+              <span class="value grow ellipsis" title=${model ?? nothing}>${model ?? t.settings.notSet}</span>
+            </div>
+            ${note ? hint(store.describe(note)) : nothing}
+          </li>
+        `
+      )}
+    </ol>
+  `;
+}

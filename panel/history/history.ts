@@ -1,0 +1,167 @@
+import { signal } from "@lit-labs/signals";
+import { html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import restoreIcon from "lucide-static/icons/archive-restore.svg?raw";
+import archiveIcon from "lucide-static/icons/archive.svg?raw";
+import renameIcon from "lucide-static/icons/pencil.svg?raw";
+import type { HistoryEntry } from "../../host/protocol/history.ts";
+import css from "../../styles/history/history.css?inline";
+import { badge, button, hint, iconButton, textField } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import { entryAfterKey, isKey } from "../kit/keys.ts";
+import { renameSession } from "../shell/session_actions.ts";
+import { formatMoment } from "../state/format.ts";
+import { StoreElement } from "../state/store_element.ts";
+
+const PAGE_SIZE = 50;
+
+/** The text with its first match of the query marked. */
+function marked(text: string, query: string): unknown {
+  const start = query ? text.toLowerCase().indexOf(query.toLowerCase()) : -1;
+  const end = start + query.length;
+  return start < 0 ? text : [text.slice(0, start), html`<mark>${text.slice(start, end)}</mark>`, text.slice(end)];
+}
+
+/** This project's sessions, with search, rename and archive. */
+export class DockHistory extends StoreElement {
+  static override styles = styles(css);
+  #filter = signal({ query: "", archived: false, limit: PAGE_SIZE });
+  #found = signal<{ query: string; entries: HistoryEntry[]; hasMore: boolean } | undefined>(undefined);
+  #basis = "";
+  #loading?: Promise<void>;
+  #stale = false;
+
+  override willUpdate(): void {
+    const { history, tabs } = this.store.host.get()!;
+    const basis = JSON.stringify([this.#filter.get(), history, tabs]);
+    if (basis !== this.#basis) this.#reload();
+    this.#basis = basis;
+  }
+
+  override firstUpdated(): void {
+    this.#searchField.focus();
+  }
+
+  get #searchField(): HTMLInputElement {
+    return this.renderRoot.querySelector("input")!;
+  }
+
+  /** One request at a time: what is typed meanwhile goes into the next. */
+  #reload(): Promise<void> {
+    this.#stale = true;
+    return this.#loading ??= this.#loadWhileStale().finally(() => this.#loading = undefined);
+  }
+
+  async #loadWhileStale(): Promise<void> {
+    while (this.#stale) {
+      this.#stale = false;
+      const filter = this.#filter.get();
+      const found = await this.store.run("history.list", filter);
+      this.#found.set({ query: filter.query, entries: [], hasMore: false, ...found });
+    }
+  }
+
+  #narrow(change: { query?: string; archived?: boolean; limit?: number }): void {
+    this.#filter.set({ ...this.#filter.get(), limit: PAGE_SIZE, ...change });
+  }
+
+  async #openFirst(): Promise<void> {
+    await this.#loading;
+    const first = this.#found.get()?.entries[0];
+    if (first) this.store.openSession(first.id);
+  }
+
+  async #archive({ id, archived }: HistoryEntry): Promise<void> {
+    await this.store.run("history.archive", { sessionId: id, archived: !archived });
+    this.#searchField.focus({ preventScroll: true });
+    this.#reload();
+  }
+
+  #handleKey(event: KeyboardEvent): void {
+    if (event.target === this.#searchField && !isKey(event, "ArrowDown")) return;
+    const stops = [this.#searchField, ...this.renderRoot.querySelectorAll<HTMLElement>(".entry")];
+    const current = stops.indexOf(event.target as HTMLElement);
+    if (current >= 0) entryAfterKey(event, stops, current, "vertical")?.focus();
+  }
+
+  #renderEntry(entry: HistoryEntry, query: string): TemplateResult {
+    const { store, t } = this;
+    const words = t.shell.historyView;
+    const title = entry.title || t.shell.untitled;
+    const isOpen = store.host.get()!.tabs.some(({ id }) => id === entry.id);
+    return html`<li class="row">
+      <button class="entry grow" title=${title} @click=${() => store.openSession(entry.id)}>
+        <span class="ellipsis">${marked(title, query)}</span>
+        ${entry.snippet ? html`<span class="snippet hint">${marked(entry.snippet, query)}</span>` : nothing}
+        <span class="row hint">${formatMoment(entry.updatedAt, store.language.get())} ${
+      isOpen ? badge(words.open, "info") : nothing
+    }</span>
+      </button>
+      ${
+      iconButton({
+        label: t.shell.rename,
+        icon: renameIcon,
+        onClick: () => renameSession(this, entry).then(() => this.#reload()),
+      })
+    }
+      ${
+      iconButton({
+        label: entry.archived ? words.unarchive : words.archive,
+        icon: entry.archived ? restoreIcon : archiveIcon,
+        onClick: () => this.#archive(entry),
+      })
+    }
+    </li>`;
+  }
+
+  #renderEntries(): TemplateResult {
+    const words = this.t.shell.historyView;
+    const { archived, limit } = this.#filter.get();
+    const found = this.#found.get();
+    if (!found) return hint(this.t.shell.loading);
+    const { entries, query, hasMore } = found;
+    const none = query ? words.noMatch(query) : archived ? words.noneArchived : words.empty;
+    return html`
+      <p role="status" class=${entries.length > 0 ? "visually-hidden" : "hint"}>${entries.length > 0
+        ? words.found(entries.length)
+        : none}</p>
+      <ul>${repeat(entries, ({ id }) => id, (entry) => this.#renderEntry(entry, query))}</ul>
+      ${hasMore
+        ? button({ label: words.showMore, class: "more", onClick: () => this.#narrow({ limit: limit * 2 }) })
+        : nothing}
+    `;
+  }
+
+  override render(): TemplateResult {
+    const words = this.t.shell.historyView;
+    const { archived } = this.#filter.get();
+    const indexing = this.store.host.get()!.history?.indexing;
+    return html`
+      <div class="toolbar" @keydown=${this.#handleKey}>
+        ${textField({
+          label: words.search,
+          placeholder: words.search,
+          type: "search",
+          class: "grow",
+          value: "",
+          onInput: (query) => this.#narrow({ query: query.trim() }),
+          onEnter: () => this.#openFirst(),
+        })}
+        ${button({
+          label: words.archived,
+          look: "flat",
+          pressed: archived,
+          onClick: () => this.#narrow({ archived: !archived }),
+        })}
+      </div>
+      ${indexing
+        ? html`<label class="toolbar hint">
+        ${words.indexing(indexing.done, indexing.total)}
+        <progress class="grow" max=${indexing.total} value=${indexing.done}></progress>
+      </label>`
+        : nothing}
+      <div class="entries" @keydown=${this.#handleKey}>${this.#renderEntries()}</div>
+    `;
+  }
+}
+define("dock-history", DockHistory);

@@ -1,0 +1,82 @@
+// What the pickers offer. A saved value that the catalog lacks is always among the choices, marked.
+import { type Catalog, findModel, type Level, type ModelEntry } from "../../host/protocol/models.ts";
+import type { ModelOverride, Settings } from "../../host/protocol/settings.ts";
+import type { Messages } from "../../l10n/en.ts";
+import type { Choice } from "../kit/controls.ts";
+
+/** The value of "Other model id…". No model id holds a control character. */
+export const OTHER_MODEL = "\tother";
+/** The catalog's own entry for giving no model, which the empty choice stands for. */
+const CLI_DEFAULT = "default";
+
+function withSaved(models: ModelEntry[], saved: string, label: (id: string) => string): Choice[] {
+  const choices = models.filter(({ id }) => id !== CLI_DEFAULT || id === saved)
+    .map(({ id, displayName }) => ({ value: id, label: displayName }));
+  return !saved || choices.some(({ value }) => value === saved)
+    ? choices
+    : [...choices, { value: saved, label: label(saved) }];
+}
+
+function listedModels({ models }: Catalog, saved: string, t: Messages): Choice[] {
+  return withSaved(models, saved, (id) => findModel(models, id) ? id : t.shell.notListed(id));
+}
+
+/** For the default model and the session model. */
+export function modelChoices(catalog: Catalog, saved: string, t: Messages): Choice[] {
+  const named = catalog.models.filter(({ id }) => id !== CLI_DEFAULT);
+  const cliDefault = findModel(named, catalog.cliDefaultModelId)?.displayName ?? catalog.cliDefaultModelId;
+  return [
+    { value: "", label: t.shell.cliDefault(cliDefault) },
+    ...listedModels(catalog, saved, t),
+    { value: OTHER_MODEL, label: t.shell.otherModel },
+  ];
+}
+
+/** Whether a row or an unforced fallback is skipped at launch. Nothing is claimed before the CLI has reported. */
+export function hookRejects({ hookModels }: Catalog, model: string): boolean {
+  return model !== "" && hookModels.length > 0 && !hookModels.includes(model);
+}
+
+/** For a per-type row: only what the Agent hook accepts. */
+export function hookModelChoices(catalog: Catalog, saved: string, t: Messages): Choice[] {
+  const accepted = catalog.hookModels.map((id) => ({
+    displayName: id,
+    levels: [],
+    ...findModel(catalog.models, id),
+    id,
+  }));
+  const mark = hookRejects(catalog, saved) ? t.settings.notApplying : t.shell.notListed;
+  return [{ value: "", label: t.settings.notSet }, ...withSaved(accepted, saved, mark)];
+}
+
+export function subagentModelChoices(catalog: Catalog, saved: string, t: Messages): Choice[] {
+  return [{ value: "", label: t.settings.inherit }, ...listedModels(catalog, saved, t)];
+}
+
+/** Only the levels that the model supports, after the choice of none. */
+export function levelChoices(
+  model: ModelEntry | undefined,
+  saved: Level | "",
+  noneLabel: string,
+  t: Messages,
+): Choice<Level | "">[] {
+  const choices = (model?.levels ?? []).map((value) => ({ value, label: t.shell.levels[value] }));
+  if (saved && !model?.levels.includes(saved)) {
+    const name = t.shell.levels[saved];
+    choices.push({ value: saved, label: model ? t.shell.unsupportedLevel(name) : name });
+  }
+  return [{ value: "", label: noneLabel }, ...choices];
+}
+
+/** The known agent types and the names in the table, each once. Sorted, so that neither source's order matters. */
+export function typeChoices(agentTypes: { name: string }[], rows: ModelOverride[]): string[] {
+  const names = new Set([...agentTypes, ...rows].map(({ name }) => name));
+  return [...names].filter(Boolean).sort((a, b) => a.localeCompare(b, "en"));
+}
+
+/** Whether the per-type rows have no effect. */
+export function overridesAreIgnored(
+  settings: Pick<Settings, "subagentModel" | "forceSubagentModel" | "agentModelOverrides">,
+): boolean {
+  return settings.subagentModel !== "" && settings.forceSubagentModel && settings.agentModelOverrides.length > 0;
+}

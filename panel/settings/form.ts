@@ -1,0 +1,117 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Settings } from "../../host/protocol/settings.ts";
+import css from "../../styles/settings/form.css?inline";
+import { choicesOf, field, hint, popup, textField, toggle } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import { StoreElement } from "../state/store_element.ts";
+import { defaultModelSection, subagentSection } from "./model_sections.ts";
+
+const LONGEST_IDLE_SECONDS = 86_400;
+
+function section(title: string, content: unknown): TemplateResult {
+  return html`
+    <section>
+      <h2>${title}</h2>
+      <div class="stack">${content}</div>
+    </section>
+  `;
+}
+
+/** Every setting, laid out like an Inspector. Each change is saved at once. */
+export class DockSettingsForm extends StoreElement {
+  static override styles = styles(css);
+
+  #popup<Key extends "language" | "theme" | "sendKey">(
+    key: Key,
+    labels: Record<Settings[Key], string>,
+  ): TemplateResult {
+    const label = this.t.settings[key];
+    return field(
+      label,
+      popup({
+        label,
+        value: this.store.settings.get()[key],
+        choices: choicesOf(labels),
+        onChange: (value) => this.store.updateSettings({ [key]: value }),
+      }),
+    );
+  }
+
+  #toggle(key: "localCodexModels" | "notifications"): TemplateResult {
+    return toggle({
+      label: this.t.settings[key],
+      checked: this.store.settings.get()[key],
+      onChange: (checked) => this.store.updateSettings({ [key]: checked }),
+    });
+  }
+
+  #text(
+    key: `${"claude" | "codex" | "gemini"}Path` | "editorCommand",
+    label: string,
+    placeholder?: string,
+  ): TemplateResult {
+    return field(
+      label,
+      textField({
+        label,
+        placeholder,
+        value: this.store.settings.get()[key],
+        onChange: (value) => this.store.updateSettings({ [key]: value.trim() }),
+      }),
+    );
+  }
+
+  #renderInterface(): TemplateResult {
+    const words = this.t.settings;
+    const blocked = this.store.settings.get().notifications && globalThis.Notification?.permission === "denied";
+    return html`
+      ${this.#popup("language", words.languages)}
+      ${this.#popup("theme", words.themes)}
+      ${this.#popup("sendKey", words.sendKeys)}
+      ${this.#toggle("notifications")}
+      ${blocked ? hint(words.notificationsBlocked) : nothing}
+    `;
+  }
+
+  #renderPrograms(): TemplateResult {
+    const words = this.t.settings;
+    return html`
+      ${choicesOf(words.paths).map(({ value, label }) => this.#text(value, label, words.pathPlaceholder))}
+      ${this.#text("editorCommand", words.editorCommand)}
+      ${hint(words.editorCommandHint)}
+      ${field(
+        words.idleSeconds,
+        textField({
+          label: words.idleSeconds,
+          type: "number",
+          min: 1,
+          max: LONGEST_IDLE_SECONDS,
+          value: String(this.store.settings.get().idleSeconds),
+          onChange: (seconds) => this.store.updateSettings({ idleSeconds: Number(seconds) }),
+        }),
+      )}
+      ${hint(words.idleHint)}
+    `;
+  }
+
+  override render(): TemplateResult {
+    const { store } = this;
+    const words = this.t.settings;
+    const host = store.host.get()!;
+    return html`
+      ${section(words.models, defaultModelSection(this))}
+      ${section(words.subagents, subagentSection(store))}
+      ${section(
+        words.otherAgents,
+        html`
+          ${this.#toggle("localCodexModels")}
+          ${hint(words.localCodexModelsHint)}
+        `,
+      )}
+      ${section(words.interface, this.#renderInterface())}
+      ${section(words.advanced, this.#renderPrograms())}
+      ${host.settings.problem ? nothing : hint(words.savedIn(host.settings.path))}
+    `;
+  }
+}
+define("dock-settings-form", DockSettingsForm);

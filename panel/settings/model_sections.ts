@@ -1,0 +1,103 @@
+import { html, nothing, type TemplateResult } from "lit";
+import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
+import { findModel } from "../../host/protocol/models.ts";
+import { button, field, foldout, helpBox, hint, popup, textField, toggle } from "../kit/controls.ts";
+import type { DockStore } from "../state/dock_store.ts";
+import type { StoreElement } from "../state/store_element.ts";
+import { hookRejects, levelChoices, overridesAreIgnored, subagentModelChoices } from "./choices.ts";
+import { modelPicker } from "./model_picker.ts";
+import "./overrides.ts";
+import "./preview.ts";
+
+export function defaultModelSection(parent: StoreElement): TemplateResult {
+  const { store } = parent;
+  const words = store.messages.get()!.settings;
+  const { cliVersion, refreshing, problem } = store.catalog.get()!;
+  return html`
+    ${field(
+      words.defaultModel,
+      modelPicker(parent, {
+        label: words.defaultModel,
+        value: store.settings.get().model,
+        onChange: (model) => store.updateSettings({ model }),
+      }),
+    )}
+    ${hint(words.defaultModelHint)}
+    <div class="row">
+      <span class="hint grow">${cliVersion && words.catalogFrom(cliVersion)}</span>
+      ${button({
+        label: words.refresh,
+        icon: refreshIcon,
+        class: refreshing ? "spin" : "",
+        onClick: () => store.run("catalog.refresh", {}),
+      })}
+    </div>
+    ${problem ? helpBox("warning", store.describe(problem)) : nothing}
+  `;
+}
+
+function subagentModelControls(store: DockStore): TemplateResult {
+  const t = store.messages.get()!;
+  const words = t.settings;
+  const catalog = store.catalog.get()!;
+  const { subagentModel: model, subagentThinkingLevel: level, forceSubagentModel: forced } = store.settings.get();
+  const levels = levelChoices(findModel(catalog.models, model), level, words.notSet, t);
+  return html`
+    ${field(
+      words.subagentModel,
+      popup({
+        label: words.subagentModel,
+        value: model,
+        choices: subagentModelChoices(catalog, model, t),
+        onChange: (subagentModel) => store.updateSettings({ subagentModel }),
+      }),
+    )}
+    ${field(
+      t.shell.thinkingLevel,
+      popup({
+        label: words.subagentLevel,
+        value: level,
+        choices: levels,
+        disabled: levels.length === 1,
+        onChange: (subagentThinkingLevel) => store.updateSettings({ subagentThinkingLevel }),
+      }),
+    )}
+    ${toggle({
+      label: words.force,
+      checked: forced,
+      disabled: !model,
+      onChange: (forceSubagentModel) => store.updateSettings({ forceSubagentModel }),
+    })}
+    ${hint(!model ? words.inheritHint : forced ? words.forcedHint : words.fallbackHint)}
+    ${!forced && hookRejects(catalog, model) ? helpBox("warning", t.problems.hookRejectsModel(model)) : nothing}
+  `;
+}
+
+export function subagentSection(store: DockStore): TemplateResult {
+  const words = store.messages.get()!.settings;
+  const settings = store.settings.get();
+  return html`
+    ${subagentModelControls(store)}
+    ${overridesAreIgnored(settings) ? helpBox("warning", words.overridesIgnored) : nothing}
+    ${foldout({ label: words.perType }, html`<dock-overrides .store=${store}></dock-overrides>`)}
+    ${foldout({ label: words.preview, open: true }, html`<dock-preview .store=${store}></dock-preview>`)}
+    ${toggle({
+      label: words.preferCheap,
+      checked: settings.preferCheapSubagents,
+      onChange: (preferCheapSubagents) => store.updateSettings({ preferCheapSubagents }),
+    })}
+    ${hint(words.preferCheapHint)}
+    <div class="row">
+      <span class="grow" aria-hidden="true">${words.fanOut}</span>
+      ${textField({
+        label: words.fanOut,
+        class: "count",
+        type: "number",
+        min: 0,
+        value: String(settings.fanOutLimit),
+        onChange: (limit) => store.updateSettings({ fanOutLimit: Number(limit) }),
+      })}
+    </div>
+    ${hint(words.fanOutHint)}
+  `;
+}

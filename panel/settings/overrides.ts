@@ -1,0 +1,109 @@
+import { html, nothing, type TemplateResult } from "lit";
+import removeIcon from "lucide-static/icons/minus.svg?raw";
+import addIcon from "lucide-static/icons/plus.svg?raw";
+import { findModel } from "../../host/protocol/models.ts";
+import type { ModelOverride } from "../../host/protocol/settings.ts";
+import css from "../../styles/settings/overrides.css?inline";
+import { button, field, helpBox, hint, popup } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import { StoreElement } from "../state/store_element.ts";
+import { hookModelChoices, hookRejects, levelChoices, typeChoices } from "./choices.ts";
+
+/** The table of per-type models. */
+export class DockOverrides extends StoreElement {
+  static override styles = styles(css);
+
+  get #rows(): ModelOverride[] {
+    return this.store.settings.get().agentModelOverrides;
+  }
+
+  #save(agentModelOverrides: ModelOverride[]): Promise<void> {
+    return this.store.updateSettings({ agentModelOverrides });
+  }
+
+  #isTaken(type: string): boolean {
+    return this.#rows.some(({ name }) => name === type);
+  }
+
+  /** The button that was pressed may be gone or disabled afterwards, so the focus moves on to `selector`. */
+  async #saveAndFocus(rows: ModelOverride[], selector: string): Promise<void> {
+    this.#save(rows);
+    await this.updateComplete;
+    [...this.renderRoot.querySelectorAll<HTMLElement>(selector)].at(-1)?.focus();
+  }
+
+  #renderRow(row: ModelOverride, index: number, types: string[]): TemplateResult {
+    const { t } = this;
+    const catalog = this.store.catalog.get()!;
+    const change = (patch: Partial<ModelOverride>) => this.#save(this.#rows.with(index, { ...row, ...patch }));
+    const levels = levelChoices(findModel(catalog.models, row.model), row.thinkingLevel ?? "", t.settings.notSet, t);
+    const unnamed = row.name ? [] : [{ value: "", label: t.settings.notSet }];
+    return html`<div class="override stack" role="group" aria-label=${row.name}>
+      <div class="override-row">
+        ${
+      popup({
+        label: t.settings.agentType,
+        class: "override-name",
+        value: row.name,
+        choices: [
+          ...unnamed,
+          ...types.map((value) => ({ value, label: value, disabled: value !== row.name && this.#isTaken(value) })),
+        ],
+        onChange: (name) => change({ name }),
+      })
+    }
+        ${
+      popup({
+        label: t.settings.modelFor(row.name),
+        class: "override-model",
+        value: row.model,
+        choices: hookModelChoices(catalog, row.model, t),
+        onChange: (model) => change({ model }),
+      })
+    }
+        ${
+      button({
+        label: t.settings.remove,
+        class: "override-remove",
+        icon: removeIcon,
+        iconOnly: true,
+        onClick: () => this.#saveAndFocus(this.#rows.toSpliced(index, 1), ".add"),
+      })
+    }
+      </div>
+      ${
+      levels.length > 1
+        ? field(
+          t.shell.thinkingLevel,
+          popup({
+            label: t.settings.levelFor(row.name),
+            value: row.thinkingLevel ?? "",
+            choices: levels,
+            onChange: (level) => change({ thinkingLevel: level || undefined }),
+          }),
+        )
+        : nothing
+    }
+      ${hookRejects(catalog, row.model) ? helpBox("warning", t.problems.hookRejectsModel(row.model)) : nothing}
+    </div>`;
+  }
+
+  override render(): TemplateResult {
+    const types = typeChoices(this.store.catalog.get()!.agentTypes, this.#rows);
+    const unused = types.find((type) => !this.#isTaken(type));
+    return html`<div class="stack">
+      ${hint(this.t.settings.perTypeHint)}
+      ${this.#rows.map((row, index) => this.#renderRow(row, index, types))}
+      <div class="actions">${
+      button({
+        label: this.t.settings.add,
+        class: "add",
+        icon: addIcon,
+        disabled: unused === undefined,
+        onClick: () => this.#saveAndFocus([...this.#rows, { name: unused!, model: "" }], ".override-name"),
+      })
+    }</div>
+    </div>`;
+  }
+}
+define("dock-overrides", DockOverrides);

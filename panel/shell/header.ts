@@ -1,0 +1,68 @@
+import { html, type TemplateResult } from "lit";
+import { findModel, isLevel, type PermissionMode } from "../../host/protocol/models.ts";
+import { toProblem } from "../../host/protocol/problem.ts";
+import css from "../../styles/shell/header.css?inline";
+import { choicesOf, popup } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import { levelChoices } from "../settings/choices.ts";
+import { modelPicker } from "../settings/model_picker.ts";
+import { SessionElement } from "../state/store_element.ts";
+import { loadActions } from "./load_actions.ts";
+
+/** The session's title, and the three things that it can switch live. None of them touches a setting. */
+export class DockHeader extends SessionElement {
+  static override styles = styles(css);
+
+  focusModel(): void {
+    this.renderRoot.querySelector("select")?.focus();
+  }
+
+  async #setModel(model: string): Promise<void> {
+    const change = { sessionId: this.session.id, model };
+    try {
+      await this.store.call("session.setModel", change);
+    } catch (error) {
+      const problem = toProblem(error);
+      if (problem.code !== "contextTooLarge") return this.store.report(problem);
+      if (!await (await loadActions()).confirmSmallerWindow(this, problem)) return;
+      await this.store.run("session.setModel", { ...change, confirmed: true });
+    }
+  }
+
+  async #setMode(mode: PermissionMode): Promise<void> {
+    if (mode === "bypassPermissions" && !await (await loadActions()).confirmBypass(this)) return;
+    await this.store.run("session.setPermissionMode", { sessionId: this.session.id, mode });
+  }
+
+  override render(): TemplateResult {
+    const { store, t } = this;
+    const words = t.shell;
+    const { id, title, model, modelId, chosenLevel, thinkingLevel, permissionMode } = this.session.info.get()!;
+    const { models, cliDefaultModelId } = store.catalog.get()!;
+    const entry = findModel(models, modelId) ?? findModel(models, model || cliDefaultModelId);
+    const ownLevel = !chosenLevel && isLevel(thinkingLevel) ? thinkingLevel : entry?.defaultLevel;
+    const levels = levelChoices(entry, chosenLevel ?? "", words.defaultLevel(ownLevel && words.levels[ownLevel]), t);
+    return html`<div class="toolbar">
+      <h2 class="grow ellipsis" title=${title}>${title || words.untitled}</h2>
+      ${modelPicker(this, { label: words.sessionModel, value: model, onChange: (model) => this.#setModel(model) })}
+      ${
+      popup({
+        label: words.thinkingLevel,
+        value: chosenLevel ?? "",
+        choices: levels,
+        disabled: levels.length === 1,
+        onChange: (level) => store.run("session.setLevel", { sessionId: id, level: level || undefined }),
+      })
+    }
+      ${
+      popup({
+        label: words.permissionMode,
+        value: permissionMode,
+        choices: choicesOf(words.modes),
+        onChange: (mode) => this.#setMode(mode),
+      })
+    }
+    </div>`;
+  }
+}
+define("dock-header", DockHeader);

@@ -1,0 +1,74 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { isActive } from "../../host/protocol/delegation.ts";
+import { type Problem, problem } from "../../host/protocol/problem.ts";
+import { button, helpBox, type Severity } from "../kit/controls.ts";
+import type { DockStore } from "../state/dock_store.ts";
+import { formatTokens } from "../state/format.ts";
+import type { SessionStore } from "../state/session_store.ts";
+
+/** From this many tokens on, rebuilding the prompt cache costs enough to mention. */
+const LONG_SESSION_TOKENS = 30_000;
+
+/** The buttons that lead out of a problem. */
+function waysOn(store: DockStore, { code }: Problem): TemplateResult[] | undefined {
+  const words = store.messages.get()!.shell;
+  const checkAgain = button({ label: words.checkAgain, onClick: () => store.run("catalog.refresh", {}) });
+  switch (code) {
+    case "cliNotFound":
+    case "cliShimUnknown":
+      return [button({ label: words.openSettings, onClick: () => store.view.set("settings") }), checkAgain];
+    case "signedOut":
+      return [checkAgain];
+    case "sessionNotFound":
+      return [button({ label: words.newSession, onClick: () => store.newSession() })];
+    case "sessionWrittenElsewhere":
+      return [button({ label: words.fork, onClick: () => store.forkSession() })];
+  }
+}
+
+export function problemBox(store: DockStore, what: Problem | undefined, severity: Severity = "error"): unknown {
+  return what ? helpBox(severity, store.describe(what), waysOn(store, what)) : nothing;
+}
+
+/** What is wrong with the host, or with the last thing that the user did. Shown over every view. */
+export function hostNotices(store: DockStore): TemplateResult {
+  const words = store.messages.get()!.shell;
+  const host = store.host.get();
+  const failure = store.problem.get();
+  const dismiss = button({ label: words.dismiss, onClick: () => store.report(undefined) });
+  const standing = [host?.problem, host?.settings.problem, store.session.get()?.info.get()?.problem];
+  const isNews = failure && !standing.some((each) => each?.code === failure.code);
+  return html`<div class="notices">
+    ${store.connection.get() === "offline" ? helpBox("warning", words.offline) : nothing}
+    ${problemBox(store, host?.problem, "warning")}
+    ${problemBox(store, host?.settings.problem)}
+    ${isNews ? helpBox("error", store.describe(failure), [waysOn(store, failure), dismiss]) : nothing}
+  </div>`;
+}
+
+/** What stands between a session and its next turn. Shown above the composer. */
+export function sessionNotices(store: DockStore, session: SessionStore): TemplateResult {
+  const t = store.messages.get()!;
+  const info = session.info.get()!;
+  const catalog = store.catalog.get()!;
+  const obstacle = info.writtenElsewhere ? problem("sessionWrittenElsewhere") : info.problem;
+  const setUp = info.connection === "connected" ? undefined : catalog.problem;
+  const signIn = catalog.signedIn === false ? problem("signedOut") : undefined;
+  const tokens = info.context?.tokens ?? 0;
+  const cachedModelId = session.cachedModelId.get();
+  const rebuildsCache = tokens >= LONG_SESSION_TOKENS && cachedModelId && cachedModelId !== info.modelId;
+  const active = session.delegations.get().filter(isActive).length;
+  const stopAll = () => store.run("session.stop", { sessionId: session.id, all: true });
+  return html`<div class="notices">
+    ${problemBox(store, obstacle ?? setUp ?? signIn, obstacle && !info.running ? "error" : "warning")}
+    ${rebuildsCache ? helpBox("info", t.shell.cacheNote(formatTokens(tokens, store.language.get()))) : nothing}
+    ${
+    active > 0
+      ? html`<div class="row">
+      <span class="hint grow">${t.delegation.active(active)}</span>
+      ${button({ label: t.delegation.stopAll, onClick: stopAll })}
+    </div>`
+      : nothing
+  }
+  </div>`;
+}

@@ -1,0 +1,178 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import css from "../../styles/shell/panel.css?inline";
+import { button } from "../kit/controls.ts";
+import { define } from "../kit/element.ts";
+import { isImeKey } from "../kit/keys.ts";
+import { lazy } from "../kit/lazy.ts";
+import type { SessionStore } from "../state/session_store.ts";
+import { RootElement, rootStyles } from "../state/store_element.ts";
+import "./header.ts";
+import type { DockHeader } from "./header.ts";
+import { loadActions } from "./load_actions.ts";
+import { hostNotices, problemBox, sessionNotices } from "./notices.ts";
+import "./status_line.ts";
+import "./tab_strip.ts";
+
+type DockChat = HTMLElement & { focusComposer(): void; openFind(): void; updateComplete: Promise<unknown> };
+
+const withHistory = lazy(() => import("../history/history.ts"));
+const withSettings = lazy(() => import("../settings/form.ts"));
+const withSideDock = lazy(() => import("../delegation/side_dock.ts"));
+
+/** The whole panel: tabs, header, the chat or a view over it, and the status line. */
+export class DockPanel extends RootElement {
+  static override properties = { standalone: { type: Boolean } };
+  static override styles = rootStyles(css);
+  /** Set where the panel has the page to itself, and so may use its title, its focus and notifications. */
+  declare standalone: boolean;
+  #listening?: AbortController;
+  #watchingAttention?: Promise<void>;
+  #seenId?: string;
+  #shownChat?: DockChat | null;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const { signal } = this.#listening = new AbortController();
+    document.addEventListener("visibilitychange", () => this.requestUpdate(), { signal });
+    this.addEventListener("keydown", (event) => this.#handleKey(event), { signal });
+    // With nothing focused, keys go to the body and never reach this element.
+    document.addEventListener("keydown", (event) => {
+      if (this.standalone && event.target === document.body) this.#handleKey(event);
+    }, { signal });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#listening?.abort();
+  }
+
+  override willUpdate(): void {
+    this.store.showSessions();
+  }
+
+  override updated(): void {
+    if (!this.store.host.get()) return;
+    if (this.standalone) {
+      this.#watchingAttention ??= import("./awareness.ts").then(({ watchAttention }) => watchAttention(this.store));
+    }
+    this.#markSeen();
+    const chat = this.store.view.get() === "chat" ? this.#chat : undefined;
+    if (chat && chat !== this.#shownChat && this.#mayTakeFocus) chat.updateComplete?.then(() => chat.focusComposer());
+    this.#shownChat = chat;
+  }
+
+  get #chat(): DockChat | null {
+    return this.renderRoot.querySelector<DockChat>("dock-chat");
+  }
+
+  /** An embedded panel never pulls the focus out of the editor around it. */
+  get #mayTakeFocus(): boolean {
+    return this.standalone || this.matches(":focus-within, :hover");
+  }
+
+  #markSeen(): void {
+    const tab = this.store.activeTab.get();
+    if (!tab || document.hidden || !tab.unread && tab.id === this.#seenId) return;
+    this.#seenId = tab.id;
+    this.store.call("session.seen", { sessionId: tab.id }).catch(() => {/* The tab was closed meanwhile. */});
+  }
+
+  #stepTab(step: number): void {
+    const { tabs } = this.store.host.get()!;
+    const next = tabs.at((tabs.indexOf(this.store.activeTab.get()!) + step) % tabs.length);
+    if (next) this.store.openSession(next.id);
+  }
+
+  #shortcut({ key, altKey, ctrlKey, metaKey }: KeyboardEvent): (() => unknown) | undefined {
+    const { store } = this;
+    const tab = store.activeTab.get();
+    const showsChat = store.view.get() === "chat";
+    if (key === "Escape" && !showsChat) return () => store.view.set("chat");
+    if (key === "Escape" && store.delegationId.get()) return () => store.openDelegation(undefined);
+    if (key === "f" && (ctrlKey || metaKey) && showsChat) return () => this.#chat?.openFind();
+    if (!altKey) return undefined;
+    const shortcuts: Record<string, () => unknown> = {
+      m: () => this.renderRoot.querySelector<DockHeader>("dock-header")?.focusModel(),
+      n: () => store.newSession(),
+      w: () => tab && loadActions().then(({ closeTab }) => closeTab(this, tab)),
+      j: () => this.#stepTab(-1),
+      k: () => this.#stepTab(1),
+      h: () => store.toggleView("history"),
+      s: () => store.toggleView("settings"),
+      "/": () => loadActions().then(({ showShortcuts }) => showShortcuts(this)),
+    };
+    return shortcuts[key];
+  }
+
+  #handleKey(event: KeyboardEvent): void {
+    if (event.defaultPrevented || isImeKey(event) || !this.store.host.get()) return;
+    const act = this.#shortcut(event);
+    if (!act) return;
+    event.preventDefault();
+    act();
+  }
+
+  #renderChat(session: SessionStore): TemplateResult {
+    const { store } = this;
+    const delegation = session.delegations.get().find(({ id }) => id === store.delegationId.get());
+    return html`<div class="chat ${store.view.get() === "chat" ? "" : "covered"}">
+      <dock-chat .store=${store} .session=${session}>
+        ${sessionNotices(store, session)}
+      </dock-chat>
+      ${
+      delegation
+        ? withSideDock(
+          keyed(
+            delegation.id,
+            html`<dock-side-dock .store=${store} .session=${session} .delegation=${delegation}></dock-side-dock>`,
+          ),
+        )
+        : nothing
+    }
+    </div>`;
+  }
+
+  #renderUnopened(session: SessionStore | undefined): TemplateResult {
+    const failure = session?.failure.get();
+    const retry = button({ label: this.t.shell.retry, onClick: () => session?.open() });
+    return html`<div class="unopened ${this.store.view.get() === "chat" ? "" : "covered"}">
+      ${failure ? [problemBox(this.store, failure), retry] : html`<span class="dim">${this.t.shell.loading}</span>`}
+    </div>`;
+  }
+
+  #renderView(): unknown {
+    const { store } = this;
+    const view = store.view.get();
+    if (view === "chat") return nothing;
+    return html`<div class="view">
+      <div class="toolbar">
+        <h2 class="grow ellipsis">${this.t.shell[view]}</h2>
+        ${button({ label: this.t.shell.backToChat, look: "flat", onClick: () => store.view.set("chat") })}
+      </div>
+      ${
+      view === "history"
+        ? withHistory(html`<dock-history .store=${store}></dock-history>`)
+        : withSettings(html`<dock-settings-form .store=${store}></dock-settings-form>`)
+    }
+    </div>`;
+  }
+
+  override render(): TemplateResult {
+    const { store } = this;
+    if (!store.host.get()) return hostNotices(store);
+    const active = store.session.get();
+    const session = active?.info.get() && active;
+    return html`
+      <dock-tab-strip .store=${store}></dock-tab-strip>
+      ${session ? html`<dock-header .store=${store} .session=${session}></dock-header>` : nothing}
+      ${hostNotices(store)}
+      <div class="body">
+        ${session ? keyed(session, this.#renderChat(session)) : this.#renderUnopened(active)}
+        ${this.#renderView()}
+      </div>
+      ${session ? html`<dock-status-line .store=${store} .session=${session}></dock-status-line>` : nothing}
+    `;
+  }
+}
+define("dock-panel", DockPanel);

@@ -1,0 +1,90 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { totalTokens } from "../../host/protocol/delegation.ts";
+import type { SessionInfo } from "../../host/protocol/session.ts";
+import css from "../../styles/shell/status_line.css?inline";
+import { spendByModel, sumUsage } from "../delegation/usage.ts";
+import { badge, button } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import { formatCost, formatMoment, formatTokens } from "../state/format.ts";
+import { SessionElement } from "../state/store_element.ts";
+import { loadActions } from "./load_actions.ts";
+
+/** The model in use, what the last turn and the session have spent, and how much room is left. */
+export class DockStatusLine extends SessionElement {
+  static override styles = styles(css);
+
+  #short(tokens: number): string {
+    return formatTokens(tokens, this.store.language.get());
+  }
+
+  #renderContext({ context }: SessionInfo): unknown {
+    if (!context) return nothing;
+    const words = this.t.shell;
+    const { tokens, window } = context;
+    if (!window) return html`<span title=${words.context}>${words.tokens(this.#short(tokens))}</span>`;
+    const percent = Math.round(100 * tokens / window);
+    return html`<span class="context row" title=${words.contextUsed(this.#short(tokens), this.#short(window))}>
+      <meter aria-label=${words.context} max="100" high="80" optimum="0" value=${percent}></meter>${percent}%
+    </span>`;
+  }
+
+  #renderSpend({ spend }: SessionInfo): unknown {
+    const { t, session } = this;
+    const parts = [...spendByModel(spend, session.delegations.get()).values()];
+    if (parts.length === 0) return nothing;
+    const total = sumUsage(parts);
+    return button({
+      label: total.costUsd === undefined
+        ? t.shell.tokens(this.#short(totalTokens(total)))
+        : t.delegation.spend.estimate(formatCost(total.costUsd, this.store.language.get())),
+      title: t.delegation.spend.title,
+      look: "flat",
+      onClick: () => loadActions().then(({ showSpend }) => showSpend(this, session)),
+    });
+  }
+
+  #renderLastTurn({ lastTurnUsage }: SessionInfo): unknown {
+    const usages = Object.entries(lastTurnUsage).map(([model, usage]) => `${model} ${this.#short(totalTokens(usage))}`);
+    const text = `${this.t.shell.lastTurn}: ${usages.join(", ")}`;
+    return usages.length > 0 ? html`<span class="last-turn ellipsis" title=${text}>${text}</span>` : nothing;
+  }
+
+  #renderAlerts({ reconnectPending, rateLimit, mcpServers }: SessionInfo): TemplateResult {
+    const words = this.t.shell;
+    const failedServers = mcpServers.filter(({ status }) => status === "failed").length;
+    const limit = rateLimit && rateLimit.status !== "allowed" && words.rateLimit[rateLimit.status];
+    const resetsAt = rateLimit?.resetsAt && formatMoment(rateLimit.resetsAt, this.store.language.get());
+    return html`<div class="alerts" role="status">
+      ${reconnectPending ? html`<span title=${words.reconnectPendingHint}>${words.reconnectPending}</span>` : nothing}
+      ${limit ? html`<span>${resetsAt ? words.resets(limit, resetsAt) : limit}</span>` : nothing}
+      ${
+      failedServers > 0
+        ? button({
+          label: words.mcp.failed(failedServers),
+          look: "flat",
+          onClick: () => loadActions().then(({ showMcpServers }) => showMcpServers(this, this.session)),
+        })
+        : nothing
+    }
+    </div>`;
+  }
+
+  override render(): TemplateResult {
+    const words = this.t.shell;
+    const info = this.session.info.get()!;
+    const { demo, catalog } = this.store.host.get()!;
+    const model = info.modelId || info.model || words.cliDefault(catalog.cliDefaultModelId);
+    return html`<div class="line" role="group" aria-label=${words.status}>
+      <div class="main row">
+        ${demo ? html`<span class="row" title=${words.demoHint}>${badge(words.demo, "warning")}</span>` : nothing}
+        <span class="model grow ellipsis" title=${words.modelInUse(model)}>${model}</span>
+        ${info.connection === "connecting" ? html`<span>${words.connecting}</span>` : nothing}
+        ${this.#renderContext(info)}
+        ${this.#renderSpend(info)}
+      </div>
+      ${this.#renderLastTurn(info)}
+      ${this.#renderAlerts(info)}
+    </div>`;
+  }
+}
+define("dock-status-line", DockStatusLine);

@@ -1,0 +1,119 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import historyIcon from "lucide-static/icons/history.svg?raw";
+import addIcon from "lucide-static/icons/plus.svg?raw";
+import settingsIcon from "lucide-static/icons/settings-2.svg?raw";
+import closeIcon from "lucide-static/icons/x.svg?raw";
+import type { SessionTab } from "../../host/protocol/session.ts";
+import css from "../../styles/shell/tab_strip.css?inline";
+import { icon, iconButton } from "../kit/controls.ts";
+import { define, styles } from "../kit/element.ts";
+import { entryAfterKey } from "../kit/keys.ts";
+import "../kit/menu.ts";
+import type { MenuItem } from "../kit/menu.ts";
+import { StoreElement } from "../state/store_element.ts";
+import { loadActions } from "./load_actions.ts";
+
+/** The open sessions, and the buttons that lead elsewhere. */
+export class DockTabStrip extends StoreElement {
+  static override styles = styles(css);
+  #shown?: HTMLElement | null;
+
+  override updated(): void {
+    const selected = this.renderRoot.querySelector<HTMLElement>("[aria-selected=true]");
+    // Not `scrollIntoView`, which would also scroll an embedder's page.
+    if (selected !== this.#shown) selected?.parentElement?.scrollTo({ left: selected.offsetLeft - 24 });
+    this.#shown = selected;
+  }
+
+  #close(event: Event, tab: SessionTab): void {
+    event.stopPropagation();
+    loadActions().then(({ closeTab }) => closeTab(this, tab));
+  }
+
+  #handleKey(event: KeyboardEvent, tab: SessionTab): void {
+    if (event.key === "Delete") return this.#close(event, tab);
+    const tabs = [...this.renderRoot.querySelectorAll<HTMLElement>("[role=tab]")];
+    entryAfterKey(event, tabs, tabs.indexOf(event.target as HTMLElement), "horizontal")?.focus();
+  }
+
+  #menuItems(): MenuItem[] {
+    const { store, t } = this;
+    const words = t.shell;
+    const session = store.session.get();
+    const tab = store.activeTab.get();
+    const info = session?.info.get();
+    const item = (
+      label: string,
+      enabled: unknown,
+      act: (actions: Awaited<ReturnType<typeof loadActions>>) => unknown,
+    ) => ({
+      label,
+      disabled: !enabled,
+      onSelect: () => loadActions().then(act),
+    });
+    const isStored = tab && info && !info.isNew;
+    const { openWorkbench } = store.hooks;
+    return [
+      item(words.rename, isStored, (actions) => actions.renameSession(this, tab!)),
+      item(words.fork, isStored, () => store.forkSession()),
+      item(words.exportMarkdown, isStored, (actions) => actions.exportMarkdown(this, tab!)),
+      item(words.copyCommand, isStored, (actions) => actions.copyTerminalCommand(this, tab!)),
+      item(t.delegation.spend.title, info, (actions) => actions.showSpend(this, session!)),
+      item(words.mcp.title, info, (actions) => actions.showMcpServers(this, session!)),
+      item(words.shortcuts.title, true, (actions) => actions.showShortcuts(this)),
+      ...openWorkbench ? [{ label: words.openWorkbench, onSelect: openWorkbench }] : [],
+      item(words.closeTab, tab, (actions) => actions.closeTab(this, tab!)),
+    ];
+  }
+
+  #renderTab(tab: SessionTab, index: number): TemplateResult {
+    const words = this.t.shell;
+    const active = this.store.activeTab.get();
+    const selected = tab.id === active?.id;
+    const mark = tab.activity !== "idle" ? tab.activity : tab.unread ? "unread" : undefined;
+    const title = tab.title || words.untitled;
+    const label = mark ? `${title} (${words.activity[mark]})` : title;
+    return html`
+      <button
+        role="tab"
+        aria-label=${label}
+        aria-selected=${selected}
+        aria-keyshortcuts="Delete"
+        tabindex=${selected || !active && index === 0 ? 0 : -1}
+        title=${label}
+        @click=${() => this.store.openSession(tab.id)}
+        @auxclick=${(event: MouseEvent) => event.button === 1 && this.#close(event, tab)}
+        @keydown=${(event: KeyboardEvent) => this.#handleKey(event, tab)}
+      >
+            ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
+            <span class="grow ellipsis">${title}</span>
+            <span class="close" title=${words.closeTab} @click=${(event: Event) => this.#close(event, tab)}>${icon(
+              closeIcon,
+            )}</span>
+          </button>
+    `;
+  }
+
+  override render(): TemplateResult {
+    const { store } = this;
+    const words = this.t.shell;
+    const viewButton = (view: "history" | "settings", icon: string) =>
+      iconButton({
+        label: words[view],
+        icon,
+        pressed: store.view.get() === view,
+        onClick: () => store.toggleView(view),
+      });
+    return html`
+      <div role="tablist" aria-label=${words.sessions}>
+        ${repeat(store.host.get()!.tabs, ({ id }) => id, (tab, index) => this.#renderTab(tab, index))}
+      </div>
+      ${iconButton({ label: words.newSession, icon: addIcon, class: "new", onClick: () => store.newSession() })}
+      ${viewButton("history", historyIcon)}
+      ${viewButton("settings", settingsIcon)}
+      <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
+    `;
+  }
+}
+define("dock-tab-strip", DockTabStrip);

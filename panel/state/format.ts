@@ -1,0 +1,28 @@
+import type { Language } from "./language.ts";
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+/** Making a format costs far more than using one, and nodes format on every update. */
+function numberFormat(language: Language, options: Intl.NumberFormatOptions): Intl.NumberFormat {
+  const key = language + JSON.stringify(options);
+  if (!formats.has(key)) formats.set(key, new Intl.NumberFormat(language, options));
+  return formats.get(key)!;
+}
+
+export function formatTokens(tokens: number, language: Language): string {
+  return numberFormat(language, { notation: "compact", maximumFractionDigits: 1 }).format(tokens);
+}
+
+/** Small sums keep enough digits not to read as nothing. */
+export function formatCost(usd: number, language: Language): string {
+  const maximumFractionDigits = usd < 0.1 ? 4 : 2;
+  return numberFormat(language, { style: "currency", currency: "USD", maximumFractionDigits }).format(usd);
+}
+
+/** The time of day, with the date unless it is today's and the year unless it is this one. */
+export function formatMoment(time: number, language: Language): string {
+  const [date, now] = [new Date(time), new Date()];
+  const day = date.toDateString() === now.toDateString() ? {} : { month: "short", day: "numeric" } as const;
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return date.toLocaleString(language, { ...day, year, hour: "numeric", minute: "2-digit" });
+}
