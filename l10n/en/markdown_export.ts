@@ -1,1 +1,11 @@
-export const markdownExport = {};
+export const markdownExport = {
+  user: "You",
+  assistant: "Claude",
+  thinking: "Thinking",
+  tool: (name: string) => `Tool: ${name}`,
+  failed: "The tool failed.",
+  attachment: (label: string) => `Attachment: ${label}`,
+  delegation: (name: string, identity: string) => `Delegated: ${name} (${identity})`,
+  compacted: "The conversation was compacted here.",
+  redacted: "[redacted]",
+};

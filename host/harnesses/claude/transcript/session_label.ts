@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Draft } from "../../../protocol/prompt.ts";
 import type { Entry } from "./entry.ts";
@@ -26,11 +26,11 @@ export function sideFolder(transcriptPath: string): string {
   return transcriptPath.replace(/\.jsonl$/, "");
 }
 
-export function titleFile(transcriptPath: string): string {
+function titleFile(transcriptPath: string): string {
   return join(sideFolder(transcriptPath), "custom-title.json");
 }
 
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return text.trim().slice(0, TITLE_CHARACTERS).toWellFormed().replace(/\s+/g, " ").trim();
 }
 
@@ -39,11 +39,15 @@ export function promptTitle({ text, attachments }: Draft): string {
   return oneLine(text.trim() || (attachments[0]?.label ?? ""));
 }
 
-function readHead(file: LineFile): SessionLabel {
-  const label: SessionLabel = { title: "" };
+type Head = SessionLabel & Pick<Entry, "customTitle" | "aiTitle">;
+
+function readHead(file: LineFile): Head {
+  const label: Head = { title: "" };
   for (const line of file.forward()) {
     for (const entry of parseLine(line).entries) {
       if (typeof entry.cwd === "string") label.cwd ??= entry.cwd;
+      label.customTitle ??= entry.customTitle;
+      label.aiTitle ??= entry.aiTitle;
       const prompt = promptOf(entry);
       if (prompt && !prompt.text.startsWith("/")) return { ...label, title: promptTitle(prompt) };
       if (prompt) label.title ||= promptTitle(prompt);
@@ -74,6 +78,20 @@ export function readLabel(path: string): SessionLabel {
   using file = new LineFile(path);
   const head = readHead(file);
   const tail = file.read(Math.max(0, file.size - TAIL_BYTES), file.size).toString("latin1");
-  const given = lastField(tail, "customTitle") || titleBeside(path) || lastField(tail, "aiTitle");
-  return { title: given ? oneLine(given) : head.title, cwd: lastField(tail, "relocatedCwd") ?? head.cwd };
+  const given = lastField(tail, "customTitle") || titleBeside(path) || head.customTitle || lastField(tail, "aiTitle") ||
+    head.aiTitle;
+  return {
+    title: typeof given === "string" ? oneLine(given) : head.title,
+    cwd: lastField(tail, "relocatedCwd") ?? head.cwd,
+  };
+}
+
+/** Names a session in both places where Claude Code's own `/rename` does. */
+export function writeTitle(path: string, sessionId: string, customTitle: string): void {
+  using file = new LineFile(path);
+  // A torn last line must not take the new row with it.
+  const separator = file.read(file.size - 1, file.size).toString() === "\n" ? "" : "\n";
+  appendFileSync(path, `${separator}${JSON.stringify({ type: "custom-title", customTitle, sessionId })}\n`);
+  mkdirSync(sideFolder(path), { recursive: true, mode: 0o700 });
+  writeFileSync(titleFile(path), JSON.stringify({ customTitle }), { mode: 0o600 });
 }

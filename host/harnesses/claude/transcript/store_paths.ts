@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { HostPlace } from "../../../host.ts";
+import { claudeConfigFolder } from "../config_files.ts";
 import { readLabel, type SessionLabel, sideFolder } from "./session_label.ts";
 
 /** A longer folder name may be cut and given a hash, which depends on the CLI's version and the file system. */
@@ -11,8 +11,7 @@ export const SESSION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 /** The folders of Claude Code's store that can hold this project's sessions. Other projects may share them. */
 export function projectFolders({ project, env }: HostPlace): string[] {
-  const home = (Deno.build.os === "windows" ? env.USERPROFILE : env.HOME) ?? homedir();
-  const store = resolve(project, env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects");
+  const store = resolve(project, claudeConfigFolder(env), "projects");
   if (!existsSync(store)) return [];
   const names = [...new Set([project.normalize(), project].map((path) => path.replace(/[^a-zA-Z0-9]/g, "-")))];
   const found = names.flatMap((name) =>
