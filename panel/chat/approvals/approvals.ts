@@ -1,0 +1,61 @@
+import { nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { html, literal, type StaticValue } from "lit/static-html.js";
+import previousIcon from "lucide-static/icons/chevron-left.svg?raw";
+import nextIcon from "lucide-static/icons/chevron-right.svg?raw";
+import type { Approval, ApprovalRequest } from "../../../host/protocol/approvals.ts";
+import css from "../../../styles/chat/approvals.css?inline";
+import { iconButton } from "../../kit/controls.ts";
+import { define, styles } from "../../kit/element.ts";
+import { SessionElement } from "../session_element.ts";
+import "./fan_out_card.ts";
+import "./permission_card.ts";
+import "./plan_card.ts";
+import "./question_card.ts";
+import "./trust_card.ts";
+
+const CARDS: Record<ApprovalRequest["kind"], StaticValue> = {
+  permission: literal`dock-permission-card`,
+  question: literal`dock-question-card`,
+  plan: literal`dock-plan-card`,
+  trust: literal`dock-trust-card`,
+  fanOut: literal`dock-fan-out-card`,
+  run: literal`dock-run-card`,
+};
+
+/** The session's open requests, one at a time, so that each has room. A new one never displaces the one showing. */
+export class DockApprovals extends SessionElement {
+  static override properties = { chosenId: { state: true } };
+  static override styles = styles(css);
+  declare private chosenId?: string;
+
+  override render(): TemplateResult {
+    const approvals = this.session.approvals.get();
+    const index = Math.max(0, approvals.findIndex(({ id }) => id === this.chosenId));
+    return html`
+      ${approvals.length > 1 ? this.#renderPager(approvals, index) : nothing}
+      ${repeat(approvals, ({ id }) => id, (approval, at) => this.#renderCard(approval, at !== index))}
+    `;
+  }
+
+  #renderPager(approvals: Approval[], index: number): TemplateResult {
+    const { approval: t, find } = this.t.chat;
+    const go = (by: number) => (): unknown => this.chosenId = approvals.at((index + by) % approvals.length)?.id;
+    return html`
+      <div class="row">
+        <span class="hint grow">${t.label}</span>
+        ${iconButton({ label: t.previous, icon: previousIcon, onClick: go(-1) })}
+        <span class="hint">${find.position(index + 1, approvals.length)}</span>
+        ${iconButton({ label: t.next, icon: nextIcon, onClick: go(1) })}
+      </div>
+    `;
+  }
+
+  #renderCard(approval: Approval, hidden: boolean): TemplateResult {
+    const tag = CARDS[approval.request.kind];
+    if (approval.request.kind === "run") import("../../delegation/children/run_card.ts");
+    // deno-fmt-ignore
+    return html`<${tag} .store=${this.store} .session=${this.session} .approval=${approval} ?hidden=${hidden}></${tag}>`;
+  }
+}
+define("dock-approvals", DockApprovals);

@@ -1,0 +1,41 @@
+import { html, nothing } from "lit";
+import type { PermissionRequest } from "../../../host/protocol/approvals.ts";
+import { helpBox, hint } from "../../kit/controls.ts";
+import { define } from "../../kit/element.ts";
+import { fileLink } from "../content/file_link.ts";
+import { toolInput } from "../content/tool_input.ts";
+import { toolTitle } from "../content/tool_text.ts";
+import { ApprovalCard, type CardParts } from "./card.ts";
+
+/** Asks whether a tool may run, showing exactly what it would do. */
+export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
+  protected parts({ tool, input, reason, alwaysAllows, warnings = [] }: PermissionRequest): CardParts {
+    const t = this.t.chat.approval;
+    const { store } = this;
+    const offersAlways = alwaysAllows.length > 0;
+    const grants = t.alwaysGrants(alwaysAllows.join(", "));
+    return {
+      title: new Map([["Bash", t.run], ["Edit", t.edit], ["Write", t.write]]).get(tool) ?? t.use(toolTitle(tool)),
+      body: html`
+        ${warnings.map((warning) => helpBox("warning", store.describe(warning)))}
+        ${typeof input.file_path === "string"
+          ? html`<div>${fileLink(store, { path: input.file_path })}</div>`
+          : nothing}
+        ${tool === "Bash" && input.description ? hint(String(input.description)) : nothing}
+        ${input.replace_all === true ? hint(t.everyMatch) : nothing}
+        <div class="call">${toolInput(store, tool, input, { full: true })}</div>
+        ${reason ? hint(reason) : nothing}
+      `,
+      footer: [
+        offersAlways ? html`<p class="hint grants" title=${grants}>${grants}</p>` : nothing,
+        this.reasonField(t.reason),
+      ],
+      actions: [
+        this.answerButton(t.allow, () => ({ decision: "allow" }), { primary: true }),
+        offersAlways ? this.answerButton(t.always, () => ({ decision: "allow", always: true })) : nothing,
+        this.answerButton(t.deny, this.denial),
+      ],
+    };
+  }
+}
+define("dock-permission-card", DockPermissionCard);

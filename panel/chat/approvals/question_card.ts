@@ -1,0 +1,86 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Answer, Question, QuestionRequest } from "../../../host/protocol/approvals.ts";
+import { badge, textField } from "../../kit/controls.ts";
+import { define } from "../../kit/element.ts";
+import { ApprovalCard, type CardParts } from "./card.ts";
+
+interface Reply {
+  picked: string[];
+  typed: string;
+}
+
+/** The agent's questions, each with its options and room for another answer. */
+export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
+  readonly #replies = new Map<string, Reply>();
+
+  #replyTo({ question }: Question): Reply {
+    return this.#replies.get(question) ?? { picked: [], typed: "" };
+  }
+
+  #answerTo(question: Question): string {
+    const { picked, typed } = this.#replyTo(question);
+    return [...picked, typed.trim()].filter(Boolean).join(", ");
+  }
+
+  /** Where only one answer is wanted, a pick and typed text replace each other. */
+  #change(question: Question, change: Partial<Reply>): void {
+    const kept = question.multiSelect ? this.#replyTo(question) : { picked: [], typed: "" };
+    this.#replies.set(question.question, { ...kept, ...change });
+    this.requestUpdate();
+  }
+
+  #pick(question: Question, label: string, on: boolean): void {
+    const others = question.multiSelect ? this.#replyTo(question).picked.filter((each) => each !== label) : [];
+    this.#change(question, { picked: on ? [...others, label] : others });
+  }
+
+  get #complete(): boolean {
+    return this.approval.request.questions.every((question) => this.#answerTo(question));
+  }
+
+  #reply = (): Answer => ({
+    decision: "reply",
+    answers: Object.fromEntries(this.approval.request.questions.map((each) => [each.question, this.#answerTo(each)])),
+  });
+
+  protected parts({ questions }: QuestionRequest): CardParts {
+    const t = this.t.chat.approval;
+    return {
+      title: t.question,
+      body: questions.map((question, index) => this.#renderQuestion(question, index)),
+      actions: [
+        this.answerButton(t.reply, this.#reply, { primary: true, disabled: !this.#complete }),
+        this.answerButton(t.skip, this.denial),
+      ],
+    };
+  }
+
+  #renderQuestion(question: Question, index: number): TemplateResult {
+    const { picked, typed } = this.#replyTo(question);
+    const { other } = this.t.chat.approval;
+    return html`
+      <fieldset class="stack">
+        <legend>${question.header ? badge(question.header) : nothing} ${question.question}</legend>
+        ${question.options.map(({ label, description }) =>
+          html`
+            <label class="toggle">
+              <input type=${question.multiSelect ? "checkbox" : "radio"} name=${index}
+                .checked=${live(picked.includes(label))}
+                @change=${({ target }: { target: HTMLInputElement }) => this.#pick(question, label, target.checked)}>
+              <span>${label} <span class="hint description">${description}</span></span>
+            </label>
+          `
+        )}
+        ${textField({
+          label: other,
+          placeholder: other,
+          value: typed,
+          onInput: (text) => this.#change(question, { typed: text }),
+          onEnter: () => this.#complete && this.answer(this.#reply()),
+        })}
+      </fieldset>
+    `;
+  }
+}
+define("dock-question-card", DockQuestionCard);

@@ -1,0 +1,96 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import css from "../../styles/chat/chat.css?inline";
+import { define, styles } from "../kit/element.ts";
+import { carriesAttachments } from "./composer/transfer.ts";
+import "./composer/composer.ts";
+import type { DockComposer } from "./composer/composer.ts";
+import { emptyState } from "./empty_state.ts";
+import { SessionElement } from "./session_element.ts";
+import type { DockTranscript } from "./transcript/transcript.ts";
+
+const loadTranscript = (): Promise<unknown> => import("./transcript/transcript.ts");
+
+/** One session's conversation, its open requests and its composer. Children show just above the composer. */
+export class DockChat extends SessionElement {
+  static override styles = styles(css);
+
+  constructor() {
+    super();
+    this.addEventListener("keydown", this.#handleKey);
+    this.addEventListener("dragover", this.#handleDrag);
+    this.addEventListener("dragleave", () => this.toggleAttribute("dropping", false));
+    this.addEventListener("drop", this.#handleDrop);
+    this.addEventListener("compose", () => this.focusComposer());
+  }
+
+  get #composer(): DockComposer | null {
+    return this.renderRoot.querySelector("dock-composer");
+  }
+
+  async focusComposer(): Promise<void> {
+    await this.updateComplete;
+    await this.#composer?.focusBox();
+  }
+
+  async openFind(): Promise<void> {
+    (await this.#transcript())?.openFind();
+  }
+
+  async #transcript(): Promise<DockTranscript | null> {
+    await loadTranscript();
+    return this.renderRoot.querySelector("dock-transcript");
+  }
+
+  #handleKey(event: KeyboardEvent): void {
+    if (event.key.toLowerCase() !== "f" || !(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.openFind();
+  }
+
+  #handleDrag(event: DragEvent): void {
+    if (!carriesAttachments(event.dataTransfer)) return;
+    event.preventDefault();
+    this.toggleAttribute("dropping", true);
+  }
+
+  #handleDrop(event: DragEvent): void {
+    this.toggleAttribute("dropping", false);
+    if (!carriesAttachments(event.dataTransfer)) return;
+    event.preventDefault();
+    this.#composer?.attachFrom(event.dataTransfer);
+    this.focusComposer();
+  }
+
+  override render(): unknown {
+    return keyed(this.session, this.#renderSession());
+  }
+
+  #renderSession(): TemplateResult {
+    const { store, session } = this;
+    const info = session.info.get();
+    const started = session.items.get().length > 0 || info?.running;
+    const asking = session.approvals.get().length > 0;
+    const queued = Boolean(info?.queue.length);
+    if (started) loadTranscript();
+    if (asking) import("./approvals/approvals.ts");
+    if (queued) import("./composer/queue.ts");
+    return html`
+      ${started
+        ? html`<dock-transcript .store=${store} .session=${session}></dock-transcript>`
+        : emptyState(store, session, this.t)}
+      <p class="visually-hidden" role="status">${asking ? this.t.chat.approval.label : nothing}</p>
+      ${asking ? html`<dock-approvals .store=${store} .session=${session}></dock-approvals>` : nothing}
+      <slot></slot>
+      ${queued ? html`<dock-queue .store=${store} .session=${session}></dock-queue>` : nothing}
+      <dock-composer
+        .store=${store}
+        .session=${session}
+        @engaged=${loadTranscript}
+        @sent=${async () => (await this.#transcript())?.showNewest()}
+      ></dock-composer>
+    `;
+  }
+}
+define("dock-chat", DockChat);

@@ -1,0 +1,212 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import attachIcon from "lucide-static/icons/paperclip.svg?raw";
+import removeIcon from "lucide-static/icons/x.svg?raw";
+import { toProblem } from "../../../host/protocol/problem.ts";
+import type { Attachment, Draft } from "../../../host/protocol/prompt.ts";
+import chipsCss from "../../../styles/chat/chips.css?inline";
+import css from "../../../styles/chat/composer.css?inline";
+import { button, helpBox, iconButton } from "../../kit/controls.ts";
+import { define, styles } from "../../kit/element.ts";
+import { isImeKey, isKey } from "../../kit/keys.ts";
+import { attachmentChips } from "../attachment_chips.ts";
+import { SessionElement } from "../session_element.ts";
+import type { Refusal } from "./attachments.ts";
+import { Completer } from "./completer.ts";
+import { Recall } from "./recall.ts";
+import { isSendKey, sendKeyName } from "./send_key.ts";
+import { ATTACHMENT_TYPE } from "./transfer.ts";
+
+/** The box that prompts are typed in. Fires `engaged` when a person first turns to it, and `sent`. */
+export class DockComposer extends SessionElement {
+  static override properties = { refusals: { state: true } };
+  static override styles = styles(chipsCss, css);
+  declare private refusals: Refusal[];
+  readonly #completer = new Completer(() => this.store, () => this.#box, () => this.#edit({ text: this.#box.value }));
+  readonly #recall = new Recall();
+  #focusingByScript = false;
+  #engaged = false;
+  #composing = false;
+
+  constructor() {
+    super();
+    this.refusals = [];
+  }
+
+  get #box(): HTMLTextAreaElement {
+    return this.renderRoot.querySelector("textarea")!;
+  }
+
+  /** Starts no CLI, since nobody has shown yet that they mean to type. */
+  async focusBox(): Promise<void> {
+    await this.updateComplete;
+    this.#focusingByScript = true;
+    this.#box?.focus();
+    this.#focusingByScript = false;
+  }
+
+  attachFrom(transfer: DataTransfer): void {
+    this.#attach([...transfer.files], transfer.getData(ATTACHMENT_TYPE));
+  }
+
+  async #attach(files: File[], json = ""): Promise<void> {
+    const { parseAttachment, readAttachment, refuseTogether } = await import("./attachments.ts");
+    const refusals: Refusal[] = [];
+    for (const source of json ? [json] : files) {
+      const read = typeof source === "string" ? parseAttachment(source) : await readAttachment(source);
+      if (typeof read === "function") {
+        refusals.push(read);
+        continue;
+      }
+      const attachments = [...this.session.draft.get().attachments, read];
+      const overflow = refuseTogether(attachments);
+      if (overflow) {
+        refusals.push(overflow);
+        break;
+      }
+      this.#edit({ attachments });
+    }
+    this.refusals = refusals;
+  }
+
+  #edit(change: Partial<Draft>): void {
+    this.session.setDraft({ ...this.session.draft.get(), ...change });
+  }
+
+  #remove(attachment: Attachment): void {
+    this.#edit({ attachments: this.session.draft.get().attachments.filter((each) => each !== attachment) });
+    this.focusBox();
+  }
+
+  #engage(): void {
+    if (this.#engaged || this.#focusingByScript) return;
+    this.#engaged = true;
+    this.dispatchEvent(new Event("engaged"));
+    // A CLI that cannot start says so again, where it matters, when the prompt is sent.
+    this.store.call("session.warm", { sessionId: this.session.id }).catch(() => {});
+  }
+
+  #send(): void {
+    if (!hasContent(this.session.draft.get())) return;
+    this.#completer.close();
+    this.refusals = [];
+    this.store.report(undefined);
+    this.session.send().catch((error) => this.store.report(toProblem(error)));
+    this.#engaged = false;
+    this.dispatchEvent(new Event("sent"));
+    this.focusBox();
+  }
+
+  #stop(): void {
+    this.store.run("session.stop", { sessionId: this.session.id });
+    this.focusBox();
+  }
+
+  #handleInput(): void {
+    this.#engage();
+    this.#edit({ text: this.#box.value });
+    this.#completer.refresh();
+  }
+
+  #handleBlur({ relatedTarget }: FocusEvent): void {
+    this.#engaged = false;
+    if ((relatedTarget as Element | null)?.id !== "suggestions") this.#completer.close();
+  }
+
+  #handlePaste(event: ClipboardEvent): void {
+    const { files, types } = event.clipboardData ?? new DataTransfer();
+    // An office program puts a picture of the copied text beside the text itself.
+    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    this.#attach([...files]);
+  }
+
+  #handlePick({ target }: { target: HTMLInputElement }): void {
+    this.#attach([...target.files ?? []]);
+    target.value = "";
+  }
+
+  #handleKey(event: KeyboardEvent): void {
+    if (isImeKey(event) || !(this.#completer.handleKey(event) || this.#runKey(event))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  #runKey(event: KeyboardEvent): boolean {
+    if (isSendKey(event, this.store.settings.get().sendKey)) this.#send();
+    else if (isKey(event, "Escape") && this.session.info.get()?.running) this.#stop();
+    else return this.#recallPrompt(event);
+    return true;
+  }
+
+  #recallPrompt(event: KeyboardEvent): boolean {
+    if (/^Arrow(Left|Right)$|^Home$|^End$/.test(event.key)) this.#completer.close();
+    const direction = ({ ArrowUp: "older", ArrowDown: "newer" } as const)[event.key];
+    const { value, selectionStart } = this.#box;
+    if (!direction || event.shiftKey || event.altKey || selectionStart < value.length) return false;
+    const prompts = (): string[] => this.session.items.get().flatMap((item) => item.kind === "prompt" ? item.text : []);
+    const text = this.#recall.step(direction, value, prompts);
+    if (text !== undefined) this.#edit({ text });
+    return text !== undefined;
+  }
+
+  override updated(): void {
+    this.renderRoot.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+  }
+
+  override render(): TemplateResult {
+    const t = this.t.chat.composer;
+    const draft = this.session.draft.get();
+    const running = this.session.info.get()?.running;
+    const { activeId } = this.#completer;
+    const removeButton = (attachment: Attachment): TemplateResult =>
+      iconButton({ label: t.remove(attachment.label), icon: removeIcon, onClick: () => this.#remove(attachment) });
+    return html`
+      ${this.#completer.render(t.suggestions)}
+      ${this.refusals.length > 0 ? this.#renderRefusals() : nothing}
+      ${attachmentChips(draft.attachments, t.attachments, removeButton)}
+      <textarea
+        class="text-field"
+        rows="2"
+        aria-label=${t.message}
+        aria-autocomplete="list"
+        aria-controls=${activeId ? "suggestions" : nothing}
+        aria-activedescendant=${activeId ?? nothing}
+        placeholder=${running ? t.placeholderRunning : t.placeholder}
+        .value=${live(this.#composing ? this.#box.value : draft.text)}
+        @compositionstart=${() => this.#composing = true}
+        @compositionend=${() => this.#composing = false}
+        @input=${this.#handleInput}
+        @keydown=${this.#handleKey}
+        @paste=${this.#handlePaste}
+        @focus=${this.#engage}
+        @pointerdown=${this.#engage}
+        @blur=${this.#handleBlur}
+      ></textarea>
+      <div class="row">
+        <input type="file" multiple hidden @change=${this.#handlePick}>
+        ${iconButton({
+          label: t.attach,
+          icon: attachIcon,
+          onClick: () => this.renderRoot.querySelector("input")?.click(),
+        })}
+        <span class="hint grow ellipsis">${t.sendHint(sendKeyName(this.store.settings.get().sendKey))}</span>
+        ${running ? button({ label: t.stop, onClick: () => this.#stop() }) : nothing}
+        ${button({ label: t.send, look: "primary", disabled: !hasContent(draft), onClick: () => this.#send() })}
+      </div>
+    `;
+  }
+
+  #renderRefusals(): TemplateResult {
+    return helpBox(
+      "error",
+      this.refusals.map((refusal) => html`<div>${refusal(this.t.chat.composer)}</div>`),
+      button({ label: this.t.shell.close, onClick: () => this.refusals = [] }),
+    );
+  }
+}
+define("dock-composer", DockComposer);
+
+function hasContent({ text, attachments }: Draft): boolean {
+  return text.trim() !== "" || attachments.length > 0;
+}

@@ -1,0 +1,33 @@
+import Anser from "anser";
+
+export interface StyledText {
+  text: string;
+  /** Class names from `output.css`; empty for plain text. */
+  classes: string;
+}
+
+const HUES = ["red", "yellow", "green", "cyan", "blue", "magenta"];
+const SHOWN_DECORATIONS = ["bold", "dim", "italic", "underline"];
+
+/** The nearest of the theme's colours, since a terminal's own are unreadable on one theme or the other. */
+function themeColour(rgb: string | null): string | undefined {
+  if (!rgb) return undefined;
+  const [red = 0, green = 0, blue = 0] = rgb.split(",").map(Number);
+  const brightest = Math.max(red, green, blue);
+  if (brightest - Math.min(red, green, blue) < 40) return brightest > 40 && brightest < 180 ? "dim" : undefined;
+  const sixths = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) / (Math.PI / 3);
+  return HUES.at(Math.round(sixths));
+}
+
+/** The lines that a terminal would be left showing: a carriage return starts its line again. */
+export function terminalLines(output: string): string[] {
+  return output.trimEnd().split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "");
+}
+
+export function styleOutput(output: string): StyledText[] {
+  return Anser.ansiToJson(output, { remove_empty: true }).map(({ content, fg, bg, decorations }) => ({
+    text: content,
+    classes: [themeColour(fg) ?? themeColour(bg), ...decorations.filter((each) => SHOWN_DECORATIONS.includes(each))]
+      .filter(Boolean).join(" "),
+  }));
+}

@@ -1,0 +1,18 @@
+import { html, type TemplateResult } from "lit";
+import type { DockStore } from "../../state/dock_store.ts";
+import { type FileReference, projectRelative } from "../markdown/links.ts";
+
+export function shortPath(store: DockStore, path: string): string {
+  return projectRelative(path, store.host.get()?.project.path ?? path);
+}
+
+/** A link that opens a file in the user's editor. */
+export function fileLink(store: DockStore, file: FileReference, label?: unknown): TemplateResult {
+  const path = shortPath(store, file.path);
+  function open(event: Event): void {
+    event.preventDefault();
+    store.openFile(path, file.line);
+  }
+  // deno-fmt-ignore
+  return html`<a href="#" title=${file.line ? `${path}:${file.line}` : path} @click=${open}>${label ?? path}</a>`;
+}

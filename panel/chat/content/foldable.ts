@@ -1,0 +1,16 @@
+import { html, type PropertyDeclarations, type TemplateResult } from "lit";
+import { StoreElement } from "../../state/store_element.ts";
+
+/** Long content that shows its start until asked for the rest. */
+export class FoldableElement extends StoreElement {
+  static override properties: PropertyDeclarations = { unfolded: { type: Boolean } };
+  declare unfolded: boolean;
+
+  protected foldButton(lines: number): TemplateResult {
+    const t = this.t.chat.content;
+    return html`
+      <button type="button" class="fold" aria-expanded=${Boolean(this.unfolded)}
+        @click=${() => this.unfolded = !this.unfolded}>${this.unfolded ? t.showLess : t.showAll(lines)}</button>
+    `;
+  }
+}

@@ -1,0 +1,20 @@
+import { structuredPatch } from "diff";
+import type { DiffHunk } from "../../../host/protocol/items.ts";
+
+const DIFF_MILLISECONDS = 30;
+
+function marked(sign: string, text: string): string[] {
+  return text ? text.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => sign + line) : [];
+}
+
+/** The change between two texts. One that is slow to work out shows as all removed, then all added. */
+export function hunksBetween(before: string, after: string): DiffHunk[] {
+  const ended = (text: string): string => !text || text.endsWith("\n") ? text : text + "\n";
+  const patch = structuredPatch("", "", ended(before), ended(after), "", "", {
+    context: 3,
+    timeout: DIFF_MILLISECONDS,
+  });
+  return patch?.hunks.length
+    ? patch.hunks
+    : [{ oldStart: 1, newStart: 1, lines: [...marked("-", before), ...marked("+", after)] }];
+}

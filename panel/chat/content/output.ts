@@ -1,0 +1,39 @@
+import { html, nothing, type TemplateResult } from "lit";
+import contentCss from "../../../styles/chat/content.css?inline";
+import css from "../../../styles/chat/output.css?inline";
+import { define, styles } from "../../kit/element.ts";
+import { splitAtFiles } from "../markdown/links.ts";
+import { styleOutput, terminalLines } from "./ansi.ts";
+import { fileLink } from "./file_link.ts";
+import { FoldableElement } from "./foldable.ts";
+
+const FOLDED_LINES = 8;
+const FOLDED_CHARACTERS = 800;
+/** Longer output gets no links, which would be too many to draw quickly. */
+const LONGEST_LINKED = 40_000;
+
+/** What a command or tool printed, in its colours. */
+export class DockOutput extends FoldableElement {
+  static override properties = { text: { attribute: false } };
+  static override styles = styles(contentCss, css);
+  declare text: string;
+
+  override render(): TemplateResult {
+    const lines = terminalLines(this.text);
+    const whole = lines.join("\n");
+    const long = lines.length > FOLDED_LINES * 1.5 || whole.length > FOLDED_CHARACTERS * 1.5;
+    const shown = long && !this.unfolded ? lines.slice(0, FOLDED_LINES).join("\n").slice(0, FOLDED_CHARACTERS) : whole;
+    const linked = (text: string): unknown =>
+      shown.length > LONGEST_LINKED
+        ? text
+        : splitAtFiles(text).map((part) =>
+          typeof part === "string" ? part : fileLink(this.store, part.file, part.text)
+        );
+    // deno-fmt-ignore
+    const styled = styleOutput(shown)
+      .map(({ text, classes }) => classes ? html`<span class=${classes}>${linked(text)}</span>` : linked(text));
+    // deno-fmt-ignore
+    return html`<pre>${styled}</pre>${long ? this.foldButton(lines.length) : nothing}`;
+  }
+}
+define("dock-output", DockOutput);

@@ -1,0 +1,99 @@
+import { Lexer, type MarkedToken, type Tokens } from "marked";
+
+/** An open code block, list or table longer than this gives up its finished part. */
+const LONG_BLOCK_CHARACTERS = 1000;
+
+export function lexBlocks(source: string): MarkedToken[] {
+  return lex(source).filter(({ type }) => type !== "space");
+}
+
+function lex(source: string): MarkedToken[] {
+  return Lexer.lex(source, { gfm: true, breaks: true }) as MarkedToken[];
+}
+
+interface Cut {
+  at: number;
+  /** Ends the part before the cut. */
+  foot: string;
+  /** Makes what follows the cut lex as the same kind of block. */
+  head: string;
+}
+
+function findCut(block: MarkedToken): Cut | undefined {
+  if (block.type === "list") {
+    const last = block.items.at(-1);
+    return last && block.items.length > 1 ? { at: block.raw.lastIndexOf(last.raw), foot: "", head: "" } : undefined;
+  }
+  const headLines = block.type === "table" ? 2 : block.type === "code" && !block.codeBlockStyle ? 1 : 0;
+  const lines = block.raw.trimEnd().split(/(?<=\n)/);
+  if (headLines === 0 || lines.length < headLines + 3) return undefined;
+  const foot = block.type === "code" ? /`+|~+/.exec(block.raw)?.[0] ?? "" : "";
+  return { at: lines.slice(0, -2).join("").length, foot, head: lines.slice(0, headLines).join("") };
+}
+
+/** The lexer drops a code block's last line break, unless that line is blank. */
+function endLine(code: string): string {
+  return code.endsWith("\n") ? code : code + "\n";
+}
+
+function join(start: MarkedToken | undefined, rest: MarkedToken): MarkedToken {
+  switch (start?.type === rest.type && start.type) {
+    case "code":
+      return { ...start as Tokens.Code, text: endLine((start as Tokens.Code).text) + (rest as Tokens.Code).text };
+    case "list":
+      return { ...start as Tokens.List, items: (start as Tokens.List).items.concat((rest as Tokens.List).items) };
+    case "table":
+      return { ...start as Tokens.Table, rows: (start as Tokens.Table).rows.concat((rest as Tokens.Table).rows) };
+    default:
+      return rest;
+  }
+}
+
+/** Lexes Markdown as it arrives, reading again only the end that more text could still change. */
+export class BlockStream {
+  readonly blocks: MarkedToken[] = [];
+  /** How many of `blocks` are final. */
+  finished = 0;
+  #open = "";
+  /** The finished part of the first open block. */
+  #carried?: MarkedToken;
+
+  /** How much text the next `append` will lex again. */
+  get openLength(): number {
+    return this.#open.length;
+  }
+
+  append(text: string): void {
+    this.#open = (this.#open + text).replaceAll("\r\n", "\n");
+    this.blocks.length = this.finished;
+    if (text.includes("\n")) this.#finishWholeLines();
+    this.#push(lex(this.#open));
+  }
+
+  #push(tokens: MarkedToken[]): void {
+    tokens.filter(({ type }) => type !== "space").forEach((token, index) => {
+      this.blocks.push(index === 0 ? join(this.#carried, token) : token);
+    });
+  }
+
+  /** Half a line can still turn into something else, as `2` into `2.`, so only whole lines decide. */
+  #finishWholeLines(): void {
+    const lines = this.#open.slice(0, this.#open.lastIndexOf("\n") + 1);
+    const tokens = lex(lines);
+    const lastIndex = tokens.findLastIndex(({ type }) => type !== "space");
+    const last = tokens[lastIndex];
+    const start = last ? lines.lastIndexOf(last.raw.trimEnd()) : -1;
+    if (!last || start < 0 || lines.slice(start + last.raw.length).trim()) return;
+
+    this.#push(tokens.slice(0, lastIndex));
+    if (this.blocks.length > this.finished) this.#carried = undefined;
+    this.finished = this.blocks.length;
+    this.#open = this.#open.slice(lines.lastIndexOf("\n", start) + 1);
+
+    const cut = last.raw.length > LONG_BLOCK_CHARACTERS && this.#open.startsWith(last.raw) ? findCut(last) : undefined;
+    const [part] = cut ? lexBlocks(last.raw.slice(0, cut.at) + cut.foot) : [];
+    if (!cut || !part) return;
+    this.#carried = join(this.#carried, part);
+    this.#open = cut.head + this.#open.slice(cut.at);
+  }
+}

@@ -1,0 +1,29 @@
+function textNodes(node: Node): Text[] {
+  if (node instanceof Text) return [node];
+  return [...((node as Element).shadowRoot ?? node).childNodes].flatMap(textNodes);
+}
+
+/** Every place where the text shows in an element, through shadow roots and across styled spans. */
+export function rangesOf(query: string, element: Element): Range[] {
+  const nodes = textNodes(element);
+  let length = 0;
+  const ends = nodes.map((node) => length += node.length);
+  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  return [...nodes.map(({ data }) => data).join("").matchAll(pattern)].slice(0, 200).map(
+    ({ index: start, 0: text }) => {
+      const end = start + text.length;
+      const first = ends.findIndex((each) => each > start);
+      const last = ends.findIndex((each) => each >= end);
+      const range = new Range();
+      range.setStart(nodes[first]!, start - (ends[first - 1] ?? 0));
+      range.setEnd(nodes[last]!, end - (ends[last - 1] ?? 0));
+      return range;
+    },
+  );
+}
+
+/** Marks ranges without touching their nodes; `content.css` colours them. With none, clears the marks. */
+export function markRanges(ranges: Range[]): void {
+  if (ranges.length > 0) CSS.highlights.set("agent-dock-match", new Highlight(...ranges));
+  else CSS.highlights.delete("agent-dock-match");
+}

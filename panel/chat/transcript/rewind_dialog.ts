@@ -1,0 +1,142 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { PromptItem } from "../../../host/protocol/items.ts";
+import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
+import type { RewindPreview } from "../../../host/protocol/session_commands.ts";
+import css from "../../../styles/chat/rewind.css?inline";
+import { button, helpBox, hint, toggle } from "../../kit/controls.ts";
+import { dialog } from "../../kit/dialog.ts";
+import { define, styles } from "../../kit/element.ts";
+import { isSendKey } from "../composer/send_key.ts";
+import { shortPath } from "../content/file_link.ts";
+import { SessionElement } from "../session_element.ts";
+
+/** Goes back to before a prompt or, with `edit`, replaces it, after showing which files change. Fires `rewound`, `close`. */
+export class DockRewind extends SessionElement {
+  static override properties = {
+    prompt: { attribute: false },
+    edit: { type: Boolean },
+    preview: { state: true },
+    failure: { state: true },
+    busy: { state: true },
+    restoreFiles: { state: true },
+    editedText: { state: true },
+  };
+  static override styles = styles(css);
+  declare prompt: PromptItem;
+  declare edit: boolean;
+  declare private preview?: RewindPreview;
+  declare private failure?: Problem;
+  declare private busy: boolean;
+  declare private restoreFiles: boolean;
+  declare private editedText?: string;
+
+  override firstUpdated(): void {
+    this.store.call("session.previewRewind", this.#target)
+      .then((preview) => this.preview = preview, (error) => this.failure = toProblem(error));
+  }
+
+  get #target(): { sessionId: string; promptId: string } {
+    return { sessionId: this.session.id, promptId: this.prompt.id };
+  }
+
+  get #text(): string {
+    return this.editedText ?? this.prompt.text;
+  }
+
+  get #changesFiles(): boolean {
+    return Boolean(this.preview?.canRewindFiles && this.preview.files.length > 0);
+  }
+
+  async #rewind(conversation: boolean, files: boolean): Promise<boolean> {
+    this.busy = true;
+    try {
+      await this.store.call("session.rewind", { ...this.#target, conversation, files });
+      this.dispatchEvent(new Event("rewound"));
+      return true;
+    } catch (error) {
+      this.failure = toProblem(error);
+      this.busy = false;
+      return false;
+    }
+  }
+
+  async #resend(): Promise<void> {
+    if (this.busy || !this.#text.trim()) return;
+    const { session, store } = this;
+    const edited = { text: this.#text, attachments: this.prompt.attachments };
+    const unsent = session.draft.get();
+    if (!await this.#rewind(true, Boolean(this.restoreFiles))) return;
+    try {
+      await session.send(edited);
+      if (unsent.text || unsent.attachments.length > 0) session.setDraft(unsent);
+    } catch (error) {
+      const text = [edited.text, unsent.text].filter(Boolean).join("\n\n");
+      session.setDraft({ text, attachments: [...edited.attachments, ...unsent.attachments] });
+      store.report(toProblem(error));
+    }
+  }
+
+  #handleKey(event: KeyboardEvent): void {
+    if (!isSendKey(event, this.store.settings.get().sendKey)) return;
+    event.preventDefault();
+    this.#resend();
+  }
+
+  override render(): TemplateResult {
+    const t = this.t.chat.rewind;
+    const onClose = (): boolean => this.dispatchEvent(new Event("close"));
+    return dialog(
+      { label: this.edit ? t.edit : t.rewind, closeLabel: this.t.shell.close, onClose },
+      html`
+        ${this.#renderPrompt()}
+        ${hint(this.edit ? t.editHint : t.rewindHint)}
+        <div class="stack" role="status">${this.#renderFiles()}</div>
+        ${this.failure ? helpBox("error", this.store.describe(this.failure)) : nothing}
+        <div class="actions">${button({ label: this.t.shell.cancel, onClick: onClose })}${this.#renderActions()}</div>
+      `,
+    );
+  }
+
+  #renderPrompt(): TemplateResult {
+    if (!this.edit) return html`<blockquote>${this.prompt.text.slice(0, 1000)}</blockquote>`;
+    return html`
+      <textarea class="text-field" rows="4" aria-label=${this.t.chat.rewind.prompt} .value=${this.prompt.text}
+        @input=${({ target }: { target: HTMLTextAreaElement }) => this.editedText = target.value}
+        @keydown=${this.#handleKey}></textarea>
+    `;
+  }
+
+  #renderFiles(): unknown {
+    const t = this.t.chat.rewind;
+    if (!this.preview) return this.failure ? nothing : hint(t.checking);
+    const { canRewindFiles, files, insertions, deletions } = this.preview;
+    if (!this.#changesFiles) return hint(canRewindFiles ? t.noChanges : t.noCopies);
+    return html`
+      <div class="row">
+        <b class="grow">${t.changes(files.length)}</b>
+        <span class="added">+${insertions}</span>
+        <span class="removed">−${deletions}</span>
+      </div>
+      <ul>${files.map((path) => html`<li>${shortPath(this.store, path)}</li>`)}</ul>
+      ${hint(t.filesHint)}
+      ${this.edit
+        ? toggle({ label: t.restoreFiles, checked: this.restoreFiles, onChange: (on) => this.restoreFiles = on })
+        : nothing}
+    `;
+  }
+
+  #renderActions(): unknown {
+    const t = this.t.chat.rewind;
+    if (this.edit) {
+      const disabled = this.busy || !this.#text.trim();
+      return button({ label: t.resend, look: "primary", disabled, onClick: () => this.#resend() });
+    }
+    const disabled = this.busy || !this.#changesFiles;
+    return [
+      button({ label: t.files, disabled, onClick: () => this.#rewind(false, true) }),
+      button({ label: t.conversation, disabled: this.busy, onClick: () => this.#rewind(true, false) }),
+      button({ label: t.both, look: "primary", disabled, onClick: () => this.#rewind(true, true) }),
+    ];
+  }
+}
+define("dock-rewind", DockRewind);

@@ -1,0 +1,73 @@
+import { html, nothing, type TemplateResult } from "lit";
+import forkIcon from "lucide-static/icons/git-branch.svg?raw";
+import editIcon from "lucide-static/icons/pencil.svg?raw";
+import rewindIcon from "lucide-static/icons/undo-2.svg?raw";
+import type { Item, PromptItem } from "../../../host/protocol/items.ts";
+import type { Messages } from "../../../l10n/en.ts";
+import { icon, iconButton, SEVERITY_ICONS } from "../../kit/controls.ts";
+import type { DockStore } from "../../state/dock_store.ts";
+import type { SessionStore } from "../../state/session_store.ts";
+import { attachmentChips } from "../attachment_chips.ts";
+import "./thinking.ts";
+import "./tool_card.ts";
+
+export type PromptAction = "edit" | "rewind" | "fork";
+
+export interface RowContext {
+  store: DockStore;
+  session: SessionStore;
+  t: Messages;
+  running: boolean;
+  /** Whether Find points at this row. */
+  found: boolean;
+  /** Whether this tool call started a delegation. */
+  delegates: boolean;
+  /** Absent in a delegate's conversation, which cannot be rewound. */
+  onPromptAction?(action: PromptAction, prompt: PromptItem): void;
+}
+
+function promptRow(prompt: PromptItem, { t, running, found, onPromptAction }: RowContext): TemplateResult {
+  const action = (name: PromptAction, svg: string): TemplateResult =>
+    iconButton({
+      label: t.chat.rewind[name],
+      icon: svg,
+      disabled: running && name !== "fork",
+      onClick: () => onPromptAction?.(name, prompt),
+    });
+  const long = prompt.text.length > 1500 && !found;
+  // deno-fmt-ignore
+  return html`
+    <p class=${long ? "long" : nothing} tabindex=${long ? 0 : nothing}>${prompt.text}</p>
+    ${attachmentChips(prompt.attachments, t.chat.composer.attachments)}
+    ${onPromptAction &&
+      html`<div class="row tools">${[action("edit", editIcon), action("rewind", rewindIcon), action("fork", forkIcon)]}</div>`}
+  `;
+}
+
+export function rowContent(item: Item, context: RowContext): unknown {
+  const { store, session, t, found } = context;
+  switch (item.kind) {
+    case "prompt":
+      return promptRow(item, context);
+    case "text":
+      return html`<dock-markdown .store=${store} .text=${item.text} .streaming=${item.streaming}></dock-markdown>`;
+    case "thinking":
+      return html`<dock-thinking .store=${store} .item=${item} .found=${found}></dock-thinking>`;
+    case "tool":
+      if (!context.delegates) {
+        return html`<dock-tool .store=${store} .item=${item} .running=${context.running} .found=${found}></dock-tool>`;
+      }
+      import("../../delegation/tree.ts");
+      return html`<dock-delegation-tree .store=${store} .session=${session} .toolId=${item.id}></dock-delegation-tree>`;
+    case "output":
+      return html`<dock-output .store=${store} .text=${item.text} unfolded></dock-output>`;
+    case "notice":
+      return html`<div class="help-box">${icon(SEVERITY_ICONS[item.severity], item.severity)}${
+        store.describe(item.problem)
+      }</div>`;
+    case "compaction":
+      return item.tokensBefore ? t.chat.transcript.compactedFrom(item.tokensBefore) : t.chat.transcript.compacted;
+    default:
+      return nothing;
+  }
+}

@@ -1,0 +1,102 @@
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import type { ToolItem, ToolResult } from "../../../host/protocol/items.ts";
+import contentCss from "../../../styles/chat/content.css?inline";
+import todosCss from "../../../styles/chat/todos.css?inline";
+import css from "../../../styles/chat/tool_card.css?inline";
+import inputCss from "../../../styles/chat/tool_input.css?inline";
+import { define, styles } from "../../kit/element.ts";
+import { StoreElement } from "../../state/store_element.ts";
+import { fileLink } from "../content/file_link.ts";
+import "../content/output.ts";
+import { toolInput } from "../content/tool_input.ts";
+import { toolSubject, toolTitle } from "../content/tool_text.ts";
+import "../markdown/markdown.ts";
+import { todoList } from "./todo_list.ts";
+import { writtenTodos } from "./todos.ts";
+
+/** What these did is worth reading without a click. */
+const OPEN_TOOLS = ["Bash", "Edit", "Write", "TodoWrite", "ExitPlanMode", "AskUserQuestion"];
+/** When these succeed, their result only repeats their input. */
+const QUIET_TOOLS = ["Edit", "Write", "TodoWrite", "ExitPlanMode"];
+
+/** One tool call and its result. */
+export class DockTool extends StoreElement {
+  static override properties = {
+    item: { attribute: false },
+    running: { type: Boolean },
+    found: { type: Boolean },
+    chosenOpen: { state: true },
+  };
+  static override styles = styles(contentCss, inputCss, todosCss, css);
+  declare item: ToolItem;
+  /** Whether the turn that could still bring a result is running. */
+  declare running: boolean;
+  /** Set while Find points here, which opens all that is folded. */
+  declare found: boolean;
+  declare private chosenOpen?: boolean;
+
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has("found") && this.found) this.chosenOpen = true;
+  }
+
+  override render(): TemplateResult {
+    const { name, result } = this.item;
+    const open = this.chosenOpen ?? Boolean(result && (result.isError || OPEN_TOOLS.includes(name)));
+    const status = result ? (result.isError ? "failed" : "done") : this.running ? "running" : "unfinished";
+    const statusLabel = this.t.chat.transcript.toolStatus[status];
+    return html`
+      <div class="row head">
+        <button type="button" class="ellipsis" aria-expanded=${open} @click=${() => this.chosenOpen = !open}>
+          ${toolTitle(name)}
+        </button>
+        <span class="grow ellipsis dim">${this.#renderSubject()}</span>
+        <span class="status ${status}" role="img" aria-label=${statusLabel} title=${statusLabel}></span>
+      </div>
+      ${open ? html`<div class="body">${this.#renderInput()}${result && this.#renderResult(result)}</div>` : nothing}
+    `;
+  }
+
+  #renderSubject(): unknown {
+    const { name, input, result } = this.item;
+    if (name === "ExitPlanMode") return nothing;
+    if (name === "TaskUpdate") return `#${input.taskId} ${this.#todoStatus(String(input.status))}`;
+    if (typeof input.file_path !== "string") return toolSubject(input);
+    const hunk = result?.hunks?.[0];
+    const line = hunk ? hunk.newStart + Math.max(0, hunk.lines.findIndex((text) => text[0] !== " ")) : input.offset;
+    return fileLink(this.store, { path: input.file_path, line: Number(line) || undefined });
+  }
+
+  #todoStatus(status: string): string {
+    const labels: Record<string, string | undefined> = this.t.chat.transcript.todoStatus;
+    return labels[status] ?? "";
+  }
+
+  #renderInput(): unknown {
+    const { store, found, item: { name, input, result } } = this;
+    if (result?.hunks?.length) {
+      return html`<dock-diff .store=${store} .hunks=${result.hunks} .unfolded=${found}></dock-diff>`;
+    }
+    if (name === "TodoWrite") return todoList(writtenTodos(input), this.t.chat.transcript);
+    if (name === "ExitPlanMode" && typeof input.plan === "string") {
+      return html`<dock-markdown .store=${store} .text=${input.plan}></dock-markdown>`;
+    }
+    // The result repeats each question beside its answer.
+    if (name === "AskUserQuestion" && result?.isError === false) return nothing;
+    return toolInput(store, name, input, { unfolded: found });
+  }
+
+  #renderResult({ text, isError, images = [] }: ToolResult): unknown {
+    const quiet = !isError && !this.found && QUIET_TOOLS.includes(this.item.name);
+    const output = text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "");
+    return [
+      quiet || !output.trim() ? nothing : html`
+        <dock-output class=${isError ? "failed" : ""} .store=${this.store} .text=${output}
+          .unfolded=${this.found}></dock-output>
+      `,
+      images.map(({ mediaType, base64 }) =>
+        html`<img alt=${this.t.chat.transcript.toolImage} src="data:${mediaType};base64,${base64}">`
+      ),
+    ];
+  }
+}
+define("dock-tool", DockTool);

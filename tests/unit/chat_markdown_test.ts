@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { BlockStream, lexBlocks } from "../../panel/chat/markdown/block_stream.ts";
+import { fileInCode, fileInLink, projectRelative, splitAtFiles, webAddress } from "../../panel/chat/markdown/links.ts";
+
+const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
+const LONG = {
+  paragraphs: lines(400, (n) => `Paragraph **${n}** of the reply.\n`),
+  code: "```cs\n" + lines(400, (n) => n % 7 ? `  var value${n} = ${n};` : "") + "\n```",
+  list: lines(400, (n) => `${n + 3}. Step ${n}\n   - with a \`detail\``),
+  "loose list": lines(400, (n) => `- Point ${n}\n`),
+  table: "| a | b |\n|---|--:|\n" + lines(400, (n) => `| row ${n} | *${n}* |`),
+};
+
+/** What the renderer reads of the blocks. It draws loose and tight lists alike. */
+function drawn(blocks) {
+  return JSON.parse(JSON.stringify(blocks, function (key, value) {
+    if (key === "raw" || key === "loose" || (key === "text" && this.tokens)) return undefined;
+    if (key === "type" && value === "paragraph") return "text";
+    return Array.isArray(value) ? value.filter((each) => each?.type !== "space") : value;
+  }));
+}
+
+function streamed(text, size, onChunk = () => {}) {
+  const stream = new BlockStream();
+  for (let at = 0; at < text.length; at += size) {
+    stream.append(text.slice(at, at + size));
+    onChunk(stream);
+  }
+  return stream.blocks;
+}
+
+Deno.test("BlockStream gives the blocks of the whole text, however it is cut", () => {
+  const piece = fc.constantFrom(
+    ...[
+      "# Title",
+      "plain *text*",
+      "日本語🙂",
+      "- a",
+      "  - b",
+      "1. one",
+      "2. two",
+      "> quote",
+      "```",
+      "```js",
+      "---",
+      "===",
+    ],
+    ...["| a | b |", "|---|---|", "    indented", "", "", "<div>", "#hash"],
+    ...Object.values(LONG).map((text) => text.slice(0, 1300)),
+  );
+  const ending = fc.constantFrom("\n", "\r\n");
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 12 }), ending, fc.integer({ min: 1, max: 90 }), (pieces, end, size) => {
+      const text = pieces.join("\n").replaceAll("\n", end);
+      assert.deepEqual(drawn(streamed(text, text.length > 500 ? size + 40 : size % 9 + 1)), drawn(lexBlocks(text)));
+    }),
+    { seed: 5, numRuns: 200 },
+  );
+});
+
+for (const [name, text] of Object.entries(LONG)) {
+  Deno.test(`BlockStream lexes a bounded end of a long reply: ${name}`, () => {
+    let longest = 0;
+    const blocks = streamed(text, 37, (stream) => longest = Math.max(longest, stream.openLength));
+    assert.deepEqual(drawn(blocks), drawn(lexBlocks(text)));
+    assert.ok(text.length > 5000 && longest < 1200, `${longest} of ${text.length} characters were open`);
+  });
+}
+
+Deno.test("webAddress passes only addresses that run nothing", () => {
+  assert.equal(webAddress("HTTPS://example.test/a"), "https://example.test/a");
+  assert.equal(webAddress("mailto:a@example.test"), "mailto:a@example.test");
+  for (
+    const href of ["javascript:ran=1", " JaVa\tScript:ran=1", "data:text/html,x", "//example.test", "/a", "file:///a"]
+  ) {
+    assert.equal(webAddress(href), undefined, href);
+  }
+});
+
+Deno.test("fileInCode tells files from other code", () => {
+  assert.deepEqual(fileInCode("src/a.ts:12"), { path: "src/a.ts", line: 12 });
+  assert.deepEqual(fileInCode("Assets\\敵\\Slime.cs(22,13)"), { path: "Assets\\敵\\Slime.cs", line: 22 });
+  assert.deepEqual(fileInCode("Assets/Boss (old)/Wave (2).cs:7-9"), { path: "Assets/Boss (old)/Wave (2).cs", line: 7 });
+  assert.deepEqual(fileInCode("README.md"), { path: "README.md" });
+  for (const code of ["player.position", "npm test a/b.ts", "https://a.test/b.js", "1.5", "a.b(3)", "example.com:80"]) {
+    assert.equal(fileInCode(code), undefined, code);
+  }
+});
+
+Deno.test("fileInLink reads relative and file links, and no other scheme", () => {
+  assert.deepEqual(fileInLink("docs/My%20Notes.md#L3"), { path: "docs/My Notes.md", line: 3 });
+  assert.deepEqual(fileInLink("file:///C:/Game/Door.cs"), { path: "C:/Game/Door.cs" });
+  for (const href of ["javascript:window.ran", "//example.test/a.js", "%"]) assert.equal(fileInLink(href), undefined);
+});
+
+Deno.test("splitAtFiles finds references in prose and keeps all of the text", () => {
+  assert.deepEqual(splitAtFiles("Node.js reads src/a.ts:12. 次にAssets/Door.csを見る"), [
+    "Node.js reads ",
+    { text: "src/a.ts:12", file: { path: "src/a.ts", line: 12 } },
+    ". 次に",
+    { text: "Assets/Door.cs", file: { path: "Assets/Door.cs" } },
+    "を見る",
+  ]);
+});
+
+Deno.test("projectRelative shortens only paths inside the project", () => {
+  assert.equal(projectRelative("/game/Assets/a.cs", "/game"), "Assets/a.cs");
+  assert.equal(projectRelative("/game2/a.cs", "/game"), "/game2/a.cs");
+});
