@@ -17,4 +17,37 @@ export const editor: typeof english = {
     noLog:
       "このプロジェクトの Editor.log はまだありません。Unity でプロジェクトを開くか、-logFile に指定したパスを入力してください。",
   },
+  workbench: {
+    windows: {
+      project: "プロジェクト",
+      inspector: "インスペクター",
+      console: "コンソール",
+      dock: "Agent Dock",
+      settings: "設定",
+    },
+    showWindow: (name) => `${name}を表示`,
+    resetLayout: "レイアウトをリセット",
+    tabMenu: "タブのオプション",
+    maximize: "最大化 / 元に戻す",
+    larger: "大きくする",
+    smaller: "小さくする",
+    moves: { left: "左にドッキング", right: "右にドッキング", above: "上にドッキング", below: "下にドッキング" },
+    closeTab: "タブを閉じる",
+    selecting:
+      "ファイルやコンソールの項目を選択するとチャットに追加されます。複数追加するには Shift+クリックかドラッグします。",
+    offline: "ホストに再接続しています…",
+    searchFiles: "ファイルを検索",
+    noFiles: "表示するファイルがありません。",
+    nothingSelected: "プロジェクトのファイルか、コンソールの項目を選択してください。",
+    binary: "バイナリファイルのため、プレビューできません。",
+    tooLarge: "ファイルが大きすぎてプレビューできません。エディターで開いてください。",
+    addToChat: "チャットに追加",
+    openInEditor: "エディターで開く",
+    noEntries: "項目はありません。",
+    counts: {
+      info: (count) => `メッセージ ${count}`,
+      warning: (count) => `警告 ${count}`,
+      error: (count) => `エラー ${count}`,
+    },
+  },
 };
