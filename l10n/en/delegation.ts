@@ -31,6 +31,7 @@ export const delegation = {
   whyHint: "In order of precedence.",
   decided: "decides",
   sources: {
+    fanOut: "Your choice at the fan-out",
     force: "Forced subagent model",
     fork: "Fork of the parent",
     row: "Per-type model",

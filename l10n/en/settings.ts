@@ -37,6 +37,8 @@ export const settings = {
   localCodexModels: "Choose models for local Codex",
   localCodexModelsHint: "Off: Codex on this machine runs its own default model.",
 
+  unity: "Unity",
+
   interface: "Interface",
   language: "Language",
   languages: { auto: "System", en: "English", ja: "日本語" },

@@ -33,6 +33,7 @@ export const delegation: typeof english = {
   whyHint: "優先度の高い順です。",
   decided: "採用",
   sources: {
+    fanOut: "起動数の確認時の選択",
     force: "モデルの強制",
     fork: "親のフォーク",
     row: "タイプ別モデル",

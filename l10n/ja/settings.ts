@@ -41,6 +41,8 @@ export const settings: typeof english = {
   localCodexModels: "ローカルの Codex でモデルを選ぶ",
   localCodexModelsHint: "オフの場合、このマシンの Codex は自身の既定のモデルを使います。",
 
+  unity: "Unity",
+
   interface: "インターフェース",
   language: "言語",
   languages: { auto: "システム", en: "English", ja: "日本語" },

@@ -7,6 +7,7 @@ import { button, foldout, helpBox, iconButton } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { focusedElement } from "../kit/focus.ts";
 import { SessionElement } from "../state/store_element.ts";
+import "./children/child_details.ts";
 import { delegationProblems } from "./tree.ts";
 import { whyThisModel } from "./why.ts";
 
@@ -59,6 +60,11 @@ export class DockSideDock extends SessionElement {
         : nothing
     }
         ${delegationProblems(store, delegation)}
+${
+      delegation.child
+        ? html`<dock-child-details .store=${store} .session=${session} .delegation=${delegation}></dock-child-details>`
+        : nothing
+    }
         ${
       delegation.candidates.length > 0
         ? foldout({ label: words.why, open: true }, whyThisModel(store, delegation))

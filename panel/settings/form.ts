@@ -1,9 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Settings } from "../../host/protocol/settings.ts";
 import css from "../../styles/settings/form.css?inline";
+import "../delegation/children/remote_settings.ts";
 import { choicesOf, field, hint, popup, textField, toggle } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { StoreElement } from "../state/store_element.ts";
+import "../unity/unity_settings.ts";
 import { defaultModelSection, subagentSection } from "./model_sections.ts";
 
 const LONGEST_IDLE_SECONDS = 86_400;
@@ -99,18 +101,23 @@ export class DockSettingsForm extends StoreElement {
     const words = this.t.settings;
     const host = store.host.get()!;
     return html`
-      ${section(words.models, defaultModelSection(this))}
-      ${section(words.subagents, subagentSection(store))}
-      ${section(
-        words.otherAgents,
-        html`
-          ${this.#toggle("localCodexModels")}
-          ${hint(words.localCodexModelsHint)}
-        `,
-      )}
-      ${section(words.interface, this.#renderInterface())}
-      ${section(words.advanced, this.#renderPrograms())}
-      ${host.settings.problem ? nothing : hint(words.savedIn(host.settings.path))}
+            ${section(words.models, defaultModelSection(this))}
+            ${section(words.subagents, subagentSection(store))}
+            ${section(
+              words.otherAgents,
+              html`
+                          ${this.#toggle("localCodexModels")}
+                          ${hint(words.localCodexModelsHint)}
+                <h3>${this.t.children.remotes}</h3>
+                <dock-remote-settings .store=${store}></dock-remote-settings>
+              `,
+            )}
+      ${host.editor?.unity
+        ? section(words.unity, html`<dock-unity-settings .store=${store}></dock-unity-settings>`)
+        : nothing}
+            ${section(words.interface, this.#renderInterface())}
+            ${section(words.advanced, this.#renderPrograms())}
+            ${host.settings.problem ? nothing : hint(words.savedIn(host.settings.path))}
     `;
   }
 }

@@ -18,6 +18,8 @@ type DockChat = HTMLElement & { focusComposer(): void; openFind(): void; updateC
 
 const withHistory = lazy(() => import("../history/history.ts"));
 const withSettings = lazy(() => import("../settings/form.ts"));
+const withUnityBar = lazy(() => import("../unity/unity_bar.ts"));
+const withRunConfigBar = lazy(() => import("../delegation/children/run_config_bar.ts"));
 const withSideDock = lazy(() => import("../delegation/side_dock.ts"));
 
 /** The whole panel: tabs, header, the chat or a view over it, and the status line. */
@@ -119,6 +121,12 @@ export class DockPanel extends RootElement {
     return html`<div class="chat ${store.view.get() === "chat" ? "" : "covered"}">
       <dock-chat .store=${store} .session=${session}>
         ${sessionNotices(store, session)}
+${
+      session.info.get()!.runConfig
+        ? withRunConfigBar(html`<dock-run-config-bar .store=${store} .session=${session}></dock-run-config-bar>`)
+        : nothing
+    }
+${store.host.get()!.editor?.unity ? withUnityBar(html`<dock-unity-bar .store=${store}></dock-unity-bar>`) : nothing}
       </dock-chat>
       ${
       delegation

@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { posix } from "node:path";
+import { type Source, sources, visit } from "./sources.ts";
+
+/** Every import of the files, with relative ones given from the repository's root. */
+function importsOf(files: Source[]) {
+  const found: { from: string; to: string; typeOnly: boolean }[] = [];
+  for (const file of files) {
+    const add = (node: { source?: unknown; importKind?: string; exportKind?: string }) => {
+      const specifier = (node.source as { value?: string } | null)?.value;
+      if (!specifier) return;
+      const to = specifier.startsWith(".") ? posix.join(posix.dirname(file.path), specifier) : specifier;
+      found.push({ from: file.path, to, typeOnly: (node.importKind ?? node.exportKind) === "type" });
+    };
+    visit(file, {
+      ImportDeclaration: add,
+      ImportExpression: add,
+      ExportNamedDeclaration: add,
+      ExportAllDeclaration: add,
+    });
+  }
+  return found;
+}
+
+const imports = importsOf(["host", "panel", "l10n"].flatMap((folder) => sources(folder, ".ts")));
+
+function assertNoImports(from: RegExp, to: RegExp) {
+  const own = imports.filter((each) => from.test(each.from));
+  assert.ok(own.length > 0);
+  assert.deepEqual(own.filter((each) => to.test(each.to)), []);
+}
+
+Deno.test("the panel imports nothing of the host but its protocol", () => {
+  assertNoImports(/^panel\//, /^(host\/(?!protocol\/)|node:)/);
+});
+
+Deno.test("the protocol imports nothing else of the host", () => {
+  assertNoImports(/^host\/protocol\//, /^(host\/(?!protocol\/)|node:)/);
+});
+
+Deno.test("the host imports nothing of the panel", () => {
+  assertNoImports(/^host\//, /^(panel|styles)\//);
+});
+
+Deno.test("the kit knows nothing of agents", () => {
+  assertNoImports(/^panel\/kit\//, /^(host\/|l10n\/|panel\/(?!kit\/))/);
+});
+
+Deno.test("nothing that the panel runs imports zod", () => {
+  const reached = new Set(imports.map(({ from }) => from).filter((path) => path.startsWith("panel/")));
+  for (const path of reached) {
+    for (const { from, to, typeOnly } of imports) if (from === path && !typeOnly) reached.add(to);
+  }
+  assert.ok(reached.has("host/protocol/reducer.ts"));
+  assert.deepEqual(
+    imports.filter(({ from, to, typeOnly }) => reached.has(from) && !typeOnly && to.startsWith("zod")),
+    [],
+  );
+});
