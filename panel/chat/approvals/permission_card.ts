@@ -9,6 +9,18 @@ import { ApprovalCard, type CardParts } from "./card.ts";
 
 /** Asks whether a tool may run, showing exactly what it would do. */
 export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
+  static override properties = { fileText: { state: true } };
+  declare private fileText?: string;
+
+  override async firstUpdated(): Promise<void> {
+    const { request: { tool, input: { file_path: path } }, delegate } = this.approval;
+    const remote = this.session.delegations.get().some(({ id, child }) => id === delegate?.id && child?.remote);
+    if (typeof path !== "string" || remote || !["Edit", "Write"].includes(tool)) return;
+    // A file that is new or outside the project cannot be read; the card then shows the call's own text.
+    const file = await this.store.call("files.read", { path }).catch(() => undefined);
+    if (file?.kind === "text") this.fileText = file.text;
+  }
+
   protected parts({ tool, input, reason, alwaysAllows, warnings = [] }: PermissionRequest): CardParts {
     const t = this.t.chat.approval;
     const { store } = this;
@@ -23,7 +35,7 @@ export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
           : nothing}
         ${tool === "Bash" && input.description ? hint(String(input.description)) : nothing}
         ${input.replace_all === true ? hint(t.everyMatch) : nothing}
-        <div class="call">${toolInput(store, tool, input, { full: true })}</div>
+        <div class="call">${toolInput(store, tool, input, { full: true, fileText: this.fileText })}</div>
         ${reason ? hint(reason) : nothing}
       `,
       footer: [

@@ -16,6 +16,7 @@ export class DockDiff extends FoldableElement {
     hunks: { attribute: false },
     oldText: { attribute: false },
     newText: { attribute: false },
+    wholeFile: { type: Boolean },
     full: { type: Boolean },
     lines: { state: true },
   };
@@ -23,6 +24,8 @@ export class DockDiff extends FoldableElement {
   declare hunks?: DiffHunk[];
   declare oldText?: string;
   declare newText?: string;
+  /** Unset where the texts are excerpts, whose line numbers are not the file's. */
+  declare wholeFile: boolean;
   /** Shows all lines of any ordinary change, with no fold. */
   declare full: boolean;
   declare private lines?: DiffLine[];
@@ -36,9 +39,8 @@ export class DockDiff extends FoldableElement {
   async #compare(): Promise<void> {
     const { hunksBetween } = await import("./hunks.ts");
     if (this.hunks) return;
-    // The texts are excerpts, so their line numbers are not the file's.
     const lines = diffLines(hunksBetween(this.oldText ?? "", this.newText ?? ""));
-    this.lines = this.oldText ? lines.map(({ kind, text }) => ({ kind, text })) : lines;
+    this.lines = this.wholeFile ? lines : lines.map(({ kind, text }) => ({ kind, text }));
   }
 
   override render(): TemplateResult {

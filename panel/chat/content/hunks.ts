@@ -1,18 +1,18 @@
 import { structuredPatch } from "diff";
 import type { DiffHunk } from "../../../host/protocol/items.ts";
 
-const DIFF_MILLISECONDS = 30;
+const MOST_CHANGED_LINES = 600;
 
 function marked(sign: string, text: string): string[] {
   return text ? text.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => sign + line) : [];
 }
 
-/** The change between two texts. One that is slow to work out shows as all removed, then all added. */
+/** The change between two texts. A rewrite, which is slow to work out, shows as all removed, then all added. */
 export function hunksBetween(before: string, after: string): DiffHunk[] {
   const ended = (text: string): string => !text || text.endsWith("\n") ? text : text + "\n";
   const patch = structuredPatch("", "", ended(before), ended(after), "", "", {
     context: 3,
-    timeout: DIFF_MILLISECONDS,
+    maxEditLength: MOST_CHANGED_LINES,
   });
   return patch?.hunks.length
     ? patch.hunks

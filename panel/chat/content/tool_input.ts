@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import type { DockStore } from "../../state/dock_store.ts";
 import "./diff_view.ts";
+import { proposedChange } from "./proposed_change.ts";
 import { revealHidden } from "./tool_text.ts";
 
 type Input = Record<string, unknown>;
@@ -18,21 +19,21 @@ export interface ToolInputOptions {
   /** For an approval, where nothing may be folded away. */
   full?: boolean;
   unfolded?: boolean;
+  /** What the call's file holds now. */
+  fileText?: string;
 }
 
 /** All that a call asks for, but for its file's path and its description. Styled by `tool_input.css`. */
 export function toolInput(store: DockStore, name: string, input: Input, options: ToolInputOptions = {}): unknown {
-  const diff = (oldText: string, newText: string): unknown =>
-    html`<dock-diff .store=${store} .oldText=${oldText} .newText=${newText} .full=${options.full}
-      .unfolded=${options.unfolded}></dock-diff>`;
+  const change = proposedChange(name, input, options.fileText);
+  if (change) {
+    return html`<dock-diff .store=${store} .oldText=${change.oldText} .newText=${change.newText}
+      .wholeFile=${change.wholeFile} .full=${options.full} .unfolded=${options.unfolded}></dock-diff>`;
+  }
   if (name === "Bash" && typeof input.command === "string") {
     const { command, description: _, ...rest } = input;
     return html`<pre class="command">${revealHidden(command)}</pre>${fields(rest)}`;
   }
-  if (name === "Edit" && typeof input.old_string === "string" && typeof input.new_string === "string") {
-    return diff(input.old_string, input.new_string);
-  }
-  if (name === "Write" && typeof input.content === "string") return diff("", input.content);
   const { file_path: _, ...rest } = input;
   return fields(typeof input.file_path === "string" ? rest : input);
 }

@@ -28,12 +28,14 @@ const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame);
 export class DockTranscript extends SessionElement {
   static override properties = {
     delegationId: { attribute: false },
+    label: {},
     finding: { state: true },
     foundId: { state: true },
     rewinding: { state: true },
   };
   static override styles = styles(contentCss, chipsCss, todosCss, css);
   declare delegationId?: string;
+  declare label?: string;
   declare private finding: boolean;
   declare private foundId?: string;
   declare private rewinding?: { prompt: PromptItem; edit: boolean };
@@ -208,7 +210,8 @@ export class DockTranscript extends SessionElement {
         `
         : nothing}
       <div class="viewport">
-        <div class="scroller" role="log" aria-live="off" aria-label=${t.label} tabindex="0" @keydown=${this.#handleKey}
+        <div class="scroller" role="log" aria-live="off" aria-label=${this.label ??
+          t.label} tabindex="0" @keydown=${this.#handleKey}
           @click=${{ handleEvent: (event: Event) => this.#handleClick(event), capture: true }}
           @recolored=${() => this.renderRoot.querySelector<DockFind>("dock-find")?.markMatches()}>
           <div class="page">
