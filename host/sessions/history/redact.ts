@@ -5,7 +5,7 @@ const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL/i;
 const SHORTEST_SECRET = 8;
 
 const KEY_SHAPES = [
-  /-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=:,\\>-]*(?:-----END [A-Z ]*PRIVATE KEY-----)?/g,
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=\\>]*(?:-----END [A-Z ]*PRIVATE KEY-----)?/g,
   /\b(?:sk-|gh[pousr]_|github_pat_|glpat-|npm_|xox[abeprs]-|AIza|ya29\.)(?=[\w-]*\d)[\w-]{20,}/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
   /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+/g,

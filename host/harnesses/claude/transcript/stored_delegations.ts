@@ -35,7 +35,12 @@ interface Launches {
 }
 
 const AGENT_TOOLS = ["Agent", "Task"];
-const LAUNCH_MARKS = [...AGENT_TOOLS.map((name) => `"name":"${name}"`), '"toolUseResult":{"status"', "<task-id>"];
+const LAUNCH_MARKS = [
+  ...AGENT_TOOLS.map((name) => `"name":"${name}"`),
+  '"async_launched"',
+  '"status":"completed"',
+  "<task-id>",
+];
 const NOTIFIED_STATUSES: Record<string, DelegationStatus> = {
   completed: "completed",
   failed: "failed",

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { marked } from "marked";
+import { toMarkdown } from "../../host/sessions/history/markdown_export.ts";
+import { redact } from "../../host/sessions/history/redact.ts";
+import { terminalCommand } from "../../host/sessions/history/terminal_command.ts";
+import { write } from "../support/scratch.ts";
+import { temporaryFolder } from "../support/transcript.ts";
+
+Deno.test("toMarkdown keeps markup in titles, prompts and output as text, and closes a stopped code block", () => {
+  const markup = "<img src=x> ![a](http://127.0.0.1/a)";
+  const items = [
+    { kind: "prompt", id: "1", text: markup, attachments: [{ kind: "text", label: markup, text: "" }] },
+    { kind: "tool", id: "2", name: markup, input: {}, result: { text: `\`\`\`\n${markup}`, isError: false } },
+    { kind: "text", id: "3", text: "```ts\nconst stopped" },
+    { kind: "prompt", id: "4", text: "next", attachments: [] },
+  ];
+  const html = marked.parse(toMarkdown({ title: markup, items, delegations: [] }, "ja", {}));
+  assert.doesNotMatch(html, /<img/);
+  assert.deepEqual([...html.matchAll(/<h2>(.*)<\/h2>/g)].map(([, name]) => name), ["あなた", "Claude", "あなた"]);
+});
+
+Deno.test("toMarkdown leaves out a secret that escaping would otherwise disguise", () => {
+  const secret = 'a_b*c"d-123456';
+  const items = [{ kind: "tool", id: "1", name: "Fetch", input: { header: secret, file_path: secret } }];
+  const markdown = toMarkdown({ title: secret, items, delegations: [] }, "en", { MY_TOKEN: secret });
+  assert.doesNotMatch(markdown, /123456/);
+  assert.match(markdown, /"header": "\[redacted\]"/);
+});
+
+Deno.test("redact removes keys by their shape, and leaves ordinary code alone", () => {
+  const random = "a1B2".repeat(8);
+  const cases = [
+    [`use sk-ant-api03-${random} now`, "use # now"],
+    [`ghp_${random}`, "#"],
+    [`Authorization: Bearer ${random}`, "Authorization: Bearer #"],
+    [`http://127.0.0.1:4000/?token=${random}&a=1`, "http://127.0.0.1:4000/?token=#&a=1"],
+    ["postgres://me:hunter2@localhost/db", "postgres://me:#@localhost/db"],
+    [`export OTHER_API_KEY="${random}"`, 'export OTHER_API_KEY="#"'],
+    [`-----BEGIN RSA PRIVATE KEY-----\n${random}\n-----END RSA PRIVATE KEY-----\nAfter it`, "#\nAfter it"],
+  ];
+  for (const [text, expected] of cases) assert.equal(redact(text, {}, "#"), expected);
+  const code = "const token = readToken(); // true for task-list-item-checkbox-1 and npm_config_build_from_source";
+  assert.equal(redact(code, { USE_KEYRING: "true" }, "#"), code);
+});
+
+Deno.test("terminalCommand passes awkward paths through a real shell intact", () => {
+  using folder = temporaryFolder();
+  const project = join(folder.path, `設計 it's $HOME "x" !`);
+  const program = join(folder.path, "my claude");
+  mkdirSync(project);
+  write(program, '#!/bin/sh\nprintf "%s\\n" "$PWD" "$CLAUDE_CONFIG_DIR" "$@"');
+  chmodSync(program, 0o755);
+  const line = terminalCommand({ project, dataDir: "", env: { CLAUDE_CONFIG_DIR: "/a b" } }, "id", { program });
+  assert.equal(execFileSync("/bin/sh", ["-c", line], { encoding: "utf8" }), `${project}\n/a b\n--resume\nid\n`);
+});
+
+Deno.test("terminalCommand quotes for PowerShell on Windows", () => {
+  assert.equal(
+    terminalCommand({ project: "C:\\My [Game]'s", dataDir: "", env: {} }, "id", { os: "windows" }),
+    "Set-Location -LiteralPath 'C:\\My [Game]''s'; & 'claude' --resume id",
+  );
+});
