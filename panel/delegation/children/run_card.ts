@@ -31,7 +31,7 @@ export class RunCard extends StoreElement {
   #renderRaisedLevel({ raisedLevel }: RunRequest): unknown {
     if (!raisedLevel) return nothing;
     const { requested, parent } = raisedLevel;
-    const { levels } = this.t.delegation;
+    const { levels } = this.t.shell;
     return helpBox(
       "warning",
       this.t.children.raisedLevel(levels[requested], levels[parent && parent !== "omit" ? parent : "off"]),
