@@ -1,0 +1,107 @@
+import { html, nothing, type TemplateResult } from "lit";
+import resetIcon from "lucide-static/icons/layout-dashboard.svg?raw";
+import dockviewCss from "virtual:dockview.css?inline";
+import css from "../../styles/workbench/workbench.css?inline";
+import type { Context, OpenFileDetail } from "../embed/types/elements.d.ts";
+import { button, helpBox } from "../kit/controls.ts";
+import { define } from "../kit/element.ts";
+import { RootElement, rootStyles } from "../state/store_element.ts";
+import { DockConsoleWindow } from "./console_window.ts";
+import { FileWatcher } from "./file_watcher.ts";
+import { DockInspectorWindow } from "./inspector_window.ts";
+import { DockProjectWindow } from "./project_window.ts";
+import type { SelectionEvent } from "./selection.ts";
+import { WINDOW_ICONS, type WindowId, WindowLayout } from "./window_layout.ts";
+
+/** An editor in Unity's likeness. It embeds the panel and the settings through their public API alone. */
+export class DockWorkbench extends RootElement {
+  static override styles = rootStyles(dockviewCss, css);
+  /** The host's URL, for the embedded elements. */
+  declare url: string;
+  readonly #dock = document.createElement("agent-dock");
+  readonly #inspector = new DockInspectorWindow();
+  readonly #windows = new Map<WindowId, HTMLElement>();
+  /** The chip of each window's selection, which its next selection replaces. */
+  readonly #chips = new Map<EventTarget | null, Context>();
+  #layout?: WindowLayout;
+
+  protected override async firstUpdated(): Promise<void> {
+    const { store, url } = this;
+    const saved = await store.run("editor.layout", {});
+    const watcher = new FileWatcher(store);
+    this.#dock.setAttribute("standalone", "");
+    this.#windows.set("project", Object.assign(new DockProjectWindow(), { store, watcher }));
+    this.#windows.set("inspector", Object.assign(this.#inspector, { store, watcher }));
+    if (store.host.get()?.editor?.unity) {
+      this.#windows.set("console", Object.assign(new DockConsoleWindow(), { store }));
+    }
+    this.#windows.set("dock", Object.assign(this.#dock, { url }));
+    this.#windows.set("settings", Object.assign(document.createElement("agent-dock-settings"), { url }));
+    this.#layout = new WindowLayout(this.renderRoot.querySelector(".windows")!, {
+      windows: this.#windows,
+      words: this.t.editor.workbench,
+      saved,
+      onChange: (layout) => store.run("editor.saveLayout", { layout }),
+    });
+    this.requestUpdate();
+  }
+
+  protected override updated(): void {
+    this.#layout?.setWords(this.t.editor.workbench);
+  }
+
+  #inspect(file: OpenFileDetail, from?: WindowId): void {
+    this.#layout?.show("inspector", { sparing: from });
+    this.#inspector.show(file);
+  }
+
+  #handleSelection({ selection: { file, context, keep }, target }: SelectionEvent): void {
+    if (file) this.#inspect(file, this.#windows.keys().find((id) => this.#windows.get(id) === target));
+    if (!context) return;
+    const replaced = this.#chips.get(target);
+    if (replaced && !keep) this.#dock.removeContext(replaced);
+    this.#dock.addContext(context);
+    if (keep) this.#chips.clear();
+    else this.#chips.set(target, context);
+  }
+
+  #handleOpenFile(event: CustomEvent<OpenFileDetail>): void {
+    event.preventDefault();
+    this.#inspect(event.detail);
+  }
+
+  #renderProblem(): unknown {
+    const problem = this.store.problem.get();
+    if (!problem) return nothing;
+    const dismiss = button({ label: this.t.shell.close, onClick: () => this.store.report(undefined) });
+    return helpBox("error", this.store.describe(problem), dismiss);
+  }
+
+  override render(): TemplateResult {
+    const words = this.t.editor.workbench;
+    const host = this.store.host.get();
+    const unity = host?.editor?.unity;
+    return html`
+      <div class="toolbar">
+        <span class="grow ellipsis">
+          <b>${unity?.name ?? host?.project.name}</b>
+          <span class="dim">${unity && this.t.editor.unity.version(unity.version)}</span>
+        </span>
+        ${[...this.#windows.keys()].map((id) =>
+          button({
+            label: words.showWindow(words.windows[id]),
+            icon: WINDOW_ICONS[id],
+            iconOnly: true,
+            look: "flat",
+            onClick: () => this.#layout?.show(id),
+          })
+        )}
+        ${button({ label: words.resetLayout, icon: resetIcon, onClick: () => this.#layout?.reset() })}
+      </div>
+      ${this.#renderProblem()}
+      <div class="windows" @dock-selection=${this.#handleSelection} @open-file=${this.#handleOpenFile}></div>
+      <p class="status hint ellipsis">${this.store.connection.get() === "offline" ? words.offline : words.selecting}</p>
+    `;
+  }
+}
+define("dock-workbench", DockWorkbench);
