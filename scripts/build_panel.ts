@@ -1,12 +1,57 @@
-import { build } from "vite";
+import { cpSync, readFileSync } from "node:fs";
+import postcss from "postcss";
+import { build, type Plugin } from "vite";
 
-/** Builds the standalone page into `dist/panel`, which the host serves. */
+/** Serves `virtual:dockview.css?inline`. The package ships its styles only inside its script-tag bundle. */
+function dockviewStyles(): Plugin {
+  return {
+    name: "dockview-styles",
+    resolveId: (id) => id === "virtual:dockview.css?inline" ? "\0dockview-styles" : undefined,
+    load(id) {
+      if (id !== "\0dockview-styles") return;
+      const bundle = readFileSync("node_modules/dockview-core/dist/dockview-core.js", "utf8");
+      const sheet = postcss.parse(JSON.parse(/\.textContent = (".*");/.exec(bundle)![1]!));
+      sheet.walkRules(/\.dockview-theme-/, (rule) => void rule.remove());
+      return `export default ${JSON.stringify(sheet.toString())}`;
+    },
+  };
+}
+
+/** Lit lists its versions, and keeps what only decorators need, in globals. An embedded element leaves none. */
+function litWithoutGlobals(): Plugin {
+  return {
+    name: "lit-without-globals",
+    transform: {
+      filter: { id: /node_modules\/(@lit\/|lit-)/ },
+      handler: (code) => code.replace(/\w+\.(?:\w+Versions|litPropertyMetadata)\?\?=/g, ""),
+    },
+  };
+}
+
+/** Builds the host's two pages into `dist/panel`, and the elements for other pages into `dist/element`. */
 export async function buildPanel(): Promise<void> {
+  const shared = { configFile: false, logLevel: "warn", base: "./" } as const;
   await build({
-    configFile: false,
-    logLevel: "warn",
+    ...shared,
     root: "panel",
-    base: "./",
-    build: { outDir: "../dist/panel", target: "es2023", modulePreload: { polyfill: false }, emptyOutDir: true },
+    plugins: [dockviewStyles()],
+    build: {
+      outDir: "../dist/panel",
+      target: "es2023",
+      modulePreload: { polyfill: false },
+      emptyOutDir: true,
+      chunkSizeWarningLimit: 600,
+      rolldownOptions: { input: ["panel/index.html", "panel/workbench.html"] },
+    },
   });
+  await build({
+    ...shared,
+    plugins: [litWithoutGlobals()],
+    build: {
+      outDir: "dist/element",
+      target: "es2023",
+      lib: { entry: ["panel/embed/elements.ts", "panel/embed/relay.ts"], formats: ["es"] },
+    },
+  });
+  cpSync("panel/embed/types", "dist/element", { recursive: true });
 }

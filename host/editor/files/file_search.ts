@@ -45,7 +45,10 @@ function rank({ paths, keys }: Index, query: string): string[] {
     return terms.every((term) => hasInOrder(key, term, 0)) && taken[tierOf(key, lastTerm)]!++ < CANDIDATES;
   });
   const results = fuzzysort.go(terms.join(" "), candidates, {
-    keys: [(path) => path.normalize("NFC"), (path) => path.slice(path.lastIndexOf("/") + 1).normalize("NFC")],
+    keys: [
+      (path: string) => path.normalize("NFC"),
+      (path: string) => path.slice(path.lastIndexOf("/") + 1).normalize("NFC"),
+    ],
     limit: RESULTS,
     threshold: 0,
   });

@@ -1,0 +1,66 @@
+import { define } from "../kit/element.ts";
+import "../shell/panel.ts";
+import { attachmentFor } from "./context.ts";
+import { EmbeddedElement } from "./embedded_element.ts";
+import type { AgentDockElement, Context, OpenFileDetail } from "./types/elements.d.ts";
+
+/**
+ * The whole panel.
+ * @attribute standalone - The panel has the page to itself, so it may badge the title and show notifications.
+ * @attribute workbench-url - Where set, the panel offers to open the workbench there.
+ * @fires open-file - A file link was clicked. Cancel it to open the file yourself.
+ * @fires attention - A session waits for an answer or has ended a turn.
+ */
+class AgentDock extends EmbeddedElement implements AgentDockElement {
+  static override observedAttributes = [...super.observedAttributes, "standalone", "workbench-url"];
+
+  constructor() {
+    super("dock-panel");
+    const { store } = this;
+    store.hooks.openFile = (path, line) =>
+      !this.#fire("open-file", { path: this.#projectPath(path), line } satisfies OpenFileDetail);
+    store.hooks.onAttention = (attention) => this.#fire("attention", attention);
+    store.onMessage((message) => {
+      if (message.type === "hello") this.#attend();
+      if (message.type === "context") store.attach(message.attachment);
+    });
+    this.addEventListener("focusin", () => this.#attend());
+  }
+
+  addContext(context: Context): void {
+    this.store.attach(attachmentFor(context));
+  }
+
+  removeContext(context: Context): void {
+    const session = this.store.session.get();
+    if (!session) return;
+    const unwanted = JSON.stringify(attachmentFor(context));
+    const draft = session.draft.get();
+    const attachments = draft.attachments.filter((each) => JSON.stringify(each) !== unwanted);
+    if (attachments.length < draft.attachments.length) session.setDraft({ ...draft, attachments });
+  }
+
+  override attributeChangedCallback(): void {
+    const workbenchUrl = this.getAttribute("workbench-url");
+    this.store.hooks.openWorkbench = workbenchUrl ? () => void open(workbenchUrl, "agent-dock-workbench") : undefined;
+    Object.assign(this.content, { standalone: this.hasAttribute("standalone") });
+    super.attributeChangedCallback();
+  }
+
+  #attend(): void {
+    this.store.run("editor.attend", {});
+  }
+
+  #projectPath(path: string): string {
+    const project = this.store.host.get()?.project.path;
+    const isInside = project && path.startsWith(project) && /[\\/]/.test(path.charAt(project.length));
+    return isInside ? path.slice(project.length + 1).replaceAll("\\", "/") : path;
+  }
+
+  /** False if a listener cancelled it. */
+  #fire(name: "open-file" | "attention", detail: object): boolean {
+    const cancelable = name === "open-file";
+    return this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true, cancelable }));
+  }
+}
+define("agent-dock", AgentDock);
