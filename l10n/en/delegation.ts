@@ -24,7 +24,7 @@ export const delegation = {
   needsAnswer: "Needs your answer",
   approvalWaiting: "A request in the chat is waiting for your answer.",
   task: "Task",
-  transcript: "Transcript",
+
   result: "Result",
   requested: (model: string) => `Requested: ${model}`,
   why: "Why this model",

@@ -26,7 +26,7 @@ export const delegation: typeof english = {
   needsAnswer: "回答待ち",
   approvalWaiting: "チャットに回答待ちのリクエストがあります。",
   task: "タスク",
-  transcript: "作業の記録",
+
   result: "結果",
   requested: (model) => `要求されたモデル: ${model}`,
   why: "このモデルになった理由",

@@ -3,6 +3,8 @@ import closeIcon from "lucide-static/icons/x.svg?raw";
 import { type Delegation, isActive } from "../../host/protocol/delegation.ts";
 import { toProblem } from "../../host/protocol/problem.ts";
 import css from "../../styles/delegation/side_dock.css?inline";
+import "../chat/markdown/markdown.ts";
+import "../chat/transcript/transcript.ts";
 import { button, foldout, helpBox, iconButton } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { focusedElement } from "../kit/focus.ts";
@@ -73,12 +75,11 @@ ${
         ${foldout({ label: words.task, open: true }, html`<div class="task">${delegation.task}</div>`)}
       </div>
       <dock-transcript
-        label=${words.transcript}
+        
         .store=${store}
         .session=${session}
         .delegationId=${delegation.id}
-        .items=${session.view.get()?.delegateItems[delegation.id] ?? []}
-        .running=${isActive(delegation)}
+        
       ></dock-transcript>
       ${
       delegation.result

@@ -56,9 +56,9 @@ function subagentModelControls(store: DockStore): TemplateResult {
       t.shell.thinkingLevel,
       popup({
         label: words.subagentLevel,
-        value: level,
+        value: model && level,
         choices: levels,
-        disabled: levels.length === 1,
+        disabled: !model || levels.length === 1,
         onChange: (subagentThinkingLevel) => store.updateSettings({ subagentThinkingLevel }),
       }),
     )}

@@ -1,6 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import css from "../../styles/shell/panel.css?inline";
+import "../chat/chat.ts";
+import type { DockChat } from "../chat/chat.ts";
 import { button } from "../kit/controls.ts";
 import { define } from "../kit/element.ts";
 import { isImeKey } from "../kit/keys.ts";
@@ -13,8 +15,6 @@ import { loadActions } from "./load_actions.ts";
 import { hostNotices, problemBox, sessionNotices } from "./notices.ts";
 import "./status_line.ts";
 import "./tab_strip.ts";
-
-type DockChat = HTMLElement & { focusComposer(): void; openFind(): void; updateComplete: Promise<unknown> };
 
 const withHistory = lazy(() => import("../history/history.ts"));
 const withSettings = lazy(() => import("../settings/form.ts"));
@@ -60,7 +60,7 @@ export class DockPanel extends RootElement {
     }
     this.#markSeen();
     const chat = this.store.view.get() === "chat" ? this.#chat : undefined;
-    if (chat && chat !== this.#shownChat && this.#mayTakeFocus) chat.updateComplete?.then(() => chat.focusComposer());
+    if (chat && chat !== this.#shownChat && this.#mayTakeFocus) chat.focusComposer();
     this.#shownChat = chat;
   }
 

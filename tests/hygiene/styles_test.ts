@@ -42,6 +42,10 @@ Deno.test("a per-type row's fields shrink to 80 px with an ellipsis, and its rem
   assert.equal(row(".override-remove")["flex-shrink"], "0");
 });
 
+Deno.test("the layout never shrinks a permission card", () => {
+  assert.equal(declared("styles/chat/chat.css", "dock-approvals")["flex-shrink"], "0");
+});
+
 Deno.test("no colour is written outside the tokens", () => {
   assert.deepEqual(["#fff", "1px solid Red", "rgb(0 0 0)", "var(--dock-ansi-red)", "transparent"].map(holdsColour), [
     true,
