@@ -13,9 +13,9 @@ export function appBrowsers(env: Environment, os: typeof Deno.build.os = Deno.bu
       .map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
   }
   if (os === "windows") {
-    const folders = [env.LOCALAPPDATA, env.ProgramFiles, env["ProgramFiles(x86)"]].filter((each) => each !== undefined);
+    const folders = Object.keys(env).filter((name) => /^(LocalAppData|ProgramFiles(\(x86\))?)$/i.test(name));
     return ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"]
-      .flatMap((program) => folders.map((folder) => join(folder, program)));
+      .flatMap((program) => folders.map((name) => join(env[name]!, program)));
   }
   return ["google-chrome", "google-chrome-stable", "microsoft-edge", "brave-browser", "chromium", "chromium-browser"];
 }
