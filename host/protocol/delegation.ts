@@ -25,6 +25,8 @@ export interface Delegation {
   parentId?: string;
   /** The tool item that started it, which is where its node shows. */
   toolId?: string;
+  /** Claude Code's own id for a subagent. */
+  agentId?: string;
   task: string;
   requestedModel?: string;
   modelId?: string;
@@ -51,4 +53,16 @@ export function isActive({ status }: Pick<Delegation, "status">): boolean {
 
 export function totalTokens(usage: Usage): number {
   return usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+}
+
+/** Adds `other` to `usage` or, with a sign of -1, takes it away. */
+export function addUsage(usage: Usage | undefined, other: Usage | undefined, sign: 1 | -1 = 1): Usage {
+  const sum = (key: keyof Usage): number => (usage?.[key] ?? 0) + sign * (other?.[key] ?? 0);
+  return {
+    inputTokens: sum("inputTokens"),
+    outputTokens: sum("outputTokens"),
+    cacheReadTokens: sum("cacheReadTokens"),
+    cacheWriteTokens: sum("cacheWriteTokens"),
+    ...(usage?.costUsd ?? other?.costUsd) !== undefined && { costUsd: sum("costUsd") },
+  };
 }

@@ -74,12 +74,13 @@ export function catalogReport(start: StartReport): CatalogReport {
   };
 }
 
+/** A suffix such as `[1m]` picks a context window; the API gets the id without it. */
+export function apiModelId(model: string): string {
+  return model.replace(/\[\w+\]$/, "");
+}
+
 export function selectionOf({ applied }: AppliedSettings): Selection {
-  // A suffix such as `[1m]` picks a context window; the API gets the id without it.
-  return {
-    modelId: applied.model.replace(/\[\w+\]$/, ""),
-    thinkingLevel: isLevel(applied.effort) ? applied.effort : "omit",
-  };
+  return { modelId: apiModelId(applied.model), thinkingLevel: isLevel(applied.effort) ? applied.effort : "omit" };
 }
 
 /** The variables as the user set them: their environment, under their Claude Code settings, without our flags. */

@@ -5,8 +5,14 @@ import { describeProblem, DockError } from "../../protocol/problem.ts";
 
 const SERVER = "agent_dock";
 
-/** The options that offer the host's tools to the model through an in-process MCP server. */
-export async function hostToolOptions(tools: HostTool[]): Promise<Pick<Options, "mcpServers" | "allowedTools">> {
+/** A tool or hook that waits on a card must not time out while a person is away. */
+export const WAIT_FOR_PERSON_SECONDS = 7 * 24 * 3600;
+
+/** The rule that lets the host's tools run unprompted: their own cards are their approval. */
+export const HOST_TOOLS_RULE = `mcp__${SERVER}`;
+
+/** The in-process MCP server that offers the host's tools to the model. */
+export async function hostToolServer(tools: HostTool[]): Promise<Options["mcpServers"]> {
   if (tools.length === 0) return {};
   const { createSdkMcpServer, tool } = await import("@anthropic-ai/claude-agent-sdk/core");
   const definitions = tools.map(({ name, description, input, run }) =>
@@ -21,10 +27,8 @@ export async function hostToolOptions(tools: HostTool[]): Promise<Pick<Options, 
       }
     })
   );
-  return {
-    mcpServers: { [SERVER]: createSdkMcpServer({ name: SERVER, tools: definitions, alwaysLoad: true }) },
-    allowedTools: tools.map(({ name }) => `mcp__${SERVER}__${name}`),
-  };
+  const timeout = WAIT_FOR_PERSON_SECONDS * 1000;
+  return { [SERVER]: createSdkMcpServer({ name: SERVER, tools: definitions, alwaysLoad: true, timeout }) };
 }
 
 export function isHostServer(name: string): boolean {
@@ -32,5 +36,5 @@ export function isHostServer(name: string): boolean {
 }
 
 export function isHostTool(toolName: string): boolean {
-  return toolName.startsWith(`mcp__${SERVER}__`);
+  return toolName.startsWith(`${HOST_TOOLS_RULE}__`);
 }

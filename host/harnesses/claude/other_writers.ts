@@ -9,6 +9,7 @@ interface Presence {
   pid: number;
   sessionId: string;
   procStart: string;
+  status: string;
 }
 
 function isAlive({ pid, procStart }: Partial<Presence>): boolean {
@@ -25,13 +26,13 @@ function isAlive({ pid, procStart }: Partial<Presence>): boolean {
   }
 }
 
-/** The ids of the Claude Code processes that have this session open. */
-export function sessionHolders(env: Environment, sessionId: string): number[] {
+/** The Claude Code processes that have this session open. */
+export function sessionHolders(env: Environment, sessionId: string): { pid: number; idle: boolean }[] {
   const folder = join(claudeConfigFolder(env), "sessions");
   if (!existsSync(folder)) return [];
   return readdirSync(folder)
     .filter((name) => name.endsWith(".json"))
     .map((name) => readConfig<Presence>(join(folder, name)))
     .filter((presence) => presence.sessionId === sessionId && isAlive(presence))
-    .map(({ pid }) => pid!);
+    .map(({ pid, status }) => ({ pid: pid!, idle: status === "idle" }));
 }

@@ -3,6 +3,7 @@ import type { Environment } from "../../host.ts";
 import { subagentEnv } from "../../models/subagent_env.ts";
 import type { Level, ModelEntry, PermissionMode } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
+import { HOST_TOOLS_RULE } from "./host_tools.ts";
 
 const CHEAP_WORK_LINE =
   "When you delegate with the Agent tool, give simple work (searching, reading, mechanical edits) " +
@@ -40,7 +41,7 @@ export function spawnOptions(spawn: SessionSpawn): Options & { env: Environment 
     cwd: spawn.project,
     env: { ...spawn.env, ...subagent, CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: "1" },
     // The user's Claude Code settings beat the environment, and flag settings beat those.
-    ...settings.subagentModel && { settings: { env: subagent } },
+    settings: { permissions: { allow: [HOST_TOOLS_RULE] }, ...settings.subagentModel && { env: subagent } },
     effort: spawn.level as EffortLevel | undefined,
     permissionMode,
     allowDangerouslySkipPermissions: permissionMode === "bypassPermissions",

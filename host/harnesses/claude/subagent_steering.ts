@@ -1,0 +1,112 @@
+import type { HookJSONOutput, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
+import type { Environment, Host } from "../../host.ts";
+import { chooseSubagent, isSameType, type Launch, type SubagentChoice } from "../../models/subagent_choice.ts";
+import { isForced, liveSubagentEnv } from "../../models/subagent_env.ts";
+import { findModel, isLevel } from "../../protocol/models.ts";
+import type { Settings } from "../../protocol/settings.ts";
+import type { Session } from "../../sessions/session.ts";
+import { readDefinitions } from "./agent_files.ts";
+import { type ClaudeCli, usersEnv } from "./claude_cli.ts";
+
+interface AgentCall {
+  description?: string;
+  subagent_type?: string;
+  model?: string;
+  effort?: string;
+}
+
+export interface Decision extends SubagentChoice {
+  requestedModel?: string;
+}
+
+const DEFAULT_TYPE = "general-purpose";
+const FORK_REFUSAL = "Forks are off while the user forces a subagent model, because a fork always keeps the parent's " +
+  "model. Start an ordinary subagent and put the context that it needs into its prompt.";
+
+const refusal = (permissionDecisionReason?: string): HookJSONOutput => (
+  { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason } }
+);
+
+/** Makes one CLI's subagents run on what the settings say, through its variables and the Agent hook. */
+export class SubagentSteering {
+  readonly #host: Host;
+  readonly #session: Session;
+  /** The settings that the CLI's variables match, which is what a launch must be judged by. */
+  #settings: Settings;
+  #usersEnv: Environment;
+  #applying: Promise<void> = Promise.resolve();
+  #sentEnv?: string;
+  readonly #decisions = new Map<string, Decision>();
+
+  constructor(host: Host, session: Session, spawnedWith: Settings) {
+    this.#host = host;
+    this.#session = session;
+    this.#settings = spawnedWith;
+    this.#usersEnv = host.env;
+    if (spawnedWith.subagentModel) this.#sentEnv = "";
+  }
+
+  /** Brings a running CLI up to the current settings. Its next launch follows them. */
+  apply(cli: ClaudeCli): Promise<void> {
+    const step = async (): Promise<void> => {
+      const settings = this.#host.settings.values;
+      this.#usersEnv = usersEnv(this.#host.env, await cli.settings());
+      const env = liveSubagentEnv(settings, this.#host.catalog.current.models, this.#usersEnv);
+      const isUntouched = this.#sentEnv === undefined && !settings.subagentModel;
+      if (!isUntouched && JSON.stringify(env) !== this.#sentEnv) {
+        await cli.query.applyFlagSettings({ env });
+        this.#sentEnv = JSON.stringify(env);
+      }
+      this.#settings = settings;
+    };
+    const applied = this.#applying.then(step);
+    this.#applying = applied.catch(() => {});
+    return applied;
+  }
+
+  /** The Agent hook. */
+  async beforeLaunch(input: PreToolUseHookInput, signal: AbortSignal): Promise<HookJSONOutput> {
+    const call = input.tool_input as AgentCall;
+    const request = { model: call.model, level: isLevel(call.effort) ? call.effort : undefined };
+    const choose = (picked?: string): SubagentChoice =>
+      chooseSubagent({ ...this.#launch(call.subagent_type, input.model), request, hooked: true, picked });
+
+    await this.#applying;
+    const { source, model } = choose();
+    if (source === "fork" && isForced(this.#settings)) return refusal(FORK_REFUSAL);
+    const modelId = model ? findModel(this.#host.catalog.current.models, model)?.resolvedId ?? model : input.model;
+    const applicant = { name: call.description ?? DEFAULT_TYPE, modelId, fixedModel: source === "fork" };
+    const admission = await this.#session.fanOut.admit(applicant, signal);
+    if (!admission.allowed) return refusal(admission.reason);
+
+    // Chosen again, since the settings may have changed while a card was open.
+    await this.#applying;
+    const choice = choose(admission.model);
+    this.#decisions.set(input.tool_use_id, { ...choice, requestedModel: call.model });
+    if (Object.keys(choice.rewrite).length === 0) return {};
+    return { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { ...call, ...choice.rewrite } } };
+  }
+
+  /** What was decided for a launch that has just happened, or what applied to one that the hook never saw. */
+  takeDecision(toolId: string, type: string | undefined, parentModelId: string | undefined): Decision {
+    const decision = this.#decisions.get(toolId);
+    this.#decisions.delete(toolId);
+    return decision ?? chooseSubagent({ ...this.#launch(type, parentModelId), request: {}, hooked: false });
+  }
+
+  #launch(asked = DEFAULT_TYPE, parentModelId = this.#session.view.info.modelId): Omit<Launch, "request" | "hooked"> {
+    const { models, agentTypes } = this.#host.catalog.current;
+    const known = agentTypes.find(({ name }) => name === asked) ??
+      agentTypes.find(({ name }) => isSameType(name, asked));
+    const type = known?.name ?? asked.toLowerCase();
+    const definition = known && readDefinitions(this.#host, [known]).get(type);
+    return {
+      settings: this.#settings,
+      models,
+      type,
+      definition,
+      parent: { modelId: parentModelId },
+      usersEnv: this.#usersEnv,
+    };
+  }
+}
