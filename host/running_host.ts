@@ -1,0 +1,95 @@
+import { basename } from "node:path";
+import type * as z from "zod/mini";
+import { createFeature as children } from "./delegation/children/feature.ts";
+import { createFeature as editor } from "./editor/feature.ts";
+import type { Client, Environment, Feature, Host, HostPlace } from "./host.ts";
+import { CatalogService } from "./models/catalog_service.ts";
+import { childrenCommands } from "./protocol/children.ts";
+import type { CommandTable } from "./protocol/command.ts";
+import { editorCommands } from "./protocol/editor.ts";
+import { historyCommands } from "./protocol/history.ts";
+import { dockError } from "./protocol/problem.ts";
+import { describeIssue } from "./protocol/schema_issue.ts";
+import { sessionCommands } from "./protocol/session_commands.ts";
+import type { HostState } from "./protocol/wire.ts";
+import { createFeature as sessions } from "./sessions/feature.ts";
+import { createFeature as history } from "./sessions/history/feature.ts";
+import { SessionRegistry } from "./sessions/session_registry.ts";
+import { RecordStore } from "./store/record_store.ts";
+import { SettingsFile } from "./store/settings_file.ts";
+
+type AnyFeature = Omit<Feature<CommandTable>, "handlers"> & { handlers: object };
+type Handler = (args: unknown, client: Client) => unknown;
+
+const COMMANDS: CommandTable = { ...sessionCommands, ...historyCommands, ...childrenCommands, ...editorCommands };
+
+/** Puts the host's parts together, and routes each client's commands to them. */
+export class RunningHost implements Host {
+  readonly project: string;
+  readonly dataDir: string;
+  readonly env: Environment;
+  readonly settings: SettingsFile;
+  readonly records: RecordStore;
+  readonly catalog: CatalogService;
+  readonly sessions: SessionRegistry;
+  readonly clients = new Set<Client>();
+  #state = {} as HostState;
+  readonly #features: AnyFeature[];
+  readonly #handlers: Map<string, Handler>;
+
+  constructor(place: HostPlace, readonly attended: boolean) {
+    ({ project: this.project, dataDir: this.dataDir, env: this.env } = place);
+    this.settings = new SettingsFile(this.dataDir);
+    this.settings.onChange(() => this.publish({ settings: this.settings.state }));
+    this.records = new RecordStore(this.dataDir, (problem) => this.publish({ problem }));
+    this.catalog = new CatalogService(this);
+    this.publish({
+      project: { path: this.project, name: basename(this.project) },
+      settings: this.settings.state,
+      catalog: this.catalog.current,
+    });
+    this.sessions = new SessionRegistry(
+      this,
+      (session) => this.#features.flatMap((each) => each.extendSession?.(session) ?? []),
+    );
+    this.#features = [sessions, history, children, editor].map((create) => create(this));
+    this.#handlers = new Map(this.#features.flatMap(({ handlers }) => Object.entries(handlers)));
+  }
+
+  get state(): HostState {
+    return this.#state;
+  }
+
+  publish(patch: Partial<HostState>): void {
+    this.#state = { ...this.#state, ...patch };
+    for (const client of this.clients) client.send({ type: "state", patch });
+  }
+
+  connect(client: Client): void {
+    this.clients.add(client);
+    client.closed.addEventListener("abort", () => this.clients.delete(client));
+    client.send({ type: "hello", protocol: 1, state: this.#state });
+    for (const feature of this.#features) feature.clientConnected?.();
+  }
+
+  /** @throws {DockError} `badMessage` for an unknown command or arguments that its schema refuses. */
+  call(command: string, args: unknown, client: Client): unknown {
+    const handler = this.#handlers.get(command);
+    if (!handler) throw dockError("badMessage", `command: ${JSON.stringify(command.slice(0, 100))}`);
+    const parsed = COMMANDS[command]!.args.safeParse(args ?? {});
+    if (parsed.success) return handler(parsed.data, client);
+    const [issue] = parsed.error.issues as [z.core.$ZodIssue];
+    throw dockError("badMessage", `${command} ${issue.path.join(".")}: ${describeIssue(issue)}`);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.sessions.closeAll(), this.catalog.close()]);
+    await Promise.all(this.#features.map((feature) => feature.close?.()));
+    this.settings.close();
+    this.records.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}

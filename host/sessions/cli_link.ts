@@ -1,0 +1,152 @@
+import type { ClaudeConnection } from "../harnesses/claude/claude_connection.ts";
+import type { Host } from "../host.ts";
+import { canForce, FORCE_SINCE_VERSION, isForced } from "../models/subagent_env.ts";
+import { dockError, type Problem, toProblem } from "../protocol/problem.ts";
+import type { Session } from "./session.ts";
+
+/** Thrown where the user declines to trust the folder, which is no failure. */
+export class TrustDeclined extends Error {}
+
+/** When a session has a CLI process: from the first need of one until it has been idle for long, and never two. */
+export class CliLink {
+  readonly #host: Host;
+  readonly #session: Session;
+  readonly #closing = new AbortController();
+  #connection?: ClaudeConnection;
+  #opening?: Promise<ClaudeConnection>;
+  #releasing?: Promise<void>;
+  #idleTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(host: Host, session: Session) {
+    this.#host = host;
+    this.#session = session;
+  }
+
+  get connection(): ClaudeConnection | undefined {
+    return this.#connection;
+  }
+
+  get isChanging(): boolean {
+    return this.#opening !== undefined || this.#releasing !== undefined;
+  }
+
+  /** The connection, if there is one once a start under way has ended. */
+  async settled(): Promise<ClaudeConnection | undefined> {
+    await this.#opening?.catch(() => {});
+    return this.#connection;
+  }
+
+  /**
+   * A connection that is safe to write with and that knows the whole conversation.
+   * @throws {DockError | TrustDeclined}
+   */
+  async ready(signal?: AbortSignal): Promise<ClaudeConnection> {
+    const { conversation, view } = this.#session;
+    this.#host.settings.requireReadable();
+    await this.#requireTrust(signal);
+    await this.#releasing;
+    await this.settled();
+    await conversation.requireWritable();
+    if (!this.#connection?.isInUse && (await conversation.catchUp() || view.info.reconnectPending)) {
+      await this.release();
+    }
+    const connection = await this.#connect();
+    const { cliVersion } = this.#host.catalog.current;
+    if (isForced(this.#host.settings.values) && !canForce(cliVersion)) {
+      throw dockError("cliTooOldToForce", cliVersion!, FORCE_SINCE_VERSION);
+    }
+    await connection.applySubagentSettings();
+    return connection;
+  }
+
+  /** Starts the CLI ahead of a prompt, where that needs no question. Any trouble shows when a prompt is sent. */
+  async warm(): Promise<void> {
+    const { openTrustQuestion } = await import("../harnesses/claude/trust.ts");
+    if (this.#connection || this.#session.view.info.running || openTrustQuestion(this.#host)) return;
+    await this.ready().catch(() => {});
+  }
+
+  /** Restarts the CLI as soon as nothing runs in it. */
+  requestReconnect(): void {
+    if (this.#connection || this.#opening) this.#session.updateInfo({ reconnectPending: true });
+    this.activityChanged();
+  }
+
+  activityChanged(): void {
+    clearTimeout(this.#idleTimer);
+    const { running, reconnectPending } = this.#session.view.info;
+    if (!this.#connection || this.#opening || running || this.#connection.isInUse) return;
+    const restart = (): Promise<unknown> =>
+      this.release().then(() => this.#connect()).catch((error) =>
+        this.#session.updateInfo({ problem: toProblem(error) })
+      );
+    this.#idleTimer = reconnectPending
+      ? setTimeout(restart)
+      : setTimeout(() => this.release(), this.#host.settings.values.idleSeconds * 1000);
+  }
+
+  /** Ends the CLI. The next prompt starts another. */
+  async release(): Promise<void> {
+    const connection = await this.settled();
+    if (connection) this.#releasing = connection.close().finally(() => this.#releasing = undefined);
+    await this.#releasing;
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.release();
+  }
+
+  async #requireTrust(signal?: AbortSignal): Promise<void> {
+    if (!this.#host.attended || this.#connection) return;
+    const { openTrustQuestion, rememberTrust } = await import("../harnesses/claude/trust.ts");
+    const question = openTrustQuestion(this.#host);
+    if (!question) return;
+    if ((await this.#session.ask(question, { signal })).decision !== "allow") throw new TrustDeclined();
+    rememberTrust(this.#host);
+  }
+
+  async #connect(): Promise<ClaudeConnection> {
+    await this.#releasing;
+    if (this.#connection && !this.#opening) return this.#connection;
+    return await (this.#opening ??= this.#open().finally(() => {
+      this.#opening = undefined;
+      this.#session.updateInfo({ connection: this.#connection ? "connected" : "none" });
+      this.activityChanged();
+    }));
+  }
+
+  async #open(): Promise<ClaudeConnection> {
+    const session = this.#session;
+    session.updateInfo({ connection: "connecting", reconnectPending: false });
+    const { ClaudeConnection } = await import("../harnesses/claude/claude_connection.ts");
+    const { chosenLevel: level, permissionMode, leaf } = session.memory.values;
+    const resume = session.conversation.path !== undefined;
+    const choice = { resume, leaf, model: session.selection.model, level, permissionMode };
+    const connection = await ClaudeConnection.open(this.#host, session, choice, this.#closing.signal);
+
+    const unclaim = session.conversation.claim(connection.pid!);
+    connection.gone.addEventListener("abort", () => {
+      unclaim();
+      if (this.#connection === connection) this.#lost(connection.gone.reason);
+    });
+    try {
+      if (resume) await session.selection.restore(connection);
+      await connection.applySubagentSettings();
+      this.#connection = connection;
+      await session.selection.readBack(connection);
+      return connection;
+    } catch (error) {
+      await connection.close();
+      throw error;
+    }
+  }
+
+  #lost(crash: Problem | null): void {
+    this.#connection = undefined;
+    clearTimeout(this.#idleTimer);
+    this.#session.updateInfo({ connection: "none", reconnectPending: false, mcpServers: [] });
+    if (crash) void this.#session.turns.crashed(crash);
+    this.#session.activityChanged();
+  }
+}

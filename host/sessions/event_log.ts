@@ -1,0 +1,41 @@
+import type { Client } from "../host.ts";
+import { reduce } from "../protocol/reducer.ts";
+import type { SessionEvent, SessionView } from "../protocol/session.ts";
+import type { CatchUp, Position } from "../protocol/session_commands.ts";
+
+/** A client further behind than this gets the whole view again. */
+const KEPT_EVENTS = 1000;
+
+/** A session's numbered events, the view that they add up to, and the clients that follow them. */
+export class EventLog {
+  #view: SessionView;
+  #seq = 0;
+  readonly #epoch = crypto.randomUUID();
+  readonly #recent: SessionEvent[] = [];
+  readonly #followers = new Set<Client>();
+
+  constructor(view: SessionView) {
+    this.#view = view;
+  }
+
+  get view(): SessionView {
+    return this.#view;
+  }
+
+  append(event: SessionEvent): void {
+    this.#view = reduce(this.#view, event);
+    const seq = ++this.#seq;
+    if (this.#recent.push(event) > KEPT_EVENTS) this.#recent.shift();
+    for (const client of this.#followers) client.send({ type: "event", sessionId: this.#view.info.id, seq, event });
+  }
+
+  /** Sends the client every event from here on, and gives what it needs to be level with them. */
+  follow(client: Client, after?: Position): CatchUp {
+    if (!client.closed.aborted) this.#followers.add(client);
+    client.closed.addEventListener("abort", () => this.#followers.delete(client));
+    const position = { epoch: this.#epoch, seq: this.#seq };
+    const behind = after?.epoch === this.#epoch ? this.#seq - after.seq : -1;
+    if (behind < 0 || behind > this.#recent.length) return { position, view: this.#view };
+    return { position, missed: this.#recent.slice(this.#recent.length - behind) };
+  }
+}

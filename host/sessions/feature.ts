@@ -1,0 +1,102 @@
+import { readPage } from "../harnesses/claude/transcript/read_page.ts";
+import { subagentTranscript } from "../harnesses/claude/transcript/store_paths.ts";
+import type { Feature, Host } from "../host.ts";
+import { isActive } from "../protocol/delegation.ts";
+import type { Item } from "../protocol/items.ts";
+import type { sessionCommands } from "../protocol/session_commands.ts";
+import { fork, previewRewind, rewind } from "./rewind.ts";
+import type { Session } from "./session.ts";
+import { submit } from "./typed_commands.ts";
+
+/** A delegate's conversation: a child's as its feature stored it, a subagent's from its transcript. */
+async function delegateItems(session: Session, delegationId: string): Promise<Item[]> {
+  const stored = session.extensions.map((each) => each.delegationItems?.(delegationId)).find(Boolean);
+  if (stored) return stored;
+  const agentId = session.delegations.get(delegationId)?.agentId;
+  const { path } = session.conversation;
+  const live = session.view.delegateItems[delegationId] ?? [];
+  if (!path || !agentId) return live;
+  const { items } = await readPage(subagentTranscript(path, agentId), { limit: Infinity }).catch(() => ({
+    items: [] as Item[],
+  }));
+  // The first prompt is the task, which the record holds. The transcript lags a little behind a running subagent.
+  return [
+    ...new Map([...items.slice(items[0]?.kind === "prompt" ? 1 : 0), ...live].map((item) => [item.id, item])).values(),
+  ];
+}
+
+export function createFeature(host: Host): Feature<typeof sessionCommands> {
+  const { sessions } = host;
+
+  /** A handler for a command that names its session. */
+  function on<Args extends { sessionId: string }, Result>(
+    handle: (session: Session, args: Args) => Result | Promise<Result>,
+  ) {
+    return async (args: Args): Promise<Result> => await handle(await sessions.open(args.sessionId), args);
+  }
+  const inOrder: typeof on = (handle) => on((session, args) => session.inOrder(() => handle(session, args)));
+
+  function inNewTab(session: Session): { sessionId: string } {
+    sessions.openTab(session);
+    return { sessionId: session.id };
+  }
+
+  async function untouchedSession(): Promise<Session | undefined> {
+    for (const { id } of sessions.tabs.all.filter(({ title }) => !title)) {
+      const session = await sessions.open(id).catch(() => undefined);
+      if (!session) continue;
+      const { info, draft } = session.view;
+      const isChosen = session.memory.values.model !== undefined || info.chosenLevel;
+      if (info.isNew && !info.running && !isChosen && !draft.text && draft.attachments.length === 0) return session;
+    }
+  }
+
+  return {
+    clientConnected: () =>
+      void host.catalog.ready().then(() => sessions.all().forEach(({ selection }) => selection.publish())),
+    handlers: {
+      "session.create": async () => inNewTab(await untouchedSession() ?? await sessions.create()),
+      "session.open": async ({ sessionId, after }, client) => {
+        const wasLoaded = sessions.loaded(sessionId) !== undefined;
+        const session = await sessions.open(sessionId);
+        if (wasLoaded && session.activity === "idle") {
+          session.conversation.checkWriters();
+          if (await session.conversation.catchUp()) await session.link.release();
+        }
+        sessions.openTab(session);
+        return session.log.follow(client, after);
+      },
+      "session.close": ({ sessionId }) => sessions.close(sessionId),
+      "session.seen": ({ sessionId }) => sessions.tabs.seen(sessionId),
+      "session.warm": on((session) => session.link.warm()),
+      "session.send": on((session, { prompt }) => submit(session, prompt)),
+      "session.editQueued": inOrder((session, { promptId, text }) => session.outbox.changeQueued(promptId, text)),
+      "session.withdraw": inOrder((session, { promptId }) => session.outbox.changeQueued(promptId)),
+      "session.saveDraft": inOrder((session, { draft, author }) => session.outbox.saveDraft(draft, author)),
+      "session.stop": on(async (session, { all }) => {
+        const delegates = all ? session.view.delegations.filter(isActive) : [];
+        await session.turns.stop();
+        await Promise.all(delegates.map(({ id }) => session.stopDelegation(id)));
+      }),
+      "session.answer": on((session, { approvalId, answer }) => session.approvals.answer(approvalId, answer)),
+      "session.setModel": inOrder((session, { model, confirmed }) => session.selection.setModel(model, confirmed)),
+      "session.setLevel": inOrder((session, { level }) => session.selection.setLevel(level)),
+      "session.setPermissionMode": inOrder((session, { mode }) => session.selection.setPermissionMode(mode)),
+      "session.reconnectMcp": on(async (session, { name }) => (await session.link.ready()).reconnectMcp(name)),
+      "session.previewRewind": on((session, { promptId }) => previewRewind(host, session, promptId)),
+      "session.rewind": inOrder((session, { promptId, ...what }) => rewind(host, session, promptId, what)),
+      "session.fork": on(async (session, { promptId }) => inNewTab(await fork(host, session, promptId))),
+      "delegation.stop": on((session, { delegationId }) => session.stopDelegation(delegationId)),
+      "delegation.transcript": on((session, { delegationId }) => delegateItems(session, delegationId)),
+      "settings.update": (patch) => host.settings.update(patch),
+      "catalog.refresh": () => host.catalog.refresh(),
+      "catalog.preview": async ({ sessionId }) => {
+        const { previewSubagents } = await import("../models/preview.ts");
+        const { model = host.settings.values.model, chosenLevel } = sessionId
+          ? (await sessions.open(sessionId)).choices
+          : {};
+        return await previewSubagents(host, { model, level: chosenLevel });
+      },
+    },
+  };
+}

@@ -1,0 +1,144 @@
+import type { ClaudeConnection } from "../harnesses/claude/claude_connection.ts";
+import type { LastAnswer } from "../harnesses/claude/transcript/session_facts.ts";
+import type { Host } from "../host.ts";
+import { HOOK_LEVELS } from "../models/subagent_choice.ts";
+import { clampLevel, findModel, isLevel, type Level, type PermissionMode } from "../protocol/models.ts";
+import { dockError, toProblem } from "../protocol/problem.ts";
+import type { SessionInfo } from "../protocol/session.ts";
+import type { Session } from "./session.ts";
+
+/** Below this no model's window is at stake, so a switch need not ask the CLI for one. */
+const LARGE_CONTEXT_TOKENS = 100_000;
+
+const detailOf = (error: unknown): string => toProblem(error).args.join(" ");
+
+/** A session's own model, thinking level and permission mode, which no default and no resume may change. */
+export class SessionSelection {
+  readonly #host: Host;
+  readonly #session: Session;
+
+  constructor(host: Host, session: Session) {
+    this.#host = host;
+    this.#session = session;
+  }
+
+  /** The model to ask for. A new session follows the default until the header chooses. */
+  get model(): string {
+    const { model, modelId, started } = this.#session.memory.values;
+    return started ? model || modelId || "" : model ?? this.#host.settings.values.model;
+  }
+
+  /** Shows the current choices. Until a new session's CLI has reported, the catalog stands in for it. */
+  publish(extra: Partial<SessionInfo> = {}): void {
+    const { chosenLevel, permissionMode = "default", started, ...known } = this.#session.memory.values;
+    const isReported = started || this.#session.link.connection !== undefined;
+    const { modelId = this.#expectedModelId(), thinkingLevel } = isReported ? known : {};
+    this.#session.updateInfo({
+      model: this.model,
+      modelId,
+      chosenLevel,
+      thinkingLevel,
+      permissionMode,
+      isNew: !started,
+      ...extra,
+    });
+  }
+
+  async setModel(model: string, confirmed = false): Promise<void> {
+    const { memory, link, view } = this.#session;
+    const tokens = view.info.context?.tokens ?? 0;
+    if (!confirmed && tokens > LARGE_CONTEXT_TOKENS) {
+      const window = await this.#host.catalog.withProbe((probe) => probe.contextWindow(model));
+      if (tokens > window) throw dockError("contextTooLarge", tokens, window);
+    }
+    const connection = await link.settled();
+    const previous = this.model;
+    await connection?.switchModel(model || this.#host.catalog.current.cliDefaultModelId || "").catch((error) => {
+      throw dockError("modelRefused", model, detailOf(error));
+    });
+    try {
+      const modelId = this.#expectedModelId(model);
+      memory.save({ model, modelId, thinkingLevel: undefined, contextWindow: undefined, currentAt: Date.now() });
+    } catch (error) {
+      await connection?.switchModel(previous);
+      throw error;
+    }
+    await this.readBack(connection, { lastTurnUsage: {} });
+  }
+
+  async setLevel(level: Level | undefined): Promise<void> {
+    const chosenLevel = level && clampLevel(level, HOOK_LEVELS);
+    const connection = await this.#session.link.settled();
+    this.#session.memory.save({ chosenLevel, thinkingLevel: undefined, currentAt: Date.now() });
+    await connection?.setLevel(chosenLevel);
+    await this.readBack(connection);
+  }
+
+  async setPermissionMode(permissionMode: PermissionMode): Promise<void> {
+    const { link, memory } = this.#session;
+    const connection = await link.settled();
+    // The CLI takes this mode only from its command line.
+    const needsRestart = permissionMode === "bypassPermissions";
+    if (!needsRestart) {
+      await connection?.setPermissionMode(permissionMode).catch((error) => {
+        throw dockError("modeRefused", permissionMode, detailOf(error));
+      });
+    }
+    memory.save({ permissionMode, currentAt: Date.now() });
+    this.publish();
+    if (needsRestart) link.requestReconnect();
+  }
+
+  /** The CLI changes the mode too, as when a plan is approved. */
+  modeReported(permissionMode: PermissionMode): void {
+    const { memory, view } = this.#session;
+    const awaitsRestart = view.info.reconnectPending && memory.values.permissionMode === "bypassPermissions";
+    if (awaitsRestart || permissionMode === memory.values.permissionMode) return;
+    memory.note({ permissionMode });
+    this.publish();
+  }
+
+  /** Where the session went on elsewhere, its last answer there wins. Says whether it did. */
+  adopt(answer: LastAnswer | undefined): boolean {
+    const { memory } = this.#session;
+    const own = memory.values;
+    if (!answer || answer.at <= (own.currentAt ?? 0)) return false;
+    const thinkingLevel = answer.level ?? "omit";
+    memory.assume({
+      model: answer.modelId === own.modelId ? own.model : "",
+      modelId: answer.modelId,
+      chosenLevel: thinkingLevel === own.thinkingLevel ? own.chosenLevel : undefined,
+      thinkingLevel,
+      permissionMode: answer.permissionMode ?? own.permissionMode,
+      currentAt: answer.at,
+      leaf: undefined,
+    });
+    return true;
+  }
+
+  /** Before a resumed CLI's first request: the environment, the user's settings or the last turn may have had their say. */
+  async restore(connection: ClaudeConnection): Promise<void> {
+    const { memory } = this.#session;
+    const { model, modelId, chosenLevel, thinkingLevel } = memory.values;
+    if (model) await connection.restoreModel(model);
+    else if (modelId && modelId !== (await connection.selection()).modelId) await connection.restoreModel(modelId);
+
+    if (!chosenLevel && isLevel(thinkingLevel) && thinkingLevel !== (await connection.selection()).thinkingLevel) {
+      await connection.setLevel(thinkingLevel);
+      memory.note({ chosenLevel: thinkingLevel });
+    }
+  }
+
+  /** Once connected, only what the CLI reports is shown. */
+  async readBack(connection: ClaudeConnection | undefined, extra?: Partial<SessionInfo>): Promise<void> {
+    const { memory, spend } = this.#session;
+    if (connection) memory.note(await connection.selection());
+    this.publish(extra);
+    spend.contextChanged({});
+  }
+
+  #expectedModelId(model = this.model): string | undefined {
+    const { models, cliDefaultModelId } = this.#host.catalog.current;
+    return model ? findModel(models, model)?.resolvedId : cliDefaultModelId;
+  }
+}

@@ -1,0 +1,117 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { restoreDelegations } from "../delegation/delegation_book.ts";
+import { sessionHolders } from "../harnesses/claude/other_writers.ts";
+import { findPrompt, readPage } from "../harnesses/claude/transcript/read_page.ts";
+import { readSessionFacts } from "../harnesses/claude/transcript/session_facts.ts";
+import { findTranscript } from "../harnesses/claude/transcript/store_paths.ts";
+import { readDelegations } from "../harnesses/claude/transcript/stored_delegations.ts";
+import type { Host } from "../host.ts";
+import { dockError, problem } from "../protocol/problem.ts";
+import type { Session } from "./session.ts";
+
+/** The CLI of a host that was just killed is gone within this time. */
+const ORPHAN_GRACE_MS = 3000;
+const CLI_KIND = "cli";
+
+/** A session's side of its transcript, which a terminal or another host may also write to, or delete. */
+export class StoredConversation {
+  readonly #host: Host;
+  readonly #session: Session;
+
+  constructor(host: Host, session: Session) {
+    this.#host = host;
+    this.#session = session;
+  }
+
+  get path(): string | undefined {
+    return findTranscript(this.#host, this.#session.id);
+  }
+
+  /** Fills the session from the transcript, in place of what it showed. */
+  async load(): Promise<void> {
+    const session = this.#session;
+    const { path } = this;
+    if (path) {
+      const { title, lastAnswer, contextTokens } = await readSessionFacts(path);
+      session.memory.assume({ started: true, hadTranscript: true });
+      session.selection.adopt(lastAnswer);
+      session.updateInfo({ title });
+      session.spend.contextChanged({ tokens: contextTokens });
+    } else if (session.memory.values.hadTranscript) {
+      session.updateInfo({ problem: problem("sessionNotFound", session.id) });
+    }
+    await this.reloadItems();
+    for (const delegation of restoreDelegations(this.#host, session.id, path ? await readDelegations(path) : [])) {
+      // Children run on while the transcript is read again.
+      if (!session.delegations.get(delegation.id)) session.emit({ type: "delegation", delegation });
+    }
+    session.selection.publish({ spend: session.memory.values.spend ?? {} });
+  }
+
+  async reloadItems(): Promise<void> {
+    const { path } = this;
+    this.#session.emit({
+      type: "reloaded",
+      ...path ? await readPage(path, { leaf: this.#session.leaf }) : { items: [] },
+    });
+  }
+
+  async holds(promptId: string): Promise<boolean> {
+    const { path } = this;
+    return path !== undefined && await findPrompt(path, promptId) !== undefined;
+  }
+
+  /** Takes in turns that were answered elsewhere, and says whether there were any. A running CLI knows nothing of them. */
+  async catchUp(): Promise<boolean> {
+    const { memory } = this.#session;
+    const { path } = this;
+    const knownAt = memory.values.currentAt ?? 0;
+    if (!path || ((await readSessionFacts(path)).lastAnswer?.at ?? 0) <= knownAt) return false;
+    memory.reread();
+    await this.load();
+    return true;
+  }
+
+  /** Marks a CLI as some host's own, until the returned function is called. */
+  claim(pid: number): () => void {
+    const { records } = this.#host;
+    records.putOrReport(CLI_KIND, this.#session.id, String(pid), true);
+    return () => {
+      try {
+        records.delete(CLI_KIND, this.#session.id, String(pid));
+      } catch { /* A mark without a process behind it does no harm. */ }
+    };
+  }
+
+  /** Whether another process has the session. Another host's idle CLI does not count: that host catches up first. */
+  checkWriters(): boolean {
+    const isElsewhere = this.#otherWriters().length > 0;
+    const { writtenElsewhere, problem: shown } = this.#session.view.info;
+    if (isElsewhere) this.#session.updateInfo({ writtenElsewhere: true });
+    else if (writtenElsewhere) {
+      this.#session.updateInfo({
+        writtenElsewhere: undefined,
+        problem: shown?.code === "sessionWrittenElsewhere" ? undefined : shown,
+      });
+    }
+    return isElsewhere;
+  }
+
+  /** @throws {DockError} If the session was deleted, or another process has it. */
+  async requireWritable(): Promise<void> {
+    if (this.#session.memory.values.hadTranscript && !this.path) throw dockError("sessionNotFound", this.#session.id);
+    const deadline = Date.now() + ORPHAN_GRACE_MS;
+    while (this.#otherWriters().some(({ isHosts }) => isHosts) && Date.now() < deadline) await delay(100);
+    if (this.checkWriters()) throw dockError("sessionWrittenElsewhere");
+  }
+
+  #otherWriters(): { isHosts: boolean }[] {
+    const { id, link } = this.#session;
+    // A CLI that is starting or ending here has no known id, or no mark, and would pass for another's.
+    if (link.isChanging) return [];
+    return sessionHolders(this.#host.env, id)
+      .filter(({ pid }) => pid !== link.connection?.pid)
+      .map(({ pid, idle }) => ({ idle, isHosts: this.#host.records.get(CLI_KIND, id, String(pid)) === true }))
+      .filter(({ idle, isHosts }) => !(idle && isHosts));
+  }
+}

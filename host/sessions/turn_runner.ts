@@ -1,0 +1,163 @@
+import { readAttachment } from "../editor/read_attachment.ts";
+import type { TurnEnd } from "../harnesses/claude/status_messages.ts";
+import { promptTitle } from "../harnesses/claude/transcript/session_label.ts";
+import type { Host } from "../host.ts";
+import { type Problem, toProblem } from "../protocol/problem.ts";
+import type { Prompt } from "../protocol/prompt.ts";
+import { TrustDeclined } from "./cli_link.ts";
+import type { Session } from "./session.ts";
+
+const CLEAR_COMMAND = /^\/(clear|reset|new)\s*$/;
+
+/** Runs a session's turns one at a time: prompts in the order accepted, and children's reports between them. */
+export class TurnRunner {
+  readonly #host: Host;
+  readonly #session: Session;
+  #reports: string[] = [];
+  /** Set from a turn's start until its prompt is with the CLI. */
+  #starting?: AbortController;
+
+  constructor(host: Host, session: Session) {
+    this.#host = host;
+    this.#session = session;
+  }
+
+  get #running(): boolean {
+    return this.#session.view.info.running;
+  }
+
+  /** Returns once the prompt is stored. One that was accepted before is ignored. */
+  async accept(typed: Prompt): Promise<void> {
+    const { outbox } = this.#session;
+    if (outbox.has(typed.id)) return;
+    const attachments = await Promise.all(
+      typed.attachments.map((each) => each.kind === "path" ? readAttachment(this.#host.project, each) : each),
+    );
+    const prompt = { ...typed, attachments };
+    const startsNow = !this.#running;
+    outbox.accept(prompt, startsNow);
+    if (startsNow) void this.#run(prompt, true);
+  }
+
+  /** Gives the model a report from the host, in a turn of its own. */
+  deliver(report: string): void {
+    this.#reports.push(report);
+    this.#next();
+  }
+
+  async stop(): Promise<void> {
+    const { outbox, link } = this.#session;
+    if (this.#starting) return this.#starting.abort();
+    outbox.returnToDraft({ includingSent: false });
+    if (this.#running) await link.connection?.interrupt();
+  }
+
+  /** A turn has begun, prompted or not. */
+  started(): void {
+    if (this.#running) return;
+    this.#session.fanOut.newTurn();
+    this.#session.updateInfo({ running: true, problem: undefined });
+    this.#session.emit({ type: "turn_started" });
+  }
+
+  /** The model has answered, so any retry is over. */
+  replied(contextTokens: number): void {
+    this.#session.memory.note({ currentAt: Date.now(), leaf: undefined });
+    this.#session.updateInfo({ problem: undefined });
+    if (contextTokens > 0) this.#session.spend.contextChanged({ tokens: contextTokens });
+  }
+
+  ended({ outcome, problem, totals, usage }: TurnEnd): void {
+    const session = this.#session;
+    if (totals && usage) session.spend.turnEnded(totals, usage);
+    // The end of a turn that began by itself, while a prompt is still on its way to the CLI.
+    if (this.#starting) return;
+    session.outbox.settle();
+    if (totals) {
+      session.memory.note({
+        currentAt: Date.now(),
+        leaf: undefined,
+        hadTranscript: session.conversation.path !== undefined,
+      });
+      // A command or a skill may have changed the model or the level.
+      session.selection.readBack(session.link.connection).catch(() => {});
+    }
+    if (outcome === "failed") session.outbox.returnToDraft({ includingSent: false });
+    session.updateInfo({ running: false, problem });
+    session.emit({ type: "turn_ended", outcome });
+    this.#next();
+  }
+
+  /** After a crash or a restart: a prompt that never reached the transcript goes back to the draft with the queue. */
+  async recover(): Promise<void> {
+    const { outbox, conversation } = this.#session;
+    if (outbox.sent && await conversation.holds(outbox.sent.id)) outbox.settle();
+    outbox.returnToDraft({ includingSent: true });
+  }
+
+  async crashed(problem: Problem): Promise<void> {
+    if (this.#starting) return;
+    if (!this.#running) return this.#session.updateInfo({ problem });
+    try {
+      await this.recover();
+      await this.#session.conversation.reloadItems();
+    } finally {
+      this.ended({ outcome: "failed", problem });
+    }
+  }
+
+  #next(): void {
+    if (this.#running || this.#session.isClosed) return;
+    if (this.#reports.length > 0) {
+      const text = `<agent-dock-report>\n${this.#reports.splice(0).join("\n\n")}\n</agent-dock-report>`;
+      return void this.#run({ id: crypto.randomUUID(), text, attachments: [] }, false);
+    }
+    const prompt = this.#session.outbox.takeNext();
+    if (prompt) void this.#run(prompt, true);
+  }
+
+  async #run(prompt: Prompt, isTyped: boolean): Promise<void> {
+    const session = this.#session;
+    const show = (): void => void (isTyped && session.emit({ type: "item", item: { kind: "prompt", ...prompt } }));
+    const { signal } = this.#starting = new AbortController();
+    this.started();
+    show();
+    try {
+      if (isTyped && CLEAR_COMMAND.test(prompt.text)) return await this.#clear(prompt);
+      const stopped = new Promise<never>((_resolve, reject) => signal.onabort = reject);
+      const connection = await Promise.race([session.link.ready(signal), stopped]);
+      // Catching up with a terminal's turns replaces the items.
+      if (!session.view.items.some(({ id }) => id === prompt.id)) show();
+      session.memory.save({
+        started: true,
+        model: session.memory.values.model ?? session.selection.model,
+        currentAt: Date.now(),
+      });
+      const title = session.view.info.title ||
+        promptTitle(prompt);
+      session.selection.publish({ title });
+      this.#starting = undefined;
+      connection.send(prompt);
+    } catch (error) {
+      this.#starting = undefined;
+      session.emit({ type: "item_removed", itemId: prompt.id });
+      session.outbox.returnToDraft({ includingSent: true });
+      const isChosen = signal.aborted || error instanceof TrustDeclined;
+      this.ended(isChosen ? { outcome: "stopped" } : { outcome: "failed", problem: toProblem(error) });
+    }
+  }
+
+  /** Done here rather than by the CLI, which would go on under another id in the middle of a connection. */
+  async #clear(prompt: Prompt): Promise<void> {
+    const session = this.#session;
+    const successor = await this.#host.sessions.create(session.choices);
+    this.#starting = undefined;
+    for (const queued of session.outbox.queue) {
+      await successor.turns.accept(queued);
+      session.outbox.changeQueued(queued.id);
+    }
+    session.emit({ type: "item_removed", itemId: prompt.id });
+    this.ended({ outcome: "completed" });
+    await this.#host.sessions.replace(session, successor);
+  }
+}
