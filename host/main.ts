@@ -1,1 +1,88 @@
-export {};
+import { mkdirSync, realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import type { Messages } from "../l10n/en.ts";
+import { defaultDataFolder } from "./cli/data_folder.ts";
+import { exit, exitWithParent, onExit } from "./cli/exit.ts";
+import type { CliCommand, Invocation } from "./cli/invocation.ts";
+import { loadMessages } from "./cli/language.ts";
+import { describeProblem, dockError, toProblem } from "./protocol/problem.ts";
+
+const COMMANDS: Record<string, () => Promise<{ command: CliCommand }>> = {
+  run: () => import("./cli/run.ts"),
+  show: () => import("./cli/show.ts"),
+  models: () => import("./cli/models.ts"),
+  explain: () => import("./cli/explain.ts"),
+  doctor: () => import("./cli/doctor.ts"),
+};
+
+const COMMON_OPTIONS = {
+  "project": { type: "string" },
+  "data-dir": { type: "string" },
+  "json": { type: "boolean" },
+  "help": { type: "boolean", short: "h" },
+} as const;
+
+const { AGENT_DOCK_LIFELINE: lifeline, ...env } = Deno.env.toObject();
+let dataDir: string | undefined;
+const messages = (): Promise<Messages> => loadMessages(env, dataDir);
+
+/** The command's name is the first word that is no common option, if nothing but those comes before it. */
+function splitCommand(args: string[]): { name?: string; rest: string[] } {
+  const { tokens } = parseArgs({ args, options: COMMON_OPTIONS, strict: false, tokens: true });
+  const first = tokens.find((token) => token.kind !== "option" || !(token.name in COMMON_OPTIONS));
+  return first?.kind === "positional" ? { name: first.value, rest: args.toSpliced(first.index, 1) } : { rest: args };
+}
+
+function parseOptions(args: string[], command: CliCommand): { values: Invocation["values"]; positionals: string[] } {
+  try {
+    return parseArgs({
+      args,
+      options: { ...COMMON_OPTIONS, ...command.options },
+      allowPositionals: !!command.argument,
+    });
+  } catch (error) {
+    throw dockError("badArguments", (error as Error).message);
+  }
+}
+
+function prepareFolders(values: Invocation["values"]): { project: string; dataDir: string } {
+  const project = resolve(values.project as string ?? ".");
+  if (!statSync(project, { throwIfNoEntry: false })?.isDirectory()) throw dockError("projectMissing", project);
+  const folder = resolve(values["data-dir"] as string ?? defaultDataFolder(env, Deno.build.os));
+  try {
+    if (!values.demo) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw dockError("cannotSave", folder, (error as Error).message);
+  }
+  return { project: realpathSync(project), dataDir: dataDir = folder };
+}
+
+async function main(): Promise<number | void> {
+  const { name, rest } = splitCommand(Deno.args);
+  if (name !== undefined && !Object.hasOwn(COMMANDS, name)) throw dockError("unknownCommand", name);
+  const { command } = name ? await COMMANDS[name]!() : await import("./cli/serve.ts");
+  const { values, positionals } = parseOptions(rest, command);
+  if (values.help) return console.log((await messages()).cli.help);
+  if (command.argument && positionals.length !== 1) throw dockError("missingArgument", command.argument);
+  const place = { ...prepareFolders(values), env };
+  return await command.run({
+    place,
+    json: values.json === true,
+    values,
+    argument: positionals[0] ?? "",
+    messages,
+    onExit,
+  });
+}
+
+exitWithParent(lifeline !== undefined);
+// One session's stray failure must not take the others down.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  console.error(event.reason);
+});
+main().then((status) => exit(status ?? 0), async (error) => {
+  console.error(describeProblem(await messages(), toProblem(error)));
+  await exit(1);
+});

@@ -66,7 +66,7 @@ const textOf = (content?: string | Block[]): string => blocksOf(content).map((bl
 const newId = (prefix: string): string => `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;
 
 function typedText({ role, content }: Body["messages"][number]): string | undefined {
-  if (role !== "user") return undefined;
+  if (role !== "user" || blocksOf(content).at(-1)?.text?.trim() === "Tool loaded.") return undefined;
   const typed = (text = ""): boolean =>
     text !== "" && (!text.startsWith("<system-reminder>") || text.includes("<task-notification>"));
   return blocksOf(content).findLast((block) => typed(block.text))?.text;

@@ -1,1 +1,43 @@
-export const cli = {};
+export const cli = {
+  help: `Agent Dock: an editor panel for coding agents
+
+Usage:
+  agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
+      Serve the panel and open it.
+  agent-dock run [--resume ID] [--model M] [--permission-mode P] [--run-config JSON] PROMPT
+      Run one turn without a page. What would need a click is denied.
+  agent-dock show ID
+      Show a stored session and its delegations.
+  agent-dock models
+      List the harnesses, their models and the agent types.
+  agent-dock explain
+      Show what each agent type would run on in a new session, and why.
+  agent-dock send [--file PATH [--lines A-B]] [--text T]
+      Add context to the running panel's composer.
+  agent-dock doctor
+      Check the CLIs, the sign-in, and settings that affect models.
+
+Options for every command:
+  --project DIR    The project folder (default: the current folder)
+  --data-dir DIR   Where settings and records are kept (default: the platform's)
+  --json           Print JSON
+  --help           Print this text
+  --               End the options`,
+  serving: (url: string) => `Agent Dock is at ${url}`,
+  sessionLine: (id: string, model: string) => `Session ${id} on ${model}`,
+  disabled: "not available",
+  agentTypes: (names: string) => `Agent types: ${names}`,
+  mayChoose: "The orchestrator may choose otherwise.",
+  signedIn: "Claude Code has a sign-in or a key.",
+  signedOut: "Claude Code has no sign-in and no key.",
+  settingsFile: (path: string) => `Settings: ${path}`,
+  overrides: "Set outside Agent Dock, with a say in model or thinking level:",
+  noOverrides: "Nothing outside Agent Dock sets a model or thinking level.",
+  demoPrompts: {
+    streaming: "Give me a tour of this project",
+    edit: "Add a to-do to the notes",
+    subagents: "Have three subagents look at the door",
+    children: "Ask each installed harness for a review",
+    unity: "Fix the compile error",
+  },
+};

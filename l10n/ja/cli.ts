@@ -1,3 +1,45 @@
 import type { cli as english } from "../en/cli.ts";
 
-export const cli: typeof english = {};
+export const cli: typeof english = {
+  help: `Agent Dock: コーディングエージェント用のエディターパネル
+
+使い方:
+  agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
+      パネルを起動して開きます。
+  agent-dock run [--resume ID] [--model M] [--permission-mode P] [--run-config JSON] PROMPT
+      画面なしで 1 ターン実行します。クリックが必要な操作は拒否されます。
+  agent-dock show ID
+      保存されたセッションと、その委任の記録を表示します。
+  agent-dock models
+      ハーネス、そのモデル、エージェントタイプを一覧表示します。
+  agent-dock explain
+      新しいセッションで各エージェントタイプが使うモデルと、その理由を表示します。
+  agent-dock send [--file PATH [--lines A-B]] [--text T]
+      起動中のパネルの入力欄にコンテキストを追加します。
+  agent-dock doctor
+      CLI、サインイン状態、モデルに影響する設定を確認します。
+
+共通のオプション:
+  --project DIR    プロジェクトフォルダー（既定: 現在のフォルダー）
+  --data-dir DIR   設定と記録の保存先（既定: OS 標準の場所）
+  --json           JSON で出力します
+  --help           このヘルプを表示します
+  --               以降をオプションとして扱いません`,
+  serving: (url) => `Agent Dock の URL: ${url}`,
+  sessionLine: (id, model) => `セッション ${id}（モデル: ${model}）`,
+  disabled: "利用できません",
+  agentTypes: (names) => `エージェントタイプ: ${names}`,
+  mayChoose: "オーケストレーターが別のモデルを選ぶことがあります。",
+  signedIn: "Claude Code にはサインイン情報またはキーがあります。",
+  signedOut: "Claude Code にはサインイン情報もキーもありません。",
+  settingsFile: (path) => `設定ファイル: ${path}`,
+  overrides: "Agent Dock の外で指定され、モデルや思考レベルに影響する設定:",
+  noOverrides: "Agent Dock の外でモデルや思考レベルを指定している設定はありません。",
+  demoPrompts: {
+    streaming: "このプロジェクトを案内して",
+    edit: "メモに ToDo を追加して",
+    subagents: "3 つのサブエージェントでドアを調べて",
+    children: "インストール済みの各ハーネスにレビューを頼んで",
+    unity: "コンパイルエラーを直して",
+  },
+};

@@ -1,0 +1,28 @@
+const CLEAN_UP_LIMIT_MS = 4000;
+const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
+
+const cleanUps: (() => Promise<void> | void)[] = [];
+let exiting: Promise<never> | undefined;
+
+export function onExit(cleanUp: () => Promise<void> | void): void {
+  cleanUps.unshift(cleanUp);
+}
+
+/** Cleans up, for a bounded time, and ends the process. */
+export function exit(status: number): Promise<never> {
+  return exiting ??= (async () => {
+    setTimeout(() => Deno.exit(status), CLEAN_UP_LIMIT_MS);
+    for (const cleanUp of cleanUps) await Promise.try(cleanUp).catch(console.error);
+    Deno.exit(status);
+  })();
+}
+
+/** Ends on a signal and, with a lifeline, when stdin closes: that is how a killed launcher shows. */
+export function exitWithParent(hasLifeline: boolean): void {
+  for (const [signal, status] of Object.entries(SIGNAL_STATUS)) {
+    if (Deno.build.os !== "windows" || signal === "SIGINT") {
+      Deno.addSignalListener(signal as Deno.Signal, () => exit(status));
+    }
+  }
+  if (hasLifeline) void Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => exit(1));
+}

@@ -1,0 +1,24 @@
+import { listHarnesses } from "../delegation/children/harness_list.ts";
+import { describeProblem, DockError } from "../protocol/problem.ts";
+import { headlessHost } from "./headless_host.ts";
+import { type CliCommand, printJson, table } from "./invocation.ts";
+
+export const command: CliCommand = {
+  async run(invocation) {
+    const host = headlessHost(invocation);
+    const messages = await invocation.messages();
+    await host.catalog.ready();
+    const { problem, models, agentTypes: types } = host.catalog.current;
+    if (problem && models.length === 0) throw new DockError(problem);
+    if (problem) console.error(describeProblem(messages, problem));
+
+    const harnesses = await listHarnesses(host);
+    const agentTypes = types.map(({ name }) => name);
+    if (invocation.json) return printJson({ harnesses, agentTypes });
+    for (const { id, displayName, enabled, models } of harnesses) {
+      console.log(`${displayName} (${id})${enabled ? "" : `: ${messages.cli.disabled}`}`);
+      if (models.length > 0) console.log(table(models.map((model) => ["", model.id, model.displayName])));
+    }
+    console.log(messages.cli.agentTypes(agentTypes.join(", ")));
+  },
+};

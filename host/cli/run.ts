@@ -1,0 +1,85 @@
+import { type RunConfig, runConfigSchema } from "../protocol/children.ts";
+import { PERMISSION_MODES, type PermissionMode } from "../protocol/models.ts";
+import { describeProblem, DockError, dockError, type Problem } from "../protocol/problem.ts";
+import { describeIssue } from "../protocol/schema_issue.ts";
+import { modelIdSchema } from "../protocol/settings.ts";
+import { submit } from "../sessions/typed_commands.ts";
+import { headlessHost } from "./headless_host.ts";
+import { type CliCommand, printJson } from "./invocation.ts";
+import { printSummary, summarize } from "./summary.ts";
+
+function modeOf(value: string): PermissionMode {
+  const mode = PERMISSION_MODES.find((each) => each.toLowerCase() === value.toLowerCase());
+  if (!mode) throw dockError("badOption", "--permission-mode", value, PERMISSION_MODES.join(" | "));
+  return mode;
+}
+
+function modelOf(value: string): string {
+  const parsed = modelIdSchema.safeParse(value);
+  if (!parsed.success) throw dockError("badOption", "--model", value, describeIssue(parsed.error.issues[0]!));
+  return parsed.data;
+}
+
+function runConfigOf(value: string): RunConfig {
+  let json: unknown;
+  try {
+    json = JSON.parse(value);
+  } catch {
+    throw dockError("badOption", "--run-config", value, "JSON");
+  }
+  const parsed = runConfigSchema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const issue = parsed.error.issues[0]!;
+  throw dockError("badOption", "--run-config", value, [...issue.path, describeIssue(issue)].join(": "));
+}
+
+export const command: CliCommand = {
+  options: {
+    "resume": { type: "string" },
+    "model": { type: "string" },
+    "permission-mode": { type: "string" },
+    "run-config": { type: "string" },
+  },
+  argument: "PROMPT",
+  async run(invocation) {
+    const option = <Value>(name: string, read: (value: string) => Value): Value | undefined => {
+      const value = invocation.values[name];
+      return typeof value === "string" ? read(value) : undefined;
+    };
+    const model = option("model", modelOf);
+    const mode = option("permission-mode", modeOf);
+    const runConfig = option("run-config", runConfigOf);
+
+    const host = headlessHost(invocation);
+    host.settings.requireReadable();
+    let session = await (option("resume", (id) => host.sessions.open(id)) ?? host.sessions.create());
+    if (model !== undefined) await session.selection.setModel(model, true);
+    if (mode) await session.selection.setPermissionMode(mode);
+    if (runConfig) session.updateInfo({ runConfig });
+
+    const messages = await invocation.messages();
+    let failure: Problem | undefined;
+    let told: Problem["code"] | undefined;
+    host.sessions.onEvent(({ view: { info } }, event) => {
+      if (invocation.json) printJson(event);
+      if (event.type === "replaced") session = host.sessions.loaded(event.sessionId) ?? session;
+      if (event.type === "turn_ended" && event.outcome === "failed") failure ??= info.problem;
+      // A retry is told at once: the last one can be minutes away.
+      if (info.running && info.problem && info.problem.code !== told) {
+        console.error(describeProblem(messages, info.problem));
+      }
+      if (info.running) told = info.problem?.code ?? told;
+      // No retry mends a refused key, and nobody is there to press Stop.
+      if (event.type === "info" && info.running && info.problem?.code === "unauthorized" && !failure) {
+        failure = info.problem;
+        void session.turns.stop();
+      }
+    });
+    await submit(session, { id: crypto.randomUUID(), text: invocation.argument, attachments: [] });
+    await host.sessions.whenIdle(session);
+
+    if (!failure || session.conversation.path) await printSummary(invocation, summarize(session.view));
+    if (failure && failure.code !== told) throw new DockError(failure);
+    return failure ? 1 : 0;
+  },
+};

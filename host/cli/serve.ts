@@ -1,0 +1,69 @@
+import { announcePanel, findRunningPanel } from "../editor/running_panel.ts";
+import type { HostPlace } from "../host.ts";
+import { dockError } from "../protocol/problem.ts";
+import type { HostState } from "../protocol/wire.ts";
+import type { RunningHost } from "../running_host.ts";
+import { startServer } from "../server/server.ts";
+import { type CliCommand, type Invocation, printJson } from "./invocation.ts";
+
+function portOf(value = "0"): number {
+  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535) throw dockError("badOption", "--port", value, "0-65535");
+  return Number(value);
+}
+
+/** An origin as a browser sends it. `null` is that of a sandboxed frame. */
+function originOf(value: string): string {
+  const url = URL.parse(value);
+  if (value === "null") return value;
+  if (!url?.host || url.pathname.length > 1) {
+    throw dockError("badOption", "--allow-origin", value, "https://example.com");
+  }
+  return `${url.protocol}//${url.host}`;
+}
+
+async function show({ json, values, messages }: Invocation, place: HostPlace, url: string): Promise<void> {
+  if (json) printJson({ url });
+  else console.log((await messages()).cli.serving(url));
+  if (values["no-open"]) return;
+  const { openPanelWindow } = await import("../editor/open_window.ts");
+  // With no browser to open, the printed address still serves.
+  await openPanelWindow(url, place).catch(() => {});
+}
+
+export const command: CliCommand = {
+  options: {
+    "port": { type: "string" },
+    "no-open": { type: "boolean" },
+    "demo": { type: "boolean" },
+    "allow-origin": { type: "string", multiple: true },
+  },
+  async run(invocation) {
+    const { values, onExit } = invocation;
+    const port = portOf(values.port as string | undefined);
+    const allowedOrigins = (values["allow-origin"] as string[] ?? []).map(originOf);
+    const demo = values.demo ? await (await import("../demo/demo.ts")).startDemo(invocation.place.env) : undefined;
+    if (demo) onExit(demo.close);
+    const place = demo?.place ?? invocation.place;
+
+    const running = await findRunningPanel(place);
+    if (running) return await show(invocation, place, running);
+
+    let host: Promise<RunningHost> | undefined;
+    const load = async (state: Partial<HostState>): Promise<RunningHost> => {
+      const loaded = new (await import("../running_host.ts")).RunningHost(place, true);
+      onExit(() => loaded.close());
+      loaded.publish(state);
+      return loaded;
+    };
+    const url = startServer({
+      port,
+      allowedOrigins,
+      panelFolder: new URL("../panel/", Deno.mainModule),
+      host: () => host ??= load({ demo: demo && { suggestions: demo.suggestions } }),
+    });
+    onExit(announcePanel(place, url));
+    await show(invocation, place, url);
+    // Serves until a signal ends the process.
+    await new Promise(() => {});
+  },
+};

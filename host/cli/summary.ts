@@ -1,0 +1,40 @@
+import type { Delegation } from "../protocol/delegation.ts";
+import type { SessionView } from "../protocol/session.ts";
+import { type Invocation, printJson, table } from "./invocation.ts";
+
+export interface Summary {
+  type: "summary";
+  sessionId: string;
+  modelId?: string;
+  thinkingLevel?: string;
+  /** The last reply's text. */
+  result: string;
+  delegations: Delegation[];
+}
+
+export function summarize({ info, items, delegations }: SessionView): Summary {
+  const lastTurn = items.slice(items.findLastIndex(({ kind }) => kind === "prompt") + 1);
+  const isReply = ({ kind }: { kind: string }): boolean => kind === "text" || kind === "output";
+  const reply = lastTurn.findLast(({ kind }) => kind === "text") ?? lastTurn.findLast(isReply) ??
+    items.findLast(isReply);
+  const result = reply && "text" in reply ? reply.text : "";
+  return {
+    type: "summary",
+    sessionId: info.id,
+    modelId: info.modelId,
+    thinkingLevel: info.thinkingLevel,
+    result,
+    delegations,
+  };
+}
+
+/** The reply goes to stdout alone, so that it can be piped; what ran goes to stderr. */
+export async function printSummary({ json, messages }: Invocation, summary: Summary): Promise<void> {
+  if (json) return printJson(summary);
+  console.log(summary.result);
+  console.error((await messages()).cli.sessionLine(summary.sessionId, summary.modelId ?? "-"));
+  const rows = summary.delegations.map((each) =>
+    [each.name, each.type, each.status, each.modelId, each.thinkingLevel, each.source].map((cell) => cell ?? "-")
+  );
+  if (rows.length > 0) console.error(table(rows));
+}

@@ -1,0 +1,56 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Environment, HostPlace } from "../host.ts";
+import { editScene, NOTES_FILE, NOTES_TEXT, offScriptReply, streamingScene, subagentsScene } from "./basic_scenes.ts";
+import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";
+import type { Scene, SceneName } from "./scene.ts";
+import { writeDemoProject } from "./unity_project.ts";
+
+const SCENES: Partial<Record<SceneName, Scene>> = {
+  streaming: streamingScene,
+  edit: editScene,
+  subagents: subagentsScene,
+};
+
+/** All that the demo takes from the user's environment: no key, no provider and no config folder. */
+const KEPT_VARIABLE =
+  /^(PATH|PATHEXT|LANG|LC_\w+|TERM|SHELL|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|ProgramFiles.*|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|BROWSER)$/i;
+
+export interface Demo {
+  place: HostPlace;
+  suggestions: string[];
+  close(): void;
+}
+
+/** A scratch project and HOME in which the real CLIs talk to scripted APIs. */
+export function startDemo(usersEnv: Environment): Demo {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "agent-dock-demo-")));
+  const [home, project, dataDir] = ["home", "Door Demo", "data"].map((name) => join(root, name)) as [
+    string,
+    string,
+    string,
+  ];
+  for (const folder of [home, project, dataDir]) mkdirSync(folder, { mode: 0o700 });
+  writeDemoProject(project);
+  writeFileSync(join(project, NOTES_FILE), NOTES_TEXT);
+
+  const api = startClaudeApi((request) =>
+    Object.values(SCENES).map((scene) => scene(request, { project })).find(Boolean) ?? offScriptReply(request)
+  );
+  const env = {
+    ...Object.fromEntries(Object.entries(usersEnv).filter(([name]) => KEPT_VARIABLE.test(name))),
+    HOME: home,
+    USERPROFILE: home,
+    CLAUDE_CODE_TMPDIR: join(root, "tmp"),
+    ...claudeApiEnv(api.url),
+  };
+  return {
+    place: { project, dataDir, env },
+    suggestions: Object.keys(SCENES),
+    close(): void {
+      api.close();
+      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}

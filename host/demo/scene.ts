@@ -1,0 +1,13 @@
+import { cli as en } from "../../l10n/en/cli.ts";
+import { cli as ja } from "../../l10n/ja/cli.ts";
+import type { ClaudeReply, ClaudeRequest } from "./claude_api.ts";
+
+export type SceneName = keyof typeof en.demoPrompts;
+
+/** Plays the model's part for one suggested prompt, and gives nothing for any other request. */
+export type Scene = (request: ClaudeRequest, context: { project: string }) => ClaudeReply | undefined;
+
+/** The language in which the request's prompt is that scene's, if it is. */
+export function sceneLanguage({ prompt }: ClaudeRequest, name: SceneName): "en" | "ja" | undefined {
+  return prompt.includes(en.demoPrompts[name]) ? "en" : prompt.includes(ja.demoPrompts[name]) ? "ja" : undefined;
+}
