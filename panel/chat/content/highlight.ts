@@ -7,34 +7,24 @@ const LONGEST_CODE = 60_000;
 
 type Scoped = string | { scope?: string; children: Scoped[] };
 
-const CLASSES: Record<string, string> = {
-  keyword: "keyword",
-  literal: "keyword",
-  name: "keyword",
-  meta: "keyword",
-  section: "keyword",
-  "selector-tag": "keyword",
-  string: "string",
-  regexp: "string",
-  number: "number",
-  comment: "comment",
-  type: "type",
-  built_in: "type",
-  attr: "type",
-  attribute: "type",
-  "title.class": "type",
-  title: "function",
-  "selector-class": "function",
-  addition: "addition",
-  deletion: "deletion",
-};
+/** Which of highlight.js's scopes each class of `syntax.css` colours. The first match wins. */
+const SCOPES = Object.entries({
+  keyword: /^(keyword|literal|name|meta|section|selector-tag)/,
+  string: /^(string|regexp)/,
+  number: /^number/,
+  comment: /^comment/,
+  type: /^(type|built_in|attr|title\.class)/,
+  function: /^(title|selector-class)/,
+  addition: /^addition/,
+  deletion: /^deletion/,
+});
 
 const highlighter = hljs.newInstance();
 
 function renderScoped(node: Scoped): unknown {
   if (typeof node === "string") return node;
   const children = node.children.map(renderScoped);
-  const name = CLASSES[node.scope ?? ""] ?? CLASSES[node.scope?.split(".")[0] ?? ""];
+  const [name] = SCOPES.find(([, scopes]) => scopes.test(node.scope ?? "")) ?? [];
   return name ? span(name, children) : children;
 }
 
