@@ -6,23 +6,20 @@ import css from "../../../styles/delegation/children/child_details.css?inline";
 import { button, foldout, helpBox, hint } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, styles } from "../../kit/element.ts";
-import type { SessionStore } from "../../state/session_store.ts";
-import { StoreElement } from "../../state/store_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import { checkoutLabel } from "./labels.ts";
 
 const OPEN_DIFFS = 5;
 const holdsChanges = (worktree?: ChildWorktree): boolean => worktree?.state === "changed" || worktree?.state === "kept";
 
 /** Where a child ran and what it changed there, with Keep and Discard for a worktree. */
-export class ChildDetailsView extends StoreElement {
+export class ChildDetailsView extends SessionElement {
   static override properties = {
-    session: { attribute: false },
     delegation: { attribute: false },
     diffs: { state: true },
     confirming: { state: true },
   };
   static override styles = styles(css);
-  declare session: SessionStore;
   declare delegation: Delegation;
   declare private diffs?: FileDiff[] | Problem;
   declare private confirming: boolean;

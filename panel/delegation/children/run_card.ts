@@ -5,19 +5,18 @@ import type { RunConfig, RunRequest } from "../../../host/protocol/children.ts";
 import css from "../../../styles/delegation/children/run_card.css?inline";
 import { foldout, helpBox, hint } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
-import type { SessionStore } from "../../state/session_store.ts";
-import { StoreElement } from "../../state/store_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import "./run_form.ts";
 
 /** The plan card and the confirmation card, which differ only in what they say above the form. */
-export class RunCard extends StoreElement {
-  static override properties = { session: { attribute: false }, approval: { attribute: false } };
+export class RunCard extends SessionElement {
+  static override properties = { approval: { attribute: false } };
   static override styles = styles(css);
-  declare session: SessionStore;
   declare approval: Approval & { request: RunRequest };
 
   #answer(answer: Answer): void {
     this.store.run("session.answer", { sessionId: this.session.id, approvalId: this.approval.id, answer });
+    this.dispatchEvent(new Event("compose", { bubbles: true, composed: true }));
   }
 
   #renderTask(name: string, prompt: string): TemplateResult {

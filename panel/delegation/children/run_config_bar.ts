@@ -8,17 +8,15 @@ import css from "../../../styles/delegation/children/run_config_bar.css?inline";
 import { helpBox, iconButton } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, styles } from "../../kit/element.ts";
-import type { SessionStore } from "../../state/session_store.ts";
-import { StoreElement } from "../../state/store_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import { harnessIcon } from "./harness_icon.ts";
 import { configLabels } from "./labels.ts";
 import "./run_form.ts";
 
 /** Shows the session's active run config, if it has one, with the ways to edit and revoke it. */
-export class RunConfigBar extends StoreElement {
-  static override properties = { session: { attribute: false }, editing: { state: true }, refusal: { state: true } };
+export class RunConfigBar extends SessionElement {
+  static override properties = { editing: { state: true }, refusal: { state: true } };
   static override styles = styles(css);
-  declare session: SessionStore;
   declare private editing: boolean;
   declare private refusal?: Problem;
 

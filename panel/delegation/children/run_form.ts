@@ -23,8 +23,7 @@ import { differences, type RunField } from "../../../host/protocol/run_match.ts"
 import css from "../../../styles/delegation/children/run_form.css?inline";
 import { button, type Choice, field, helpBox, hint, iconButton, popup, textField, toggle } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
-import type { SessionStore } from "../../state/session_store.ts";
-import { StoreElement } from "../../state/store_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import { harnessSelect } from "./harness_select.ts";
 import { checkoutLabel, configLabels } from "./labels.ts";
 
@@ -35,9 +34,8 @@ const OTHER_MODEL = "\u0001other";
  * The pickers for a run config, shared by both cards and the bar. Fires `accept`, with the config as its detail,
  * and `decline`.
  */
-export class RunForm extends StoreElement {
+export class RunForm extends SessionElement {
   static override properties = {
-    session: { attribute: false },
     config: { attribute: false },
     active: { attribute: false },
     droppedRules: { attribute: false },
@@ -47,7 +45,6 @@ export class RunForm extends StoreElement {
     refreshing: { state: true },
   };
   static override styles = styles(css);
-  declare session: SessionStore;
   /** Where the edit starts. */
   declare config: RunConfig;
   /** Differences from this config are marked. */
@@ -57,7 +54,7 @@ export class RunForm extends StoreElement {
   declare declineLabel: string;
   declare private edit: RunEdit;
   declare private refreshing: boolean;
-  #inspected = "";
+  #last = { subject: "", lacking: false };
 
   get #choices(): RunChoices {
     return runChoices(this.store.host.get()!, this.session.info.get()!);
@@ -72,12 +69,12 @@ export class RunForm extends StoreElement {
   override updated(): void {
     const choices = this.#choices;
     const { config } = this.edit;
-    const key = (known: boolean): string =>
-      JSON.stringify([config.harness, config.remote, choices.localCodexModels, choices.remotes, known]);
-    // The host forgets a place when it restarts, or when the place's settings change.
-    const known = placeOf(config, choices) !== undefined;
-    if (this.#inspected !== key(known) && this.#inspected !== key(false)) this.#inspect(false);
-    this.#inspected = key(known);
+    const subject = JSON.stringify([config.harness, config.remote, choices.localCodexModels]);
+    // Something goes missing when the host restarts, a place's settings change, or a harness is enabled again.
+    const lacking = !placeOf({ mode: "local" }, choices) || !placeOf(config, choices) ||
+      (!placeProblem(config, choices) && !offeredModels(config, choices));
+    if (subject !== this.#last.subject || (lacking && !this.#last.lacking)) this.#inspect(false);
+    this.#last = { subject, lacking };
   }
 
   async #inspect(refresh: boolean): Promise<void> {
