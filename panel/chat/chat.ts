@@ -6,7 +6,7 @@ import { carriesAttachments } from "./composer/transfer.ts";
 import "./composer/composer.ts";
 import type { DockComposer } from "./composer/composer.ts";
 import { emptyState } from "./empty_state.ts";
-import { SessionElement } from "./session_element.ts";
+import { SessionElement } from "../state/store_element.ts";
 import type { DockTranscript } from "./transcript/transcript.ts";
 
 const loadTranscript = (): Promise<unknown> => import("./transcript/transcript.ts");

@@ -7,7 +7,7 @@ import type { Approval, ApprovalRequest } from "../../../host/protocol/approvals
 import css from "../../../styles/chat/approvals.css?inline";
 import { iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
-import { SessionElement } from "../session_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import "./fan_out_card.ts";
 import "./permission_card.ts";
 import "./plan_card.ts";

@@ -6,7 +6,8 @@ import contentCss from "../../../styles/chat/content.css?inline";
 import inputCss from "../../../styles/chat/tool_input.css?inline";
 import { button, textField } from "../../kit/controls.ts";
 import { styles } from "../../kit/element.ts";
-import { SessionElement } from "../session_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
+import { returnToComposer } from "../return_to_composer.ts";
 
 export interface CardParts {
   title: string;
@@ -56,7 +57,7 @@ export abstract class ApprovalCard<Request extends ApprovalRequest> extends Sess
   protected async answer(answer: Answer): Promise<void> {
     if (this.#answering) return;
     this.#answering = true;
-    this.returnToComposer();
+    returnToComposer(this);
     try {
       await this.store.call("session.answer", { sessionId: this.session.id, approvalId: this.approval.id, answer });
     } catch (error) {

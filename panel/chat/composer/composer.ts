@@ -10,7 +10,7 @@ import { button, helpBox, iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { isImeKey, isKey } from "../../kit/keys.ts";
 import { attachmentChips } from "../attachment_chips.ts";
-import { SessionElement } from "../session_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import type { Refusal } from "./attachments.ts";
 import { Completer } from "./completer.ts";
 import { Recall } from "./recall.ts";

@@ -8,7 +8,8 @@ import css from "../../../styles/chat/queue.css?inline";
 import { badge, button, iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { isKey } from "../../kit/keys.ts";
-import { SessionElement } from "../session_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
+import { returnToComposer } from "../return_to_composer.ts";
 import { isSendKey } from "./send_key.ts";
 
 /** The prompts that wait for the turn to end. */
@@ -53,7 +54,7 @@ export class DockQueue extends SessionElement {
 
   #endEdit(): void {
     this.editing = undefined;
-    this.returnToComposer();
+    returnToComposer(this);
   }
 
   #save({ id: promptId, attachments }: Prompt): void {

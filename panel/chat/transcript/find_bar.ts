@@ -5,7 +5,7 @@ import closeIcon from "lucide-static/icons/x.svg?raw";
 import { iconButton, textField } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { isKey } from "../../kit/keys.ts";
-import { SessionElement } from "../session_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import { markRanges, rangesOf } from "./match_marks.ts";
 
 const TYPING_PAUSE_MS = 150;

@@ -8,7 +8,7 @@ import { dialog } from "../../kit/dialog.ts";
 import { define, styles } from "../../kit/element.ts";
 import { isSendKey } from "../composer/send_key.ts";
 import { shortPath } from "../content/file_link.ts";
-import { SessionElement } from "../session_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 
 /** Goes back to before a prompt or, with `edit`, replaces it, after showing which files change. Fires `rewound`, `close`. */
 export class DockRewind extends SessionElement {

@@ -11,7 +11,8 @@ import todosCss from "../../../styles/chat/todos.css?inline";
 import css from "../../../styles/chat/transcript.css?inline";
 import { button } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
-import { SessionElement } from "../session_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
+import { returnToComposer } from "../return_to_composer.ts";
 import type { DockFind } from "./find_bar.ts";
 import { ItemWindow, type Span } from "./item_window.ts";
 import { type PromptAction, rowContent } from "./rows.ts";
@@ -163,13 +164,13 @@ export class DockTranscript extends SessionElement {
     this.rewinding = undefined;
     this.showNewest();
     await this.updateComplete;
-    this.returnToComposer();
+    returnToComposer(this);
   }
 
   #closeFind(): void {
     this.finding = false;
     this.#showMatch(undefined);
-    this.returnToComposer();
+    returnToComposer(this);
   }
 
   /** Once a frame, so that all changes of size are settled together before they are painted. */
