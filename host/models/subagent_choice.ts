@@ -1,5 +1,12 @@
 import type { Environment } from "../host.ts";
-import { type Candidate, isLevel, type Level, type ModelEntry, type ModelSource } from "../protocol/models.ts";
+import {
+  type Candidate,
+  isLevel,
+  isSameType,
+  type Level,
+  type ModelEntry,
+  type ModelSource,
+} from "../protocol/models.ts";
 import { type Problem, problem } from "../protocol/problem.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { FORCE_VARIABLE, isForced, MODEL_VARIABLE, subagentModelValue } from "./subagent_env.ts";
@@ -54,12 +61,6 @@ interface Contender {
   note?: Problem;
   /** Whether it takes the hook to deliver it. */
   viaHook?: boolean;
-}
-
-/** The CLI matches a type without regard to case, spaces, dashes and underscores. */
-export function isSameType(left: string, right: string): boolean {
-  const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
-  return plain(left) === plain(right);
 }
 
 const isOn = (value = ""): boolean => /^(1|true|yes|on)$/i.test(value);

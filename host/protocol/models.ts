@@ -105,3 +105,9 @@ export function findModel(models: readonly ModelEntry[], id: string | undefined)
   if (!id) return undefined;
   return models.find((model) => model.id === id) ?? models.findLast((model) => model.resolvedId === id);
 }
+
+/** The CLI matches a type without regard to case, spaces, dashes and underscores. */
+export function isSameType(left: string, right: string): boolean {
+  const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+  return plain(left) === plain(right);
+}

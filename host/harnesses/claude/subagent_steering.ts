@@ -1,8 +1,8 @@
 import type { HookJSONOutput, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
 import type { Environment, Host } from "../../host.ts";
-import { chooseSubagent, isSameType, type Launch, type SubagentChoice } from "../../models/subagent_choice.ts";
+import { chooseSubagent, type Launch, type SubagentChoice } from "../../models/subagent_choice.ts";
 import { isForced, liveSubagentEnv } from "../../models/subagent_env.ts";
-import { findModel, isLevel } from "../../protocol/models.ts";
+import { findModel, isLevel, isSameType } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import type { Session } from "../../sessions/session.ts";
 import { readDefinitions } from "./agent_files.ts";
