@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import type { WebSocketRoute } from "playwright-core";
+import { en } from "../../l10n/en.ts";
+import { assertFits, TestBrowser } from "../support/browser.ts";
+import { Dock } from "../support/dock.ts";
+import { Panel, untilFocused, untilValue } from "../support/panel.ts";
+import { Scratch, until } from "../support/scratch.ts";
+
+Deno.test("tabs, history and awareness", async (t) => {
+  let gate = Promise.withResolvers<void>();
+  using scratch = new Scratch(({ prompt }) => ({
+    text: `Reply to ${prompt}`,
+    hold: prompt.startsWith("slow") ? gate.promise : undefined,
+    inputTokens: prompt === "long" ? 100_000 : undefined,
+  }));
+  const finishSlowTurn = () => {
+    gate.resolve();
+    gate = Promise.withResolvers();
+  };
+  await using browser = await TestBrowser.launch();
+  await using dock = await Dock.start(scratch);
+  const page = await browser.open("about:blank");
+  let socket: WebSocketRoute;
+  let isReachable = true;
+  await page.routeWebSocket(/\/ws/, (route) => {
+    socket = route;
+    if (isReachable) route.connectToServer();
+    else route.close();
+  });
+  // A headless browser shows no notifications and is never hidden, so the page is told what it would be.
+  await page.addInitScript(`
+    globalThis.notified = [];
+    globalThis.Notification = class {
+      static permission = "granted";
+      constructor(title, { body }) { notified.push(title + ": " + body); }
+    };
+    Object.defineProperty(document, "hidden", { value: false, writable: true });
+  `);
+  await page.goto(dock.url);
+  const panel = new Panel(page, en);
+  const tab = (name: string) => page.getByRole("tab", { name, exact: true });
+  const setHidden = (hidden: boolean) =>
+    page.evaluate(`document.hidden = ${hidden}; document.dispatchEvent(new Event("visibilitychange"))`);
+  const entries = page.locator("dock-history").getByRole("listitem");
+
+  await t.step("a tab left behind is marked running, then unread, and keeps its draft", async () => {
+    await panel.send("slow one");
+    await tab("slow one (running)").waitFor();
+    await panel.composer.fill("下書き");
+    await page.keyboard.press("Alt+n");
+    await untilValue(panel.composer, "");
+    await untilFocused(panel.composer);
+    await panel.turn("敵の設計を見直す", "Reply to 敵の設計を見直す");
+    finishSlowTurn();
+    await tab("slow one (unread)").waitFor();
+    assert.match(await page.title(), /^\(1\) /);
+    await tab("敵の設計を見直す").press("ArrowLeft");
+    await page.keyboard.press("Enter");
+    await tab("slow one").waitFor();
+    await untilValue(panel.composer, "下書き");
+    assert.deepEqual(await page.evaluate("notified"), []);
+  });
+
+  await t.step("a turn that ends while the page is hidden notifies and badges the title", async () => {
+    await panel.send("slow two");
+    await scratch.request("slow two");
+    await setHidden(true);
+    finishSlowTurn();
+    await until(async () => (await page.title()).startsWith("(1) "));
+    assert.deepEqual(await page.evaluate("notified"), ["slow one: The turn has ended"]);
+    await setHidden(false);
+    await until(async () => await page.title() === "project – Agent Dock");
+  });
+
+  await t.step("a dropped socket loses neither what was missed nor what was sent meanwhile", async () => {
+    await panel.send("slow three");
+    await scratch.request("slow three");
+    isReachable = false;
+    await socket.close();
+    await page.getByText("Lost the connection").waitFor();
+    finishSlowTurn();
+    await panel.send("offline");
+    isReachable = true;
+    await page.getByText("Reply to offline").waitFor();
+    assert.equal(await page.getByText("Reply to slow three").count(), 1);
+    assert.equal(scratch.api.requests.filter(({ prompt }) => prompt === "offline").length, 1);
+    assert.equal(await page.getByText("Lost the connection").count(), 0);
+  });
+
+  await t.step("a setting that needs a reconnect shows as pending until the turn ends", async () => {
+    await panel.send("slow four");
+    await scratch.request("slow four");
+    await panel.button("Settings").click();
+    await page.getByRole("checkbox", { name: en.settings.preferCheap }).check();
+    await panel.status.getByText("Reconnect pending").waitFor();
+    finishSlowTurn();
+    await panel.status.getByText("Reconnect pending").waitFor({ state: "hidden" });
+    await panel.button("Back to chat").click();
+  });
+
+  await t.step("a late model switch notes the prompt cache until the next turn", async () => {
+    await panel.turn("long", "Reply to long");
+    await panel.status.getByTitle(/^Context: 100K of/).waitFor();
+    await panel.choose("Session model", "sonnet");
+    await page.getByText("prompt cache will be rebuilt").waitFor();
+    await panel.turn("short", "Reply to short");
+    assert.equal(await page.getByText("prompt cache").count(), 0);
+  });
+
+  await t.step("the menu exports, copies the terminal command and forks", async () => {
+    const download = page.waitForEvent("download");
+    await panel.menu("Export as Markdown");
+    assert.equal((await download).suggestedFilename(), "slow one.md");
+    assert.match(readFileSync(await (await download).path(), "utf8"), /Reply to offline/);
+    await panel.menu("Copy the terminal command");
+    await page.getByText("Copied.").waitFor();
+    assert.match(await page.evaluate("navigator.clipboard.readText()"), /--resume [\da-f-]{36}/);
+    await page.keyboard.press("Escape");
+    await panel.menu("Fork session");
+    await page.getByRole("tab").nth(2).and(page.getByRole("tab", { selected: true })).waitFor();
+    await page.getByText("Reply to short").waitFor();
+    await assertFits(page, "three tabs", [300]);
+  });
+
+  await t.step("closing a tab that is at work asks first", async () => {
+    await panel.send("slow five");
+    await scratch.request("slow five");
+    await page.keyboard.press("Alt+w");
+    await panel.button("Cancel").click();
+    assert.equal(await page.getByRole("tab").count(), 3);
+    await page.getByRole("tab", { selected: true }).press("Delete");
+    await panel.button("Stop and close").click();
+    await page.getByRole("tab", { name: "敵の設計を見直す", selected: true }).waitFor();
+    assert.equal(await page.getByRole("tab").count(), 2);
+  });
+
+  await t.step("history searches two Japanese characters, renames and archives", async () => {
+    await panel.button("History").click();
+    await entries.nth(2).waitFor();
+    await page.keyboard.insertText("設計");
+    await entries.nth(1).waitFor({ state: "hidden" });
+    assert.equal(await entries.locator("mark").first().innerText(), "設計");
+    await panel.button("Rename").click();
+    await page.getByRole("textbox", { name: "Title" }).fill("<b>ボス戦</b>");
+    await page.keyboard.press("Enter");
+    await tab("<b>ボス戦</b>").waitFor();
+    await entries.getByText("<b>ボス戦</b>").waitFor();
+    await panel.button("Archive").click();
+    await page.getByText('No session holds "設計".').waitFor();
+    await panel.button("Archived").click();
+    await panel.button("Restore").click();
+    await panel.button("Archived").click();
+    await entries.getByText("<b>ボス戦</b>").waitFor();
+    await page.getByRole("searchbox").fill("slow five");
+    await page.keyboard.press("Enter");
+    await page.locator("dock-transcript").getByText("slow five", { exact: true }).waitFor();
+  });
+});
