@@ -74,7 +74,7 @@ ${
     }
         ${foldout({ label: words.task, open: true }, html`<div class="task">${delegation.task}</div>`)}
       </div>
-      <dock-transcript
+      <dock-transcript label=${delegation.name}
         
         .store=${store}
         .session=${session}

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { parse } from "jsonc-parser";
 import { en } from "../../l10n/en.ts";
 import { ja } from "../../l10n/ja.ts";
@@ -170,4 +171,22 @@ Deno.test("with no sign-in the panel lists the models and says how to sign in", 
   const panel = new Panel(await browser.open(dock.url), en);
   await panel.page.getByRole("alert").getByText(/\/login.*ANTHROPIC_API_KEY/).waitFor();
   assert.ok((await panel.combobox("Session model").locator("option").allInnerTexts()).includes("Sonnet"));
+});
+
+Deno.test("the first view loads at most 65 kB of gzipped JavaScript, in the larger language", async () => {
+  using scratch = new Scratch();
+  await using browser = await TestBrowser.launch();
+  await using dock = await Dock.start(scratch);
+  const page = await browser.open("about:blank", { language: "ja" });
+  const sizes: Promise<number>[] = [];
+  page.on("response", (response) => {
+    if (response.request().resourceType() === "script") {
+      sizes.push(response.body().then((body) => gzipSync(body).length));
+    }
+  });
+  await page.goto(dock.url);
+  await untilFocused(new Panel(page, ja).composer);
+  await page.waitForLoadState("networkidle");
+  const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  assert.ok(total <= 65_000, `${total} bytes`);
 });
