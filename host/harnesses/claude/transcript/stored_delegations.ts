@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { Delegation, DelegationStatus } from "../../../protocol/delegation.ts";
 import type { ModelSource } from "../../../protocol/models.ts";
+import { problem } from "../../../protocol/problem.ts";
 import { tagged, textOf, toolCallsOf, toolResultsOf } from "./entry.ts";
 import { LineFile } from "./line_file.ts";
 import { Pacer } from "./pacer.ts";
@@ -110,15 +111,18 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
     const id = toolIdByAgent.get(agentId);
     if (!id) continue;
     if (pacer.isDue) await pacer.pause();
-    const run = await readSubagentRun(subagentTranscript(path, agentId));
+    const { firstModelId, ...run } = await readSubagentRun(subagentTranscript(path, agentId));
     const { input = {}, callerId } = calls.get(id) ?? {};
     const type = meta.agentType ?? input.subagent_type ?? "general-purpose";
     const parentId = callerId && toolIdByAgent.get(callerId);
-    const source = provenSource(type, input.model, meta, run.modelId);
+    const { modelId } = run;
+    const fellBack = firstModelId && modelId && firstModelId !== modelId;
+    const source = fellBack ? "harness" : provenSource(type, input.model, meta, modelId);
     records.push({
       ...run,
       id,
       toolId: id,
+      agentId,
       harness: "claude",
       type,
       name: input.description ?? meta.description ?? type,
@@ -128,6 +132,7 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
       ...parentId && { parentId },
       ...input.model && { requestedModel: input.model },
       ...source && { source },
+      ...fellBack && { warning: problem("turnFellBack", firstModelId, modelId) },
     });
   }
   const callOrder = [...calls.keys()];

@@ -13,6 +13,7 @@ export type Selection = Pick<Delegation, "modelId" | "thinkingLevel">;
 /** What a subagent's own transcript says of it. */
 export type SubagentRun =
   & Selection
+  & { firstModelId?: string }
   & Pick<Delegation, "task" | "status" | "startedAt" | "endedAt" | "usage" | "result" | "failure">;
 
 function selectionOf(entry: Entry): Selection | undefined {
@@ -52,10 +53,12 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
   let first: Entry | undefined;
   let last: Entry = {};
   let selection: Selection = {};
+  let firstModelId: string | undefined;
   const pacer = new Pacer();
   for (const entry of entriesMentioning(file.forward(), ['"user"', '"assistant"', '"api-request"'])) {
     if (pacer.isDue) await pacer.pause();
     selection = selectionOf(entry) ?? selection;
+    firstModelId ??= selection.modelId;
     if (entry.type === "api-request") requestIds.add(entry.id);
     if (entry.type !== "user" && entry.type !== "assistant") continue;
     first ??= entry;
@@ -71,13 +74,16 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
     endedAt: Date.parse(last.timestamp ?? "") || undefined,
     ...usageByReply.size > 0 && { usage: total([...usageByReply.values()]) },
     ...selection,
+    firstModelId,
     ...outcomeOf(last),
   };
 }
 
 /** The model and level of a subagent's latest request, and its usage so far. What is not written yet is absent. */
-export async function readSelection(subagentTranscriptPath: string): Promise<Selection & { usage?: Usage }> {
-  if (!existsSync(subagentTranscriptPath)) return {};
-  const { modelId, thinkingLevel, usage } = await readSubagentRun(subagentTranscriptPath);
-  return { ...modelId && { modelId }, ...thinkingLevel && { thinkingLevel }, ...usage && { usage } };
+export async function readSelection(
+  path: string,
+): Promise<Pick<SubagentRun, keyof Selection | "usage" | "firstModelId">> {
+  if (!existsSync(path)) return {};
+  const { modelId, firstModelId, thinkingLevel, usage } = await readSubagentRun(path);
+  return { ...modelId && { modelId, firstModelId }, ...thinkingLevel && { thinkingLevel }, ...usage && { usage } };
 }
