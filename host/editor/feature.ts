@@ -44,11 +44,11 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
       "editor.attend": (_, client) => {
         panels = [...panels.filter((panel) => panel !== client && !panel.closed.aborted), client];
       },
-      "editor.send": async ({ attachment }) => {
+      "editor.send": async ({ attachments }) => {
         // Read now as well as on sending, so that the script that named a bad file hears of it.
-        if (attachment.kind === "path") await readAttachment(project, attachment);
+        for (const each of attachments) if (each.kind === "path") await readAttachment(project, each);
         const panel = panels.findLast(({ closed }) => !closed.aborted);
-        panel?.send({ type: "context", attachment });
+        for (const attachment of attachments) panel?.send({ type: "context", attachment });
         return { delivered: panel !== undefined };
       },
       "editor.console": () => unity?.console() ?? [],

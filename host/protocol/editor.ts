@@ -77,7 +77,7 @@ export const editorCommands = {
   /** Makes this client the one that gets context. A panel calls it when it connects and when it takes focus. */
   "editor.attend": returning()(nothing),
   /** Hands context to the panel that was used last; `delivered` is false where none is open. */
-  "editor.send": returning<{ delivered: boolean }>()(z.object({ attachment: attachmentSchema })),
+  "editor.send": returning<{ delivered: boolean }>()(z.object({ attachments: z.array(attachmentSchema) })),
   /** The latest compile's errors and warnings, then what running code logged. */
   "editor.console": returning<ConsoleEntry[]>()(nothing),
   "editor.configureUnity": returning()(z.partial(z.object({ mcpEnabled: z.boolean(), customLogPath: path }))),

@@ -17,8 +17,7 @@ class AgentDock extends EmbeddedElement implements AgentDockElement {
   constructor() {
     super("dock-panel");
     const { store } = this;
-    store.hooks.openFile = (path, line) =>
-      !this.#fire("open-file", { path: this.#projectPath(path), line } satisfies OpenFileDetail);
+    store.hooks.openFile = (path, line) => !this.#fire("open-file", { path, line } satisfies OpenFileDetail);
     store.hooks.onAttention = (attention) => this.#fire("attention", attention);
     store.onMessage((message) => {
       if (message.type === "hello") this.#attend();
@@ -49,12 +48,6 @@ class AgentDock extends EmbeddedElement implements AgentDockElement {
 
   #attend(): void {
     this.store.run("editor.attend", {});
-  }
-
-  #projectPath(path: string): string {
-    const project = this.store.host.get()?.project.path;
-    const isInside = project && path.startsWith(project) && /[\\/]/.test(path.charAt(project.length));
-    return isInside ? path.slice(project.length + 1).replaceAll("\\", "/") : path;
   }
 
   /** False if a listener cancelled it. */

@@ -2,7 +2,7 @@ import css from "../../styles/embed/element.css?inline";
 import { DockStore } from "../state/dock_store.ts";
 import { WebSocketTransport } from "../state/transport.ts";
 import { PortTransport } from "./port_transport.ts";
-import { socketUrl } from "./socket_url.ts";
+import { socketUrl } from "../../host/protocol/socket_url.ts";
 import type { BridgePort, ConnectedElement } from "./types/elements.d.ts";
 
 /** A public element: it owns a store, and keeps that connected for as long as the element is in a page. */

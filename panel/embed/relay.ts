@@ -1,6 +1,6 @@
 import { WebSocketTransport } from "../state/transport.ts";
 import { listen, post } from "./bridge.ts";
-import { socketUrl } from "./socket_url.ts";
+import { socketUrl } from "../../host/protocol/socket_url.ts";
 import type * as published from "./types/relay.d.ts";
 
 export const relay: typeof published.relay = (port, url) => {

@@ -1,5 +1,5 @@
 import "../embed/elements.ts";
-import { socketUrl } from "../embed/socket_url.ts";
+import { socketUrl } from "../../host/protocol/socket_url.ts";
 import { DockStore } from "../state/dock_store.ts";
 import { WebSocketTransport } from "../state/transport.ts";
 import { DockWorkbench } from "./workbench.ts";

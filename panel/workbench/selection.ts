@@ -1,3 +1,4 @@
+import { ATTACHMENT_TYPE } from "../chat/composer/transfer.ts";
 import { attachmentFor } from "../embed/context.ts";
 import type { Context, OpenFileDetail } from "../embed/types/elements.d.ts";
 
@@ -23,6 +24,6 @@ export function isAdding({ ctrlKey, metaKey, shiftKey }: MouseEvent | KeyboardEv
 
 /** Lets the chat take what is being dragged. */
 export function startDrag({ dataTransfer }: DragEvent, context: Context): void {
-  dataTransfer!.setData("application/x-agent-dock-attachment", JSON.stringify(attachmentFor(context)));
+  dataTransfer!.setData(ATTACHMENT_TYPE, JSON.stringify(attachmentFor(context)));
   dataTransfer!.effectAllowed = "copy";
 }

@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { TestClient } from "../support/client.ts";
+import { Dock, runCommand } from "../support/dock.ts";
+import { Scratch, until, write } from "../support/scratch.ts";
+
+/** Installs a program that notes its arguments, and returns the way to wait for them. */
+function installRecorder(scratch: Scratch, name: string) {
+  const path = join(scratch.bin, name);
+  write(path, `#!/bin/sh\nprintf '%s\\n' "$@" > "$0.part"; mv "$0.part" "$0.args"`);
+  chmodSync(path, 0o755);
+  return () => until(() => existsSync(`${path}.args`) && readFileSync(`${path}.args`, "utf8").trimEnd().split("\n"));
+}
+
+const chipsOf = (client: TestClient) =>
+  client.messages.flatMap((each) => each.type === "context" ? each.attachment : []);
+
+Deno.test("a running panel serves other editors", async (t) => {
+  using scratch = new Scratch();
+  const awkward = "src/敵 $(touch ran); a.cs";
+  write(join(scratch.project, awkward), "one\ntwo\nthree\n");
+  write(join(scratch.root, "outside.txt"), "not the project's");
+  symlinkSync(scratch.root, join(scratch.project, "up"));
+  await using dock = await Dock.start(scratch);
+  const [earlier, panel] = [await dock.connect(), await dock.connect()];
+
+  await t.step("send says so when no window shows the panel", async () => {
+    const { code, last, stderr } = await runCommand(scratch, ["send", "--json", "--text", "hello"]);
+    assert.deepEqual([code, last], [1, { delivered: false }]);
+    assert.match(stderr, /not open in any window/);
+  });
+
+  await t.step("send, from a subfolder, reaches only the panel used last, and the model gets those lines", async () => {
+    await earlier.call("editor.attend", {});
+    await panel.call("editor.attend", {});
+    const args = ["--project", "src", "--file", awkward.slice(4), "--lines", "2-3", "--text", "選択した\nテキスト"];
+    const { code, last, stderr } = await runCommand(scratch, ["send", "--json", ...args]);
+    assert.deepEqual([code, last, stderr], [0, { delivered: true }, ""]);
+    await until(() => chipsOf(panel).length === 2);
+    assert.deepEqual(chipsOf(panel).map(({ label }) => label), [`${awkward.slice(4)}:2-3`, "選択した テキスト"]);
+    assert.deepEqual(chipsOf(earlier), []);
+
+    const prompt = { id: crypto.randomUUID(), text: "explain these", attachments: chipsOf(panel) };
+    await (await panel.session()).call("session.send", { prompt });
+    const sent = JSON.stringify((await scratch.request("explain these")).body.messages);
+    assert.ok(sent.includes(`${awkward}:2-3\\">\\ntwo\\nthree\\n<`), sent.slice(-600));
+  });
+
+  await t.step("send names what is wrong with its arguments", async () => {
+    const refusals: [string[], RegExp][] = [
+      [[], /Nothing to send/],
+      [["--file", awkward, "--lines", "2..3"], /Cannot read --lines "2\.\.3"/],
+      [["--file", awkward, "--lines", "9"], /its lines are 1-3/],
+      [["--file", "up/outside.txt"], /outside the project/],
+    ];
+    for (const [args, message] of refusals) {
+      const { code, stderr } = await runCommand(scratch, ["send", ...args]);
+      assert.equal(code, 1);
+      assert.match(stderr, message);
+    }
+  });
+
+  await t.step("no file command leaves the project", async () => {
+    for (const path of ["../outside.txt", "up/outside.txt", join(scratch.root, "outside.txt")]) {
+      for (const command of ["files.read", "files.list", "files.open"] as const) {
+        await assert.rejects(panel.call(command, { path }), /fileOutsideProject/);
+      }
+    }
+    assert.deepEqual(await panel.call("files.search", { query: "" }), [awkward]);
+  });
+
+  await t.step("a file opens in the configured editor as one argument, with no shell", async () => {
+    await assert.rejects(panel.call("files.open", { path: awkward }), /editorNotConfigured/);
+    await panel.call("settings.update", { editorCommand: '"my editor" --goto {file}:{line}' });
+    await assert.rejects(panel.call("files.open", { path: awkward }), /editorNotFound my editor/);
+    const editorArguments = installRecorder(scratch, "my editor");
+    await panel.call("files.open", { path: awkward, line: 2 });
+    assert.deepEqual(await editorArguments(), ["--goto", `${join(scratch.project, awkward)}:2`]);
+  });
+
+  await t.step("a second agent-dock opens this panel as an app window, with the token in no argument", async () => {
+    const browserArguments = installRecorder(scratch, "google-chrome");
+    const { code, last } = await runCommand(scratch, ["--json"]);
+    assert.deepEqual([code, last], [0, { url: dock.url }]);
+    const args = await browserArguments();
+    assert.ok(!args.join().includes(new URL(dock.url).searchParams.get("token")!));
+    assert.ok(readFileSync(fileURLToPath(args[0]!.replace("--app=", "")), "utf8").includes(dock.url));
+    const folder = join(scratch.dataDir, "panels");
+    assert.deepEqual(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777), [0o600, 0o600]);
+  });
+
+  await t.step("a killed host is not taken for a running one", async () => {
+    await dock.stop("SIGKILL");
+    assert.match((await runCommand(scratch, ["send", "--text", "hello"])).stderr, /No panel is running/);
+    await using next = await Dock.start(scratch);
+    assert.notEqual(next.url, dock.url);
+  });
+});
