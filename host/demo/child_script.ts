@@ -20,7 +20,7 @@ export interface ChildReply extends Pick<ClaudeReply, "thinking" | "text" | "sta
   /** Calls the harness's tool for creating a file. */
   write?: { path: string; content: string };
   /** Calls a tool by the harness's own name for it. */
-  tool?: { name: string; input: object };
+  tool?: { name: string; namespace?: string; input: object };
 }
 
 export type ChildScript = (request: ChildRequest) => ChildReply | undefined | Promise<ChildReply | undefined>;

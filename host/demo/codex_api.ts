@@ -33,7 +33,14 @@ function toolCall({ command, write, tool }: ChildReply): object | undefined {
   }
   const escalated = { cmd: command, sandbox_permissions: "require_escalated", justification: "The task needs it." };
   const call = command ? { name: "exec_command", input: escalated } : tool;
-  return call && { type: "function_call", call_id, name: call.name, arguments: JSON.stringify(call.input) };
+  return call &&
+    {
+      type: "function_call",
+      call_id,
+      name: call.name,
+      namespace: tool?.namespace,
+      arguments: JSON.stringify(call.input),
+    };
 }
 
 async function* replyEvents(reply: ChildReply): AsyncGenerator<object> {

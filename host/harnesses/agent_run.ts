@@ -29,6 +29,8 @@ export class Conversation {
 
   /** Says that the model API failed and is being tried again. Tries in a row share one notice. */
   retrying(id: CliId, cause: string): void {
+    // A reply that was cut off comes again from its start.
+    for (const item of this.items) if ("streaming" in item) this.emit({ type: "item_removed", itemId: item.id });
     const last = this.items.at(-1);
     const isRepeat = last?.kind === "notice" && last.problem.code === "harnessRetrying";
     const retry = problem("harnessRetrying", CLI_NAMES[id], cause);

@@ -16,7 +16,7 @@ export const FOREVER = new Promise(() => {});
 
 interface Task extends Partial<AgentOptions> {
   /** The model's replies in turn, then `Done`; or one function for all. */
-  replies?: ChildReply[] | (() => ChildReply);
+  replies?: ChildReply[] | ((model: string) => ChildReply);
   /** Whether the person allows a request. */
   allows?(request: PermissionRequest): boolean;
 }
@@ -101,8 +101,8 @@ export class HarnessRig {
     this.scratch[Symbol.dispose]();
   }
 
-  #reply({ prompt, step }: { prompt: string; step: number }): ChildReply {
+  #reply({ prompt, step, model }: { prompt: string; step: number; model: string }): ChildReply {
     const replies = this.#replies.get(prompt);
-    return (typeof replies === "function" ? replies() : replies?.[step]) ?? { text: "Done" };
+    return (typeof replies === "function" ? replies(model) : replies?.[step]) ?? { text: "Done" };
   }
 }

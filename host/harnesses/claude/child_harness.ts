@@ -12,8 +12,10 @@ import { approvalRequest, permissionResult } from "./permissions.ts";
 import { MessageMapper } from "./transcript/message_mapper.ts";
 
 function childOptions(options: AgentOptions, over: AbortSignal): Options & { env: Environment } {
-  const { model, builtin, permissionMode, denyRules } = options;
-  const steering = { ...options.subagentEnv, ...model && !builtin && { ANTHROPIC_MODEL: model } };
+  const { model, permissionMode, denyRules } = options;
+  // As a variable, the catalog's `default` entry would reach the API as a model's name.
+  const asFlag = options.builtin || model === "default";
+  const steering = { ...options.subagentEnv, ...model && !asFlag && { ANTHROPIC_MODEL: model } };
   const canUseTool: CanUseTool = async (tool, input, call) => {
     const request = approvalRequest(tool, input, call);
     if (request.kind !== "permission" || permissionMode === "plan") {
@@ -25,9 +27,9 @@ function childOptions(options: AgentOptions, over: AbortSignal): Options & { env
     // With nothing in the background, the first result is the last.
     env: { ...steering, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1" },
     // The user's Claude Code settings beat the environment, and flag settings beat those.
-    settings: { env: steering, permissions: { deny: denyRules } },
+    settings: { env: steering, permissions: { deny: denyRules }, useAutoModeDuringPlan: false },
     // In one word, so that a model that starts with a dash stays a value.
-    extraArgs: model && builtin ? { [`model=${model}`]: null } : {},
+    extraArgs: model && asFlag ? { [`model=${model}`]: null } : {},
     permissionMode,
     allowDangerouslySkipPermissions: permissionMode === "bypassPermissions",
     // A child cannot leave its parent's mode, and has nobody to interview.
@@ -78,7 +80,8 @@ async function runTask(options: AgentOptions, supervisor: Supervisor, conversati
     }
     if ("fallback_model" in message && typeof message.fallback_model === "string") {
       const warning = problem("harnessChangedModel", "Claude Code", selection.modelId, message.fallback_model);
-      options.onSelection({ modelId: message.fallback_model, thinkingLevel: selection.thinkingLevel, warning });
+      // Nothing reports the level that the other model is sent.
+      options.onSelection({ modelId: message.fallback_model, thinkingLevel: undefined, warning });
     }
     if (message.type !== "result") continue;
     options.onUsage(usageOf(message));

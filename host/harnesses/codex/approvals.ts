@@ -1,7 +1,11 @@
+import { mkdir } from "node:fs/promises";
+import { dirname, posix } from "node:path";
 import type { ClientApp } from "@agentclientprotocol/sdk";
 import type { PermissionMode } from "../../protocol/models.ts";
-import type { AgentOptions } from "../harness.ts";
+import type { AgentOptions, Place } from "../harness.ts";
 import { type Attempt, permits } from "../permission_gate.ts";
+import { runRemote } from "../remote/commands.ts";
+import { quote } from "../remote/ssh.ts";
 import { editOf, innerCommand } from "./items.ts";
 import type { ApprovalParams, ElicitationParams, FileChange } from "./protocol.ts";
 
@@ -18,11 +22,11 @@ export function turnRights(mode: PermissionMode): object {
   };
 }
 
+const movedTo = (kind: FileChange["kind"]): string | null => kind.type === "update" ? kind.move_path : null;
+
 function editAttempt(changes: FileChange[], { grantRoot, reason }: ApprovalParams): Attempt {
   const calls = changes.map(editOf);
-  const edits = changes.flatMap(({ path, kind }) =>
-    "move_path" in kind && kind.move_path ? [path, kind.move_path] : path
-  );
+  const edits = changes.flatMap(({ path, kind }) => [path, movedTo(kind) ?? path]);
   const files = Object.fromEntries(changes.map(({ path, kind, diff }) => [`${kind.type} ${path}`, diff]));
   const [only] = calls.length === 1 && !grantRoot ? calls : [];
   return {
@@ -31,6 +35,14 @@ function editAttempt(changes: FileChange[], { grantRoot, reason }: ApprovalParam
     reason: reason ?? undefined,
     edits: grantRoot ? undefined : edits,
   };
+}
+
+/** An accepted patch may write its files, but the sandbox still keeps it from making the folders for new ones. */
+async function makeFolders({ remote, env }: Place, changes: FileChange[]): Promise<void> {
+  const files = changes.flatMap(({ path, kind }) => kind.type === "add" ? path : movedTo(kind) ?? []);
+  if (files.length === 0) return;
+  if (remote) await runRemote(remote, env, `mkdir -p -- ${files.map(posix.dirname).map(quote).join(" ")}`);
+  else for (const file of files) await mkdir(dirname(file), { recursive: true });
 }
 
 /** Answers Codex's requests for approval. `patches` holds the changes that it has announced, by item id. */
@@ -49,9 +61,13 @@ export function answerApprovals(
     const input = { command: innerCommand(command ?? ""), cwd };
     return { decision: await decide({ tool: "Bash", input, reason: reason ?? undefined }) };
   });
-  on("item/fileChange/requestApproval", async (params: ApprovalParams) => ({
-    decision: await decide(editAttempt(patches.get(params.itemId) ?? [], params)),
-  }));
+  on("item/fileChange/requestApproval", async (params: ApprovalParams) => {
+    const changes = patches.get(params.itemId) ?? [];
+    const decision = await decide(editAttempt(changes, params));
+    // If this fails, so does the patch, and Codex tells the model why.
+    if (decision === "accept") await makeFolders(options.place, changes).catch(() => {});
+    return { decision };
+  });
   on("mcpServer/elicitation/request", async ({ serverName, message, _meta }: ElicitationParams) => {
     // Anything else is a form, which a child has nobody to fill in.
     if (_meta?.codex_approval_kind !== "mcp_tool_call") return { action: "decline" };

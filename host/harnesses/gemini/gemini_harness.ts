@@ -18,7 +18,7 @@ import { runRemote } from "../remote/commands.ts";
 import type { Launch } from "../running_cli.ts";
 import { supervise, type Supervisor } from "../supervisor.ts";
 import { policyFor } from "./policy.ts";
-import { applyUpdate, callOf } from "./updates.ts";
+import { announcesRetry, applyUpdate, callOf } from "./updates.ts";
 
 /** What Gemini CLI adds to ACP's replies. */
 interface Models {
@@ -73,9 +73,14 @@ async function answer(
 async function runPrompt(session: ActiveSession, prompt: string, conversation: Conversation): Promise<PromptResponse> {
   // The queue of updates also carries the reply, or the failure, after all that came before it.
   session.prompt(prompt).catch(() => {});
+  let isRetrying = false;
   while (true) {
     const message = await session.nextUpdate();
+    // It also reports a normal end when it has given up on a broken stream. Only a whole reply brings a token count.
+    if (message.kind === "stop" && isRetrying) throw dockError("harnessGaveUp", "Gemini CLI");
     if (message.kind === "stop") return message.response;
+    if (announcesRetry(message.update)) isRetrying = true;
+    if (message.update.sessionUpdate === "usage_update") isRetrying = false;
     applyUpdate(conversation, message.update);
   }
 }
@@ -98,8 +103,9 @@ async function runTask(options: AgentOptions, supervisor: Supervisor, conversati
 
   const response = await runPrompt(session, options.prompt, conversation);
   const { usage, _meta } = response as Spending;
-  const ran = _meta?.quota?.model_usage?.findLast(({ model }) => !isAlias(model))?.model;
-  if (ran && ran !== expected) {
+  // It books a task's first call to the model that ran, and later calls to the selection, whatever that became.
+  const ran = _meta?.quota?.model_usage?.findLast(({ model }) => model !== expected && !isAlias(model))?.model;
+  if (ran) {
     const warning = expected ? problem("harnessChangedModel", "Gemini CLI", expected, ran) : undefined;
     options.onSelection({ modelId: ran, thinkingLevel: "omit", warning });
   }
@@ -110,8 +116,6 @@ async function runTask(options: AgentOptions, supervisor: Supervisor, conversati
     options.onUsage({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens: 0 });
   }
   if (response.stopReason !== "end_turn") throw dockError("harnessFailed", "Gemini CLI", response.stopReason);
-  // It also reports a normal end when it has given up on a broken stream.
-  if (conversation.items.at(-1)?.kind === "notice") throw dockError("harnessGaveUp", "Gemini CLI");
 }
 
 export const geminiHarness: Harness = {

@@ -17,16 +17,20 @@ export function callOf({ kind, title, content, locations, _meta }: ToolCallUpdat
   return { name: kind === "search" ? "Search" : kind === "fetch" ? "Fetch" : "Tool", input };
 }
 
-function addChunk(conversation: Conversation, kind: "text" | "thinking", { content, _meta }: ContentChunk): void {
+export function announcesRetry(update: SessionUpdate): boolean {
+  if (update.sessionUpdate !== "agent_thought_chunk" || update.content.type !== "text") return false;
+  return Boolean(update._meta?.retry) || /^\W*\[Retry \d/.test(update.content.text);
+}
+
+function addChunk(conversation: Conversation, kind: "text" | "thinking" | "retry", { content }: ContentChunk): void {
   if (content.type !== "text" || content.text.startsWith("[MODE_UPDATE] ")) return;
   const last = conversation.items.at(-1);
-  const open = last && "streaming" in last ? last : undefined;
-  if (kind === "thinking" && (_meta?.retry || /^\W*\[Retry \d/.test(content.text))) {
-    // The reply that was cut off is about to come again from its start.
-    if (open) conversation.emit({ type: "item_removed", itemId: open.id });
+  if (kind === "retry") {
     return conversation.retrying("gemini", content.text.replace(/^[\s_*]+|[\s_*]+$/g, ""));
   }
-  if (open?.kind === kind) return conversation.emit({ type: "delta", itemId: open.id, text: content.text });
+  if (last?.kind === kind && last.streaming) {
+    return conversation.emit({ type: "delta", itemId: last.id, text: content.text });
+  }
   conversation.endStreams();
   conversation.put({ kind, id: crypto.randomUUID(), text: content.text, streaming: true });
 }
@@ -52,7 +56,7 @@ export function applyUpdate(conversation: Conversation, update: SessionUpdate): 
     case "agent_message_chunk":
       return addChunk(conversation, "text", update);
     case "agent_thought_chunk":
-      return addChunk(conversation, "thinking", update);
+      return addChunk(conversation, announcesRetry(update) ? "retry" : "thinking", update);
     case "tool_call":
     case "tool_call_update":
       return updateCall(conversation, update);
