@@ -65,6 +65,15 @@ Deno.test("a child has no more rights than its parent's mode gives", async (t) =
     assert.ok(!existsSync(join(rig.scratch.project, "unasked")));
   });
 
+  await t.step("codex: in plan mode it reads, and the user's own allow rules let nothing write", async () => {
+    write(join(rig.scratch.home, ".codex/rules/default.rules"), 'prefix_rule(pattern=["cp"], decision="allow")\n');
+    write(join(rig.scratch.project, "notes"), "Some notes");
+    const replies = ["cat notes", "cp notes copy"].map((cmd) => ({ tool: { name: "exec_command", input: { cmd } } }));
+    const run = await rig.run("codex", "local", { replies, permissionMode: "plan" });
+    assert.match(String(run.requests().at(-1)?.toolResults[0]), /Some notes|bwrap/);
+    assert.ok(!existsSync(join(rig.scratch.project, "copy")));
+  });
+
   await t.step("codex: bypassPermissions asks nothing, and leaves the repository untrusted", async () => {
     const replies = [{ tool: { name: "exec_command", input: { cmd: "touch bypassed" } } }];
     const run = await rig.run("codex", "local", { replies, permissionMode: "bypassPermissions" });

@@ -1,26 +1,12 @@
 import { mkdir } from "node:fs/promises";
 import { dirname, posix } from "node:path";
 import type { ClientApp } from "@agentclientprotocol/sdk";
-import type { PermissionMode } from "../../protocol/models.ts";
 import type { AgentOptions, Place } from "../harness.ts";
 import { type Attempt, permits } from "../permission_gate.ts";
 import { runRemote } from "../remote/commands.ts";
 import { quote } from "../remote/ssh.ts";
 import { editOf, innerCommand } from "./items.ts";
 import type { ApprovalParams, ElicitationParams, FileChange } from "./protocol.ts";
-
-/**
- * Short of bypassing permissions the sandbox stays read-only and offline, so each change comes up as a request.
- * Codex's `workspaceWrite` would let any command write, which `acceptEdits` does not.
- */
-export function turnRights(mode: PermissionMode): object {
-  const bypass = mode === "bypassPermissions";
-  return {
-    sandboxPolicy: bypass ? { type: "dangerFullAccess" } : { type: "readOnly", networkAccess: false },
-    approvalPolicy: bypass || mode === "plan" || mode === "dontAsk" ? "never" : "on-request",
-    approvalsReviewer: "user",
-  };
-}
 
 const movedTo = (kind: FileChange["kind"]): string | null => kind.type === "update" ? kind.move_path : null;
 

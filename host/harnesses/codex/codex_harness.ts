@@ -4,13 +4,13 @@ import { isLevel, type ThinkingLevel } from "../../protocol/models.ts";
 import { type DockError, dockError, problem } from "../../protocol/problem.ts";
 import { type Conversation, runAgent, signedOut } from "../agent_run.ts";
 import type { AgentOptions, Harness, Place } from "../harness.ts";
-import { deniesWebSearch, parseRule } from "../rights.ts";
 import { supervise, type Supervisor } from "../supervisor.ts";
 import { CODEX_DEFAULT, connect, listModels, toCatalog, toEntry } from "./app_server.ts";
-import { answerApprovals, turnRights } from "./approvals.ts";
+import { answerApprovals } from "./approvals.ts";
 import { toItems } from "./items.ts";
 import type { FileChange, Notification, StartedThread, TokenUsage, Turn, TurnError } from "./protocol.ts";
 import { remoteHomeSetup } from "./remote_home.ts";
+import { threadRights, turnRights } from "./sandbox.ts";
 
 const args = ["app-server"];
 
@@ -32,10 +32,8 @@ async function startThread(server: ClientContext, options: AgentOptions): Promis
 
   const wanted = model === CODEX_DEFAULT ? models.find(({ isDefault }) => isDefault)?.id : model;
   const started = await server.request<StartedThread>("thread/start", {
-    // Any other sandbox here makes Codex write the folder into the user's config.toml as trusted.
-    sandbox: "read-only",
+    ...threadRights(options.permissionMode, options.denyRules),
     ...wanted && !place.remote && { model: wanted },
-    ...options.denyRules.map(parseRule).some(deniesWebSearch) && { config: { web_search: "disabled" } },
   });
   const modelId = wanted || started.model;
   const known = models.find(({ id }) => id === modelId);
