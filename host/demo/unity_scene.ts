@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { editor as en } from "../../l10n/en/editor.ts";
 import { editor as ja } from "../../l10n/ja/editor.ts";
+import { unityDemo as enLines } from "../../l10n/en/unity_demo.ts";
+import { unityDemo as jaLines } from "../../l10n/ja/unity_demo.ts";
 import { type Scene, sceneLanguage } from "./scene.ts";
 import { DEMO_FAULT, logDemoCompile } from "./unity_project.ts";
 
@@ -9,9 +11,10 @@ const WORD_DELAY_MS = 25;
 
 /** Mends the demo project's compile error, on the suggested prompt or on the Unity bar's request for a fix. */
 export const unityScene: Scene = (request, { project }) => {
-  const asked = [en, ja].find(({ unity }) => request.prompt.includes(unity.fixPrompt));
-  const words = (asked ?? { en, ja, none: undefined }[sceneLanguage(request, "unity") ?? "none"])?.demo;
-  if (!words) return undefined;
+  const asks = ({ unity }: typeof en): boolean => request.prompt.includes(unity.fixPrompt);
+  const language = asks(en) ? "en" : asks(ja) ? "ja" : sceneLanguage(request, "unity");
+  if (!language) return undefined;
+  const words = language === "ja" ? jaLines : enLines;
 
   const { path, line, wrong, right } = DEMO_FAULT;
   const file_path = join(project, path);
