@@ -108,6 +108,8 @@ export interface ChildWorktree {
   branch: string;
   /** The commit that it started from. */
   base: string;
+  /** The process of the host that made it. */
+  hostPid: number;
   /** `open` while the child runs; `changed` waits for Keep or Discard; `removed` had no changes. */
   state: "open" | "changed" | "kept" | "discarded" | "removed";
 }

@@ -21,10 +21,11 @@ export function runChoices(
   session: Pick<SessionInfo, "model" | "modelId">,
 ): RunChoices {
   const { models } = state.catalog;
+  const own = session.model || session.modelId || "";
   return {
     places: state.children?.places ?? [],
     sessionCatalog: models,
-    sessionModel: session.model || (findModel(models, session.modelId)?.id ?? session.modelId ?? ""),
+    sessionModel: findModel(models, own)?.id ?? own,
     localCodexModels: state.settings.values.localCodexModels,
     remotes: state.settings.values.remotes.map(({ name }) => name),
   };

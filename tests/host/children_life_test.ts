@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { Dock } from "../support/dock.ts";
+import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
 import { childNamed, commitFiles, git, Orchestrator, runAgents, WAIT } from "../support/orchestrator.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
@@ -128,6 +128,9 @@ Deno.test("a child's life", async (t) => {
     await until(() => scratch.api.requests.some(({ prompt, step }) => prompt === "cut off" && step === 1));
     const { id } = childNamed(session, "cut off");
     await until(() => session.view.delegateItems[id].some((item) => item.kind === "tool" && item.result));
+    await session.call("session.fork");
+    await runCommand(scratch, ["show", session.id]);
+    assert.equal(childNamed(session, "cut off").child!.worktree!.state, "open");
     const before = session.view;
     await dock.stop("SIGKILL");
     await noProcessLeft(scratch.home);

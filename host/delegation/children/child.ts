@@ -35,6 +35,7 @@ export interface Launch {
   remote?: Remote;
   /** The request's level, else the parent's. */
   level?: Level;
+  denyRules: string[];
 }
 
 type Cutoff = "stopped" | "interrupted";
@@ -61,7 +62,7 @@ export class Child {
     this.#session = session;
     this.#record = record;
     this.#launch = launch;
-    this.#log = new ChildLog(services.host.records, session.id, record.id);
+    this.#log = new ChildLog(services.host.records, record.id);
     this.ended = this.#live(onEnd);
     this.launched = Promise.race([this.#launching.promise, this.ended]);
   }
@@ -110,8 +111,8 @@ export class Child {
     const { id, name, task, child, status } = this.#record;
     if (status === "queued") this.#update({ status: "running", startedAt: Date.now() });
 
-    // Read now, not at the call: the parent may have lost rights while this child queued.
-    const denyRules = await this.#session.denyRules();
+    // The parent may have lost rights while this child queued.
+    const denyRules = [...new Set([...this.#launch.denyRules, ...await this.#session.denyRules()])];
     const cli = cliOf(config.harness);
     const unaccepted = uncarriedRules(cli, denyRules).filter((rule) => !child?.droppedRules?.includes(rule));
     if (unaccepted.length > 0) throw dockError("childRulesChanged", unaccepted.join(", "));

@@ -4,10 +4,11 @@ import type { ConversationEvent } from "../../protocol/session.ts";
 import type { RecordStore } from "../../store/record_store.ts";
 
 const STREAM_SAVE_MS = 500;
-const kindOf = (childId: string): string => `childItem/${childId}`;
+/** Owned by the child rather than its session, so that a fork of the session finds them too. */
+const KIND = "childItem";
 
-export function storedItems(records: RecordStore, sessionId: string, childId: string): Item[] {
-  return records.list<Item>(kindOf(childId), sessionId)
+export function storedItems(records: RecordStore, childId: string): Item[] {
+  return records.list<Item>(KIND, childId)
     .map((item) => "streaming" in item ? { ...item, streaming: undefined } : item);
 }
 
@@ -18,7 +19,7 @@ export class ChildLog {
   readonly #unsaved = new Set<string>();
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(readonly records: RecordStore, readonly sessionId: string, readonly childId: string) {}
+  constructor(readonly records: RecordStore, readonly childId: string) {}
 
   get items(): Item[] {
     return this.#items;
@@ -38,8 +39,8 @@ export class ChildLog {
     this.#timer = undefined;
     for (const id of this.#unsaved) {
       const item = this.#items.findLast((each) => each.id === id);
-      if (item) this.records.putOrReport(kindOf(this.childId), this.sessionId, id, item);
-      else this.records.delete(kindOf(this.childId), this.sessionId, id);
+      if (item) this.records.putOrReport(KIND, this.childId, id, item);
+      else this.records.delete(KIND, this.childId, id);
     }
     this.#unsaved.clear();
   }

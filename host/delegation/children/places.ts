@@ -61,7 +61,7 @@ export class Places {
     const saved = this.savedRemote(remote);
     if (remote !== undefined && !saved) return;
     this.#watchPolicy();
-    const memory = this.#memories.get(remote) ??
+    const memory: Memory = this.#memories.get(remote) ??
       { definition: this.#definition(remote), catalogs: {}, fetching: new Map() };
     this.#memories.set(remote, memory);
 

@@ -1,7 +1,7 @@
 import { uncarriedRules } from "../../harnesses/rights.ts";
 import type { Host } from "../../host.ts";
 import type { DroppedRules, RunConfig, RunRequest } from "../../protocol/children.ts";
-import { findModel, HARNESS_IDS, type Level } from "../../protocol/models.ts";
+import { HARNESS_IDS, type Level } from "../../protocol/models.ts";
 import { DockError, dockError } from "../../protocol/problem.ts";
 import {
   hidesLocalCodexModels,
@@ -32,7 +32,7 @@ export interface RunCall extends Pick<RunRequest, "card" | "summary" | "baseProm
   level?: Level;
 }
 
-export type Verdict = { config: RunConfig; droppedRules: string[] } | { declined: string };
+export type Verdict = { config: RunConfig; denyRules: string[]; droppedRules: string[] } | { declined: string };
 
 /** Stands between a session's orchestrator and its children: nothing passes that the user has not approved. */
 export class RunGate {
@@ -87,7 +87,12 @@ export class RunGate {
     };
     const objections = this.#objections(request);
     const needsCard = objections.length > 0 || (call.card === "plan" && this.#host.attended);
-    if (!needsCard) return { config, droppedRules: request.droppedRules[config.harness] ?? [] };
+    const allow = (allowed: RunConfig): Verdict => ({
+      config: allowed,
+      denyRules,
+      droppedRules: request.droppedRules[allowed.harness] ?? [],
+    });
+    if (!needsCard) return allow(config);
     if (!this.#host.attended) return { declined: `${objections.join(" ")} Nobody is here to approve it.` };
 
     const answer = await this.#session.ask(request, { signal });
@@ -95,18 +100,18 @@ export class RunGate {
       const reason = answer.decision === "deny" && answer.reason;
       return { declined: `The user declined${reason ? `: ${reason}` : "."}` };
     }
-    return await this.#accept(request, withSessionModel(answer.config, this.choices));
+    const chosen = withSessionModel(answer.config, this.choices);
+    await this.#accept(request, chosen);
+    return allow(chosen);
   }
 
-  async #accept({ card, droppedRules }: RunRequest, config: RunConfig): Promise<Verdict> {
+  async #accept({ card, droppedRules }: RunRequest, config: RunConfig): Promise<void> {
     await this.#check(config, { byUser: true });
-    const dropped = droppedRules[config.harness] ?? [];
     this.#keep({
       config: card === "plan" ? config : this.#consent.config,
-      droppedRules: { ...this.#consent.droppedRules, [config.harness]: dropped },
+      droppedRules: { ...this.#consent.droppedRules, [config.harness]: droppedRules[config.harness] },
     });
     if (card === "plan") this.#session.updateInfo({ runConfig: config });
-    return { config, droppedRules: dropped };
   }
 
   /** Why a call cannot go ahead on earlier approval alone, in words for the orchestrator. */
@@ -142,7 +147,7 @@ export class RunGate {
     if (obstacle) throw new DockError(obstacle);
     if (isKnownModel(config, choices)) return;
     const { info } = this.#session.view;
-    const isOwn = [info.modelId, findModel(choices.sessionCatalog, info.model)?.resolvedId].includes(modelId);
+    const isOwn = [info.model, info.modelId].includes(modelId);
     if (runsClaudeCode(harness) && (byUser || isOwn)) return;
 
     if (hidesLocalCodexModels(config, choices)) throw dockError("localCodexModelsOff", modelId);

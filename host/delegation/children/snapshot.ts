@@ -4,7 +4,7 @@ import type { Delegation } from "../../protocol/delegation.ts";
 import { describeProblem, type Problem } from "../../protocol/problem.ts";
 
 /** The orchestrator reads English, whatever language the panel shows. */
-export function inEnglish(problem: Problem): string {
+function inEnglish(problem: Problem): string {
   return describeProblem(en, problem);
 }
 

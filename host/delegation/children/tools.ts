@@ -3,18 +3,18 @@ import type { HostTool } from "../../host.ts";
 import { isActive } from "../../protocol/delegation.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { HARNESS_IDS, LEVELS } from "../../protocol/models.ts";
-import { DockError } from "../../protocol/problem.ts";
+
 import type { RunWish } from "../../protocol/run_match.ts";
 import { modelIdSchema } from "../../protocol/settings.ts";
 import type { Crew } from "./crew.ts";
-import { childReport, childSnapshot, configSnapshot, inEnglish } from "./snapshot.ts";
+import { childReport, childSnapshot, configSnapshot } from "./snapshot.ts";
 
 const MAX_AGENTS = 100;
 const DEFAULT_WAIT_SECONDS = 600;
 const MAX_WAIT_SECONDS = 900;
 
 function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return z.optional(schema).register(z.globalRegistry, { description });
+  return z.optional(schema).check(z.describe(description));
 }
 
 const prose = z.string().check(z.maxLength(LIMITS.promptCharacters));
@@ -54,25 +54,14 @@ export function waitMilliseconds(seconds: number = DEFAULT_WAIT_SECONDS): number
   return Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
 }
 
-/** A tool that answers in JSON and words its failures for the model. */
+/** A tool that answers in JSON . */
 function tool<Input extends z.ZodMiniObject>(
   name: string,
   description: string,
   input: Input,
   run: (args: z.infer<Input>, call: Parameters<HostTool["run"]>[1]) => Promise<object> | object,
 ): HostTool {
-  return {
-    name,
-    description,
-    input,
-    async run(args, call) {
-      try {
-        return JSON.stringify(await run(args, call));
-      } catch (error) {
-        throw error instanceof DockError ? new Error(inEnglish(error.problem), { cause: error }) : error;
-      }
-    },
-  };
+  return { name, description, input, run: async (args, call) => JSON.stringify(await run(args, call)) };
 }
 
 /** The orchestrator's five tools. */

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import process from "node:process";
 import type { HostPlace } from "../../host.ts";
 import type { ChildDetails, ChildWorktree, FileDiff } from "../../protocol/children.ts";
 import { changedFiles, type Git, localGit, splitPaths } from "./git.ts";
@@ -10,6 +11,8 @@ const MAX_FILE_DIFF_CHARACTERS = 200_000;
 export class Worktrees {
   readonly #place: HostPlace;
   readonly #git: Git;
+  /** The paths of those that this host has made. */
+  readonly #own = new Set<string>();
   #lastChange: Promise<unknown> = Promise.resolve();
 
   constructor(place: HostPlace) {
@@ -26,8 +29,20 @@ export class Worktrees {
       await this.#git("worktree", "add", "--quiet", "-b", branch, path, base);
       const cwd = join(path, prefix);
       mkdirSync(cwd, { recursive: true });
-      return { worktree: { path, branch, base, state: "open" }, cwd };
+      this.#own.add(path);
+      return { worktree: { path, branch, base, hostPid: process.pid, state: "open" }, cwd };
     });
+  }
+
+  /** Whether its host died under it. A fork of the session, or a second host, also sees one that is still in use. */
+  isAbandoned({ state, path, hostPid }: ChildWorktree): boolean {
+    if (state !== "open") return false;
+    if (hostPid === process.pid) return !this.#own.has(path);
+    try {
+      return !process.kill(hostPid, 0);
+    } catch {
+      return true;
+    }
   }
 
   /** Once a child has ended: removes its worktree if nothing changed there, else lists the changes. */
