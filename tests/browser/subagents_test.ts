@@ -4,7 +4,7 @@ import { ja } from "../../l10n/ja.ts";
 import { assertFits, resize, TestBrowser } from "../support/browser.ts";
 import { Dock } from "../support/dock.ts";
 import { launch, Panel, untilFocused } from "../support/panel.ts";
-import { Scratch } from "../support/scratch.ts";
+import { Scratch, write } from "../support/scratch.ts";
 
 const AGENTS = [
   { description: "敵の挙動を調査", subagent_type: "Explore", family: "haiku", effort: "low", words: "思考: 低" },
@@ -21,7 +21,8 @@ const AGENTS = [
 Deno.test("three parallel subagents show their own model and level, at 300 px in Japanese", async (t) => {
   const release = Promise.withResolvers<void>();
   using scratch = new Scratch(({ prompt, step, agentId }) => {
-    if (agentId) return { text: `${prompt}の報告です。`, hold: release.promise };
+    if (agentId && step > 0) return { text: `${prompt}の報告です。`, hold: release.promise };
+    if (agentId) return { text: `${prompt}します。`, tools: [{ name: "Read", input: { file_path: notes } }] };
     if (step > 0) return { text: "すべて終わりました。" };
     return launch(
       ...AGENTS.map(({ description, subagent_type }) => ({
@@ -32,6 +33,8 @@ Deno.test("three parallel subagents show their own model and level, at 300 px in
       })),
     );
   });
+  const notes = `${scratch.project}/notes.txt`;
+  write(notes, "notes");
   scratch.settings({
     agentModelOverrides: AGENTS.map((each) => ({
       name: each.subagent_type,
@@ -54,7 +57,7 @@ Deno.test("three parallel subagents show their own model and level, at 300 px in
       await node.getByTitle(label, { exact: true }).waitFor();
       await node.press("Enter");
       await sideDock.getByRole("heading", { name: label }).getByTitle(label, { exact: true }).waitFor();
-      await sideDock.locator("dock-transcript").getByText(`${description}の報告です。`).waitFor();
+      await sideDock.locator("dock-transcript").getByText(`${description}します。`).waitFor();
       const candidates = sideDock.getByRole("list", { name: ja.delegation.why });
       assert.match(
         await candidates.locator("[aria-current=true]").innerText(),
@@ -62,6 +65,7 @@ Deno.test("three parallel subagents show their own model and level, at 300 px in
       );
       assert.match(await candidates.innerText(), /オーケストレーターの指定\s+fable/);
       assert.equal(await panel.composer.isVisible(), false);
+      if (status === "完了") await sideDock.locator(".result").getByText(`${description}の報告です。`).waitFor();
       await assertFits(page, "the side dock", [300]);
       await page.keyboard.press("Escape");
       await untilFocused(node);
