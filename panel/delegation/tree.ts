@@ -1,3 +1,4 @@
+import { Signal } from "@lit-labs/signals";
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Delegation } from "../../host/protocol/delegation.ts";
@@ -41,7 +42,17 @@ export class DockDelegationTree extends SessionElement {
     return html`<ul>${repeat(nodes, ({ id }) => id, (node) => this.#renderNode(node))}</ul>`;
   }
 
+  /** Whether the next row of the chat is a sibling's tree, which this one's trunk runs on to. */
+  #hasNextSibling(): boolean {
+    // Untracked, as the items change with every streamed word; a sibling's record arrives after its item.
+    const items = Signal.subtle.untrack(() => this.session.items.get());
+    const index = items.findLastIndex(({ id }) => id === this.toolId);
+    const next = index < 0 ? undefined : items[index + 1];
+    return next !== undefined && this.session.delegations.get().some(({ toolId }) => toolId === next.id);
+  }
+
   override render(): unknown {
+    this.toggleAttribute("continues", this.#hasNextSibling());
     return this.#renderNodes(({ toolId }) => toolId === this.toolId);
   }
 }

@@ -18,7 +18,8 @@ function withSaved(models: ModelEntry[], saved: string, label: (id: string) => s
 }
 
 function listedModels({ models }: Catalog, saved: string, t: Messages): Choice[] {
-  return withSaved(models, saved, (id) => findModel(models, id) ? id : t.shell.notListed(id));
+  const known = findModel(models, saved);
+  return withSaved(models, saved, (id) => known ? `${known.displayName} (${id})` : t.shell.notListed(id));
 }
 
 /** For the default model and the session model. */

@@ -31,7 +31,7 @@ export class DockPanel extends RootElement {
   #listening?: AbortController;
   #watchingAttention?: Promise<void>;
   #seenId?: string;
-  #shownChat?: DockChat | null;
+  #shown = "";
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -59,9 +59,7 @@ export class DockPanel extends RootElement {
       this.#watchingAttention ??= import("./awareness.ts").then(({ watchAttention }) => watchAttention(this.store));
     }
     this.#markSeen();
-    const chat = this.store.view.get() === "chat" ? this.#chat : undefined;
-    if (chat && chat !== this.#shownChat && this.#mayTakeFocus) chat.focusComposer();
-    this.#shownChat = chat;
+    this.#focusNewView();
   }
 
   get #chat(): DockChat | null {
@@ -71,6 +69,16 @@ export class DockPanel extends RootElement {
   /** An embedded panel never pulls the focus out of the editor around it. */
   get #mayTakeFocus(): boolean {
     return this.standalone || this.matches(":focus-within, :hover");
+  }
+
+  #focusNewView(): void {
+    const { view, session, visits } = this.store;
+    const shown = `${view.get()} ${session.get()?.info.get()?.id} ${visits.get()}`;
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    if (!this.#mayTakeFocus) return;
+    if (view.get() === "chat") this.#chat?.focusComposer();
+    else this.renderRoot.querySelector<HTMLElement>(".view h2")?.focus({ preventScroll: true });
   }
 
   #markSeen(): void {
@@ -155,7 +163,7 @@ ${store.host.get()!.editor?.unity ? withUnityBar(html`<dock-unity-bar .store=${s
     if (view === "chat") return nothing;
     return html`<div class="view">
       <div class="toolbar">
-        <h2 class="grow ellipsis">${this.t.shell[view]}</h2>
+        <h2 class="grow ellipsis" tabindex="-1">${this.t.shell[view]}</h2>
         ${button({ label: this.t.shell.backToChat, look: "flat", onClick: () => store.view.set("chat") })}
       </div>
       ${

@@ -41,6 +41,8 @@ export class DockStore {
   readonly connection = signal<"connecting" | "online" | "offline">("connecting");
   readonly session = signal<SessionStore | undefined>(undefined);
   readonly view = signal<PanelView>("chat");
+  /** How often a session has been asked for, even the one that was showing. */
+  readonly visits = signal(0);
   /** The delegation in the side dock. */
   readonly delegationId = signal<string | undefined>(undefined);
   /** The last failure of something that the user did. */
@@ -120,6 +122,7 @@ export class DockStore {
   openSession(id: string): void {
     this.#activate(id);
     this.view.set("chat");
+    this.visits.set(this.visits.get() + 1);
   }
 
   async newSession(): Promise<void> {

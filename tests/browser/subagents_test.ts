@@ -89,7 +89,8 @@ Deno.test("three parallel subagents show their own model and level, at 300 px in
 
     await panel.menu("使用量");
     for (const { description, words } of AGENTS) {
-      await panel.dialog.getByRole("row", { name: new RegExp(`${description} .*${words} [\\d,]+`) }).waitFor();
+      const row = panel.dialog.getByRole("row", { name: new RegExp(`${description} [1-9]`) });
+      await row.locator("+ tr").getByText(words).waitFor();
     }
   });
 });

@@ -62,7 +62,7 @@ Deno.test("a saved model that the catalog lacks stays a choice, unchanged and ma
   for (const choices of [modelChoices, subagentModelChoices]) {
     const label = (saved: string) => choices(catalog, saved, en).find(({ value }) => value === saved)?.label;
     assert.equal(label("arn:aws:bedrock/Old"), "arn:aws:bedrock/Old (not listed)");
-    assert.equal(label("small-1"), "small-1");
+    assert.equal(label("small-1"), "Small (small-1)");
     assert.equal(label("default"), "Default (recommended)");
   }
 });
