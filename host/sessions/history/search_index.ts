@@ -45,6 +45,8 @@ export class SearchIndex {
   constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     this.#database = openDatabase(path, MIGRATIONS);
+    // Waiting for the disk would stall the host, and what a power cut damages is rebuilt.
+    this.#database.exec("PRAGMA synchronous = OFF");
   }
 
   sessions(): Map<string, Pick<IndexedSession, "title" | "size" | "modifiedAt">> {

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { chmodSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import type { ClaudeScript } from "../../host/demo/claude_api.ts";
+import { sendMessage } from "../support/browser.ts";
+import { Dock } from "../support/dock.ts";
+import { processesOf } from "../support/processes.ts";
+import { Scratch, until, write } from "../support/scratch.ts";
+import { type Figure, figuresOf, percentile, repeat } from "./figure.ts";
+import { busyTimeOf, hostPid } from "./process_usage.ts";
+import { settle, WatchedPage } from "./watched_page.ts";
+
+const LONG_REPLY_WORDS = 6000;
+const SAMPLED_WORDS = 800;
+
+/** Stands between the real CLI and the host, and writes the time of each streamed `STAMP` into it. */
+const STAMPER = `#!/usr/bin/env node
+const cli = require("child_process").spawn(__filename + "-real", process.argv.slice(2), { stdio: [0, "pipe", 2] });
+cli.stdout.setEncoding("utf8").on("data", (text) => {
+  process.stdout.write(text.replaceAll('"text":"STAMP ', '"text":"at' + Date.now() + " "));
+});
+cli.on("close", (code) => process.exit(code));
+`;
+
+function prose(words: number) {
+  return Array.from({ length: words }, (_, at) => at % 60 === 59 ? "end.\n\n" : at % 9 ? "word " : "**bold** ").join(
+    "",
+  );
+}
+
+function script(project: string): ClaudeScript {
+  const launch = (number: number) => ({
+    name: "Agent",
+    input: {
+      description: `Part ${number}`,
+      prompt: "work",
+      subagent_type: "general-purpose",
+      run_in_background: false,
+    },
+  });
+  return ({ prompt, step }) => {
+    if (prompt === "stamps") return { text: `Go ${"STAMP ".repeat(200)}Finished.`, wordDelayMs: 21 };
+    if (prompt === "long") return { text: prose(LONG_REPLY_WORDS), wordDelayMs: 2 };
+    if (prompt === "fan out" && step === 0) return { tools: Array.from({ length: 10 }, (_, number) => launch(number)) };
+    if (prompt !== "work" || step === 12) return undefined;
+    const read = { name: "Read", input: { file_path: join(project, "notes.txt"), offset: step + 1 } };
+    return { text: prose(60), wordDelayMs: 5, tools: [read] };
+  };
+}
+
+async function converse() {
+  using scratch = new Scratch();
+  const answer = script(scratch.project);
+  const firstRequest = Promise.withResolvers<number>();
+  scratch.script = (request) => (firstRequest.resolve(performance.now()), answer(request));
+  scratch.settings({ fanOutLimit: 0 });
+  write(join(scratch.project, "notes.txt"), "note\n".repeat(40));
+  const cli = join(scratch.bin, "claude");
+  renameSync(cli, `${cli}-real`);
+  write(cli, STAMPER);
+  chmodSync(cli, 0o755);
+
+  await using dock = await Dock.start(scratch);
+  await using watched = await WatchedPage.launch();
+  const { page, composer } = watched;
+  await page.goto(dock.url);
+  await composer.click();
+  await composer.fill("hello");
+  const client = await dock.connect();
+  const session = await client.session(client.state.tabs[0].id);
+  await until(() => session.view.info.connection === "connected");
+  await settle();
+  const turnsEnded = (count: number) =>
+    until(() => session.events.filter(({ type }) => type === "turn_ended").length >= count);
+
+  const clis = () =>
+    processesOf(scratch.home).filter(({ command }) => command.startsWith(`${cli}-real`)).map(({ pid }) => pid);
+  const warm = clis();
+  const sentAt = performance.now();
+  await page.keyboard.press("Enter");
+  const firstPrompt = await firstRequest.promise - sentAt;
+  const cliStarts = clis().filter((pid) => !warm.includes(pid)).length;
+  await turnsEnded(1);
+
+  const [delays] = await Promise.all([watched.delaysUntil("Finished."), sendMessage(page, "stamps")]);
+  assert.ok(delays.length > 150, `Only ${delays.length} of 200 words were seen while streaming`);
+  await turnsEnded(2);
+
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const eventsBefore = session.events.length;
+  async function usageAt(events: number) {
+    await until(() => session.events.length - eventsBefore >= events);
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const page = metrics.find(({ name }) => name === "TaskDuration")!.value * 1000;
+    return { events: session.events.length, page, host: busyTimeOf(hostPid(dock.process.pid!)) };
+  }
+  async function costFrom(events: number) {
+    const [start, end] = [await usageAt(events), await usageAt(events + SAMPLED_WORDS)];
+    return (part: "page" | "host") => (end[part] - start[part]) / (end.events - start.events);
+  }
+  await sendMessage(page, "long");
+  const [early, late] = [await costFrom(400), await costFrom(LONG_REPLY_WORDS - SAMPLED_WORDS - 100)];
+  await turnsEnded(3);
+
+  await settle();
+  const longestTask = await watched.longestTaskIn(() => Promise.all([sendMessage(page, "fan out"), turnsEnded(4)]));
+  assert.equal(session.view.delegations.filter(({ status }) => status === "completed").length, 10);
+
+  const [pageGrowth, hostGrowth] = [late("page") / early("page"), late("host") / early("host")];
+  return { firstPrompt, cliStarts, paint: percentile(delays, 0.95), pageGrowth, hostGrowth, longestTask };
+}
+
+export async function streaming(runs: number): Promise<Figure[]> {
+  const figure = figuresOf(await repeat(runs, converse));
+  return [
+    figure("cliStarts", "CLI starts that a first prompt waits for", "", 0),
+    figure("firstPrompt", "Enter to the first model request", "ms"),
+    figure("paint", "CLI output to paint, 95th percentile", "ms", 32),
+    figure("pageGrowth", "Cost of a word late against early in 6,000: page", "×", 1.25),
+    figure("hostGrowth", "Cost of a word late against early in 6,000: host", "×", 1.25),
+    figure("longestTask", "Longest task with ten subagents (0: none over 50)", "ms", 50),
+  ];
+}
