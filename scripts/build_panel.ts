@@ -23,7 +23,9 @@ function litWithoutGlobals(): Plugin {
     name: "lit-without-globals",
     transform: {
       filter: { id: /node_modules\/(@lit\/|lit-)/ },
-      handler: (code) => code.replace(/\w+\.(?:\w+Versions|litPropertyMetadata)\?\?=/g, ""),
+      handler: (code) =>
+        code.replace(/(?:\w+\.(?:\w+Versions|litPropertyMetadata)|Symbol\.metadata)\?\?=/g, "")
+          .replaceAll("litPropertyMetadata", "new WeakMap()"),
     },
   };
 }
