@@ -13,6 +13,7 @@ const COMMANDS: Record<string, () => Promise<{ command: CliCommand }>> = {
   show: () => import("./cli/show.ts"),
   models: () => import("./cli/models.ts"),
   explain: () => import("./cli/explain.ts"),
+  send: () => import("./cli/send.ts"),
   doctor: () => import("./cli/doctor.ts"),
 };
 

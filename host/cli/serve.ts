@@ -21,13 +21,17 @@ function originOf(value: string): string {
   return `${url.protocol}//${url.host}`;
 }
 
-async function show({ json, values, messages }: Invocation, place: HostPlace, url: string): Promise<void> {
+async function show(
+  { json, values, messages, place: { env } }: Invocation,
+  place: HostPlace,
+  url: string,
+): Promise<void> {
   if (json) printJson({ url });
   else console.log((await messages()).cli.serving(url));
   if (values["no-open"]) return;
   const { openPanelWindow } = await import("../editor/open_window.ts");
-  // With no browser to open, the printed address still serves.
-  await openPanelWindow(url, place).catch(() => {});
+  // The user's own environment, also in the demo. With no browser to open, the printed address still serves.
+  await openPanelWindow(url, { ...place, env }).catch(() => {});
 }
 
 export const command: CliCommand = {

@@ -1,4 +1,5 @@
 import type { Delegation } from "../protocol/delegation.ts";
+import type { NoticeItem } from "../protocol/items.ts";
 import type { SessionView } from "../protocol/session.ts";
 import { type Invocation, printJson, table } from "./invocation.ts";
 
@@ -18,14 +19,14 @@ export function summarize({ info, items, delegations }: SessionView): Summary {
   const reply = lastTurn.findLast(({ kind }) => kind === "text") ?? lastTurn.findLast(isReply) ??
     items.findLast(isReply);
   const result = reply && "text" in reply ? reply.text : "";
-  return {
-    type: "summary",
-    sessionId: info.id,
-    modelId: info.modelId,
-    thinkingLevel: info.thinkingLevel,
-    result,
-    delegations,
-  };
+  // Where the CLI fell back by itself, the reply came from that model rather than from the session's.
+  const fallback = lastTurn.findLast((item): item is NoticeItem =>
+    item.kind === "notice" && item.problem.code === "turnFellBack"
+  );
+  const ran = fallback
+    ? { modelId: String(fallback.problem.args[1]) }
+    : { modelId: info.modelId, thinkingLevel: info.thinkingLevel };
+  return { type: "summary", sessionId: info.id, ...ran, result, delegations };
 }
 
 /** The reply goes to stdout alone, so that it can be piped; what ran goes to stderr. */

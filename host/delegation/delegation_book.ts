@@ -18,8 +18,9 @@ export function restoreDelegations(host: Host, sessionId: string, fromTranscript
     const { status, result, endedAt, usage } = isActive(record) ? twin : record;
     return { ...record, modelId, thinkingLevel, status, result, endedAt, usage };
   });
-  const all = rebuilt.size === 0 ? stored : [...stored, ...rebuilt.values()].sort((a, b) => a.startedAt - b.startedAt);
-  return all.map((record) => isActive(record) ? { ...record, status: "interrupted", activity: undefined } : record);
+  return [...stored, ...rebuilt.values()].map((record) =>
+    isActive(record) ? { ...record, status: "interrupted", activity: undefined } : record
+  );
 }
 
 export function copyDelegations(host: Host, records: Delegation[], sessionId: string): void {

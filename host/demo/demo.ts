@@ -3,15 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Environment, HostPlace } from "../host.ts";
 import { editScene, NOTES_FILE, NOTES_TEXT, offScriptReply, streamingScene, subagentsScene } from "./basic_scenes.ts";
+import { startChildrenDemo } from "./children_scene.ts";
 import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";
 import type { Scene, SceneName } from "./scene.ts";
 import { writeDemoProject } from "./unity_project.ts";
-
-const SCENES: Partial<Record<SceneName, Scene>> = {
-  streaming: streamingScene,
-  edit: editScene,
-  subagents: subagentsScene,
-};
+import { unityScene } from "./unity_scene.ts";
 
 /** All that the demo takes from the user's environment: no key, no provider and no config folder. */
 const KEPT_VARIABLE =
@@ -35,21 +31,33 @@ export function startDemo(usersEnv: Environment): Demo {
   writeDemoProject(project);
   writeFileSync(join(project, NOTES_FILE), NOTES_TEXT);
 
-  const api = startClaudeApi((request) =>
-    Object.values(SCENES).map((scene) => scene(request, { project })).find(Boolean) ?? offScriptReply(request)
-  );
-  const env = {
+  const scratchEnv = {
     ...Object.fromEntries(Object.entries(usersEnv).filter(([name]) => KEPT_VARIABLE.test(name))),
     HOME: home,
     USERPROFILE: home,
     CLAUDE_CODE_TMPDIR: join(root, "tmp"),
-    ...claudeApiEnv(api.url),
   };
+  const children = startChildrenDemo(home, scratchEnv);
+  const scenes: Record<SceneName, Scene> = {
+    streaming: streamingScene,
+    edit: editScene,
+    subagents: subagentsScene,
+    children: children.scene,
+    unity: unityScene,
+  };
+  const api = startClaudeApi((request) => {
+    for (const scene of Object.values(scenes)) {
+      const reply = scene(request, { project });
+      if (reply) return reply;
+    }
+    return offScriptReply(request);
+  });
   return {
-    place: { project, dataDir, env },
-    suggestions: Object.keys(SCENES),
+    place: { project, dataDir, env: { ...scratchEnv, ...children.env, ...claudeApiEnv(api.url) } },
+    suggestions: Object.keys(scenes),
     close(): void {
       api.close();
+      children.close();
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };

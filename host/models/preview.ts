@@ -1,12 +1,13 @@
 import type { Host } from "../host.ts";
 import { readDefinitions } from "../harnesses/claude/agent_files.ts";
 import type { Level, PreviewRow } from "../protocol/models.ts";
-import { chooseSubagent } from "./subagent_choice.ts";
+import { chooseSubagent, type Launch } from "./subagent_choice.ts";
 
-/** What each agent type would run on under a parent with this model and level, if the orchestrator asks for nothing. */
+/** What each agent type would run on under a parent with this model and level, for one request of its own. */
 export async function previewSubagents(
   host: Host,
   parentChoice: { model: string; level?: Level },
+  request: Launch["request"] = {},
 ): Promise<PreviewRow[]> {
   await host.catalog.ready();
   const { models, agentTypes } = host.catalog.current;
@@ -20,7 +21,7 @@ export async function previewSubagents(
         models,
         type,
         definition: definitions.get(type),
-        request: {},
+        request,
         parent,
         usersEnv: probe.usersEnv,
         hooked: true,

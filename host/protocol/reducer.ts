@@ -52,7 +52,10 @@ export function reduce(view: SessionView, event: SessionEvent): SessionView {
     case "approval_closed":
       return { ...view, approvals: view.approvals.filter(({ id }) => id !== event.approvalId) };
     case "delegation":
-      return { ...view, delegations: upsert(view.delegations, event.delegation) };
+      return {
+        ...view,
+        delegations: upsert(view.delegations, event.delegation).sort((a, b) => a.startedAt - b.startedAt),
+      };
     case "reloaded":
       return { ...view, items: event.items, before: event.before };
     default:

@@ -60,6 +60,8 @@ export const sessionCommands = {
   "delegation.transcript": returning<Item[]>()(z.object({ sessionId, delegationId: z.string() })),
   "settings.update": returning()(z.partial(settingsSchema)),
   "catalog.refresh": returning()(z.object({})),
-  /** What each agent type would get in that session or, with none named, in a new one. */
-  "catalog.preview": returning<PreviewRow[]>()(z.object({ sessionId: z.optional(sessionId) })),
+  /** What each agent type would get in that session (with none, a new one), if the orchestrator asked for `request`. */
+  "catalog.preview": returning<PreviewRow[]>()(
+    z.object({ sessionId: z.optional(sessionId), request: z.optional(z.object({ model: z.optional(modelIdSchema) })) }),
+  ),
 };

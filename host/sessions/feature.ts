@@ -90,12 +90,12 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
       "delegation.transcript": on((session, { delegationId }) => delegateItems(session, delegationId)),
       "settings.update": (patch) => host.settings.update(patch),
       "catalog.refresh": () => host.catalog.refresh(),
-      "catalog.preview": async ({ sessionId }) => {
+      "catalog.preview": async ({ sessionId, request }) => {
         const { previewSubagents } = await import("../models/preview.ts");
         const { model = host.settings.values.model, chosenLevel } = sessionId
           ? (await sessions.open(sessionId)).choices
           : {};
-        return await previewSubagents(host, { model, level: chosenLevel });
+        return await previewSubagents(host, { model, level: chosenLevel }, request);
       },
     },
   };

@@ -136,9 +136,9 @@ export class Session {
     this.turns.deliver(report);
   }
 
-  /** The deny rules in force in the session's CLI. */
-  denyRules(): string[] {
-    return this.link.connection?.denyRules ?? [];
+  /** The deny rules in force now, which only the session's CLI knows. */
+  async denyRules(): Promise<string[]> {
+    return await (this.link.connection ?? await this.link.ready()).denyRules();
   }
 
   async stopDelegation(delegationId: string): Promise<void> {

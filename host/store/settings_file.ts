@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, renameSync, rmSync, unwatchFile, watchFile, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, modify } from "jsonc-parser";
+import { applyEdits, type JSONPath, modify } from "jsonc-parser";
 import * as z from "zod/mini";
 import { DEFAULT_SETTINGS } from "../protocol/default_settings.ts";
 import { DockError, dockError, toProblem } from "../protocol/problem.ts";
@@ -12,15 +12,32 @@ const FORMAT_VERSION = 1;
 const fileSchema = z.partial(z.extend(settingsSchema, { version: z.int() }));
 const POLL_MS = 500;
 
+/** The smallest edits that turn one value into another, so that comments on what stays the same survive. */
+function changes(path: JSONPath, before: unknown, after: unknown): [JSONPath, unknown][] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if (Array.isArray(before) && Array.isArray(after) && after.length === before.length - 1) {
+    const removedAt = before.findIndex((_entry, index) => isDeepStrictEqual(before.toSpliced(index, 1), after));
+    if (removedAt >= 0) return [[[...path, removedAt], undefined]];
+  }
+  const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+  if (!isContainer(before) || !isContainer(after)) return [[path, after]];
+  if (Array.isArray(after)) {
+    if (!Array.isArray(before) || after.length < before.length) return [[path, after]];
+    return after.flatMap((entry, index) => changes([...path, index], before[index], entry));
+  }
+  return Object.keys({ ...before, ...after }).flatMap((key) => changes([...path, key], before[key], after[key]));
+}
+
 /** Sets keys in a file's text, leaving comments, unknown keys and line ends as they are. */
-function edited(file: JsoncFile<unknown> | undefined, patch: Partial<Settings>): string {
+function edited(file: JsoncFile<Record<string, unknown>> | undefined, patch: Partial<Settings>): string {
   const original = file?.text ?? `{\n  "version": ${FORMAT_VERSION}\n}\n`;
   const mark = original.startsWith("\uFEFF") ? "\uFEFF" : "";
   const formattingOptions = { insertSpaces: !/^\t/m.test(original), tabSize: 2 };
   let text = original.slice(mark.length);
-  for (const [key, value] of Object.entries(patch)) {
-    text = applyEdits(text, modify(text, [file?.keys[key] ?? key], value, { formattingOptions }));
-  }
+  const edits = Object.entries(patch).flatMap(([key, value]) =>
+    changes([file?.keys[key] ?? key], file?.value[key], value)
+  );
+  for (const [path, value] of edits) text = applyEdits(text, modify(text, path, value, { formattingOptions }));
   return mark + text;
 }
 

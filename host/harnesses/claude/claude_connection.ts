@@ -29,7 +29,6 @@ export type ConnectionChoice = Pick<SessionSpawn, "resume" | "leaf" | "model" | 
 
 /** A session's live Claude Code: it turns the CLI's messages into the session's events, and commands into requests. */
 export class ClaudeConnection {
-  denyRules: string[] = [];
   readonly #host: Host;
   readonly #session: Session;
   readonly #steering: SubagentSteering;
@@ -124,8 +123,12 @@ export class ClaudeConnection {
   async selection(): Promise<Selection & { contextWindow?: number }> {
     const settings = await this.#cli.settings();
     const context = await this.#cli.query.getContextUsage({ detail: "summary" }).catch(() => undefined);
-    this.denyRules = settings.effective.permissions?.deny ?? [];
-    return { ...selectionOf(settings), contextWindow: context?.maxTokens };
+
+    return { ...selectionOf(settings), contextWindow: context?.rawMaxTokens };
+  }
+
+  async denyRules(): Promise<string[]> {
+    return (await this.#cli.settings()).effective.permissions?.deny ?? [];
   }
 
   applySubagentSettings(): Promise<void> {

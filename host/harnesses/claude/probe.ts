@@ -19,7 +19,7 @@ export interface Probe {
 
 export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe> {
   // With hooks and servers off, project settings can still name a key helper or a PATH, so an untrusted folder's stay unread.
-  const isUntrusted = host.attended && openTrustQuestion(host) !== undefined;
+  const isUntrusted = openTrustQuestion(host) !== undefined;
   const cli = await ClaudeCli.spawn(host.settings.values.claudePath, {
     cwd: host.project,
     env: host.env,
@@ -52,7 +52,7 @@ export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe
     resolve,
     async contextWindow(model) {
       await select(model);
-      return (await cli.query.getContextUsage({ detail: "summary" })).maxTokens;
+      return (await cli.query.getContextUsage({ detail: "summary" })).rawMaxTokens;
     },
     close: () => cli.close(),
   };

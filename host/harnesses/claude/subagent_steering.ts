@@ -17,6 +17,8 @@ interface AgentCall {
 
 export interface Decision extends SubagentChoice {
   requestedModel?: string;
+  /** Strictly rising, so that it orders launches that the CLI announces out of turn. */
+  startedAt: number;
 }
 
 const DEFAULT_TYPE = "general-purpose";
@@ -36,6 +38,7 @@ export class SubagentSteering {
   #usersEnv: Environment;
   #applying: Promise<void> = Promise.resolve();
   #sentEnv?: string;
+  #lastStart = 0;
   readonly #decisions = new Map<string, Decision>();
 
   constructor(host: Host, session: Session, spawnedWith: Settings) {
@@ -82,7 +85,7 @@ export class SubagentSteering {
     // Chosen again, since the settings may have changed while a card was open.
     await this.#applying;
     const choice = choose(admission.model);
-    this.#decisions.set(input.tool_use_id, { ...choice, requestedModel: call.model });
+    this.#decisions.set(input.tool_use_id, { ...choice, requestedModel: call.model, startedAt: this.#now() });
     if (Object.keys(choice.rewrite).length === 0) return {};
     return { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { ...call, ...choice.rewrite } } };
   }
@@ -91,7 +94,13 @@ export class SubagentSteering {
   takeDecision(toolId: string, type: string | undefined, parentModelId: string | undefined): Decision {
     const decision = this.#decisions.get(toolId);
     this.#decisions.delete(toolId);
-    return decision ?? chooseSubagent({ ...this.#launch(type, parentModelId), request: {}, hooked: false });
+    if (decision) return decision;
+    const choice = chooseSubagent({ ...this.#launch(type, parentModelId), request: {}, hooked: false });
+    return { ...choice, startedAt: this.#now() };
+  }
+
+  #now(): number {
+    return this.#lastStart = Math.max(Date.now(), this.#lastStart + 1);
   }
 
   #launch(asked = DEFAULT_TYPE, parentModelId = this.#session.view.info.modelId): Omit<Launch, "request" | "hooked"> {

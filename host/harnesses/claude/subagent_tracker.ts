@@ -64,7 +64,7 @@ export class SubagentTracker {
     if (continued) return delegations.update(id, { status: "running", endedAt: undefined, failure: undefined });
 
     const parent = this.recordOf(task.parent_task_id);
-    const { source, candidates, warning, requestedModel, wanted } = this.#steering.takeDecision(
+    const { source, candidates, warning, requestedModel, wanted, startedAt } = this.#steering.takeDecision(
       id,
       task.subagent_type,
       parent?.modelId,
@@ -80,7 +80,7 @@ export class SubagentTracker {
       harness: "claude",
       status: "running",
       task: task.prompt ?? "",
-      startedAt: Date.now(),
+      startedAt,
       requestedModel,
       source,
       candidates,
