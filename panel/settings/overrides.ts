@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import removeIcon from "lucide-static/icons/minus.svg?raw";
 import addIcon from "lucide-static/icons/plus.svg?raw";
-import { findModel } from "../../host/protocol/models.ts";
+import { findModel, isSameType } from "../../host/protocol/models.ts";
 import type { ModelOverride } from "../../host/protocol/settings.ts";
 import css from "../../styles/settings/overrides.css?inline";
 import { button, field, helpBox, hint, popup } from "../kit/controls.ts";
@@ -22,7 +22,7 @@ export class DockOverrides extends StoreElement {
   }
 
   #isTaken(type: string): boolean {
-    return this.#rows.some(({ name }) => name === type);
+    return this.#rows.some(({ name }) => isSameType(name, type));
   }
 
   /** The button that was pressed may be gone or disabled afterwards, so the focus moves on to `selector`. */
@@ -47,7 +47,11 @@ export class DockOverrides extends StoreElement {
         value: row.name,
         choices: [
           ...unnamed,
-          ...types.map((value) => ({ value, label: value, disabled: value !== row.name && this.#isTaken(value) })),
+          ...types.map((value) => ({
+            value,
+            label: value,
+            disabled: !isSameType(value, row.name) && this.#isTaken(value),
+          })),
         ],
         onChange: (name) => change({ name }),
       })

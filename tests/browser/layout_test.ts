@@ -37,10 +37,13 @@ Deno.test("every view fits 300, 480 and 1,000 px with 80-character names, and pa
     const words = messages.shell;
     const view = (name: string, open: () => Promise<unknown>) =>
       t.step(`${name} (${language})`, async () => {
-        await open();
-        await assertFits(page, name);
-        await assertAccessible(page, name);
-        await page.keyboard.press("Escape");
+        try {
+          await open();
+          await assertFits(page, name);
+          await assertAccessible(page, name);
+        } finally {
+          await page.keyboard.press("Escape");
+        }
       });
 
     await view("the chat with a node and a permission card", async () => {

@@ -84,7 +84,8 @@ export function geometryFaults(page: Page): Promise<string[]> {
     for (const element of within(document)) {
       if (!element.checkVisibility({ visibilityProperty: true })) continue;
       const chain = [element, ...ancestors(element)];
-      if (chain.some((each) => each.matches(`${SCROLLERS}, .visually-hidden`))) continue;
+      const forScreenReaders = (each: Element) => getComputedStyle(each).clipPath === "inset(50%)";
+      if (chain.some((each) => each.matches(SCROLLERS) || forScreenReaders(each))) continue;
       const { overflowX, textOverflow } = getComputedStyle(element);
       const cutOnPurpose = textOverflow === "ellipsis" || element.matches("input, textarea");
       if (overflowX !== "visible" && !cutOnPurpose && element.scrollWidth > element.clientWidth + 1) {
