@@ -22,8 +22,10 @@ import { SubagentTracker } from "./subagent_tracker.ts";
 import { MessageMapper } from "./transcript/message_mapper.ts";
 import { toContent } from "./transcript/prompt_content.ts";
 
-/** What `/rename` sends; the SDK's types leave it out. */
-type TitleChanged = { type: "system"; subtype: "session_title_changed"; title: string };
+/** Messages that the SDK's types leave out. */
+type UntypedMessage =
+  & { type: "system" }
+  & ({ subtype: "session_title_changed"; title: string } | { subtype: "model_fallback" });
 
 export type ConnectionChoice = Pick<SessionSpawn, "resume" | "leaf" | "model" | "level" | "permissionMode">;
 
@@ -223,7 +225,7 @@ export class ClaudeConnection {
     }
   }
 
-  #handle(message: SDKMessage | TitleChanged): void {
+  #handle(message: SDKMessage | UntypedMessage): void {
     const session = this.#session;
     if ("parent_tool_use_id" in message && message.parent_tool_use_id) {
       if (message.type === "assistant" || message.type === "user") this.#subagents.message(message);
@@ -247,6 +249,9 @@ export class ClaudeConnection {
         return message.permissionMode && session.selection.modeReported(message.permissionMode);
       case "session_title_changed":
         return session.updateInfo({ title: message.title });
+      case "model_fallback":
+        // This process would stay on the other model for good; a new one tries the session's own again.
+        return session.link.requestReconnect();
       case "api_retry":
         return session.updateInfo(retryInfo(message));
       case "compact_boundary":

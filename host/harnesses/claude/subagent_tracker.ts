@@ -148,8 +148,7 @@ export class SubagentTracker {
       const record = this.#session.delegations.get(tracked.id);
       if (!record || !isActive(record)) return;
       if (read?.modelId) {
-        const { modelId, thinkingLevel, usage } = read;
-        const firstModelId = record.modelId ?? modelId;
+        const { modelId, thinkingLevel, usage, firstModelId = modelId } = read;
         const fellBack = firstModelId !== modelId;
         const warning = fellBack
           ? problem("delegateFellBack", firstModelId, modelId)

@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import {
+  agent,
+  calling,
+  delegateTo,
+  FABLE,
+  HAIKU,
+  obey,
+  OPUS,
+  SONNET,
+  userSettings,
+  writeAgent,
+} from "../support/claude_scripts.ts";
+import { Dock } from "../support/dock.ts";
+import { Scratch, until, write } from "../support/scratch.ts";
+
+const EXPLORE = { subagent_type: "Explore" };
+
+Deno.test("subagent settings apply to a running session, and clear again", async (t) => {
+  using scratch = new Scratch(obey);
+  writeAgent(scratch, "heir", "model: inherit");
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const session = await client.session();
+  const set = (patch) => client.call("settings.update", patch);
+  const modelOf = (input) => delegateTo(scratch, session, input);
+  const lastRecord = () => session.view.delegations.at(-1);
+  assert.equal(await modelOf(), OPUS);
+
+  await t.step("forced, it covers every type and refuses forks", async () => {
+    await set({ subagentModel: "haiku" });
+    assert.deepEqual([await modelOf(), await modelOf(EXPLORE), await modelOf({ subagent_type: "heir" })], [
+      HAIKU,
+      HAIKU,
+      HAIKU,
+    ]);
+    await modelOf({ subagent_type: "fork" });
+    const [{ text, isError }] = scratch.api.requests.at(-1).toolResults;
+    assert.ok(isError && text.includes("Forks are off"), text);
+    assert.equal(lastRecord().type, "heir");
+  });
+
+  await t.step("as a fallback it reaches Explore, but not a file that says inherit", async () => {
+    await set({ forceSubagentModel: false });
+    assert.deepEqual([await modelOf(EXPLORE), await modelOf({ subagent_type: "heir" })], [HAIKU, OPUS]);
+  });
+
+  await t.step("a fork keeps its parent's model, with a warning", async () => {
+    await modelOf({ subagent_type: "fork" });
+    assert.partialDeepStrictEqual(lastRecord(), {
+      modelId: OPUS,
+      source: "fork",
+      warning: { code: "forkKeepsParentModel" },
+    });
+    assert.equal(scratch.api.requests.findLast(({ agentId }) => agentId).model, OPUS);
+  });
+
+  await t.step("cleared, subagents inherit again", async () => {
+    await set({ subagentModel: "", forceSubagentModel: true });
+    assert.deepEqual([await modelOf(), await modelOf(EXPLORE), await modelOf({ model: "fable" })], [OPUS, OPUS, FABLE]);
+  });
+
+  await t.step("a row applies live, and Explore stays read-only", async () => {
+    await set({ agentModelOverrides: [{ name: "Explore", model: "sonnet" }] });
+    assert.equal(await modelOf({ ...EXPLORE, model: "fable" }), SONNET);
+    const { tools, system } = scratch.api.requests.findLast(({ agentId }) => agentId);
+    assert.ok(tools.includes("Read") && !tools.includes("Edit") && !tools.includes("Write"));
+    assert.match(system, /read-only/i);
+    assert.partialDeepStrictEqual(lastRecord(), { requestedModel: "fable", modelId: SONNET, source: "row" });
+  });
+
+  await t.step("a row that the hook would reject is skipped and marked", async () => {
+    await set({ agentModelOverrides: [{ name: "Explore", model: "provider/some-model" }] });
+    assert.equal(await modelOf(EXPLORE), OPUS);
+    assert.equal(lastRecord().warning.code, "hookRejectsModel");
+  });
+
+  await t.step("an edit of the file applies too", async () => {
+    write(join(scratch.dataDir, "settings.json"), { subagentModel: "sonnet" });
+    await until(() => client.state.settings.values.subagentModel === "sonnet");
+    assert.equal(await modelOf(), SONNET);
+  });
+
+  assert.equal(session.events.filter((event) => event.info?.connection === "none" && !event.info.isNew).length, 0);
+});
+
+for (const where of ["environment", "Claude Code settings"]) {
+  Deno.test(`our subagent model beats the one in the user's ${where}, which comes back when ours is cleared`, async () => {
+    using scratch = new Scratch(obey);
+    const env = { CLAUDE_CODE_SUBAGENT_MODEL: "sonnet" };
+    if (where === "environment") Object.assign(scratch.env, env);
+    else userSettings(scratch, { env });
+    scratch.settings({ subagentModel: "haiku" });
+    await using dock = await Dock.start(scratch);
+    const client = await dock.connect();
+    const session = await client.session();
+    assert.equal(await delegateTo(scratch, session), HAIKU);
+    await client.call("settings.update", { subagentModel: "" });
+    assert.equal(await delegateTo(scratch, session), SONNET);
+    assert.equal(session.view.delegations.at(-1).source, "environment");
+    assert.equal(await delegateTo(scratch, session, EXPLORE), OPUS);
+  });
+}
+
+Deno.test("a change that needs a reconnect waits, visibly, for a background subagent", async () => {
+  const finish = Promise.withResolvers();
+  using scratch = new Scratch((request) => request.agentId ? { text: "done", hold: finish.promise } : obey(request));
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const session = await client.session();
+  await session.turn(calling(agent("slow", { run_in_background: true })));
+  assert.doesNotMatch(scratch.api.requests[0].system, /cheapest model/);
+
+  await client.call("settings.update", { preferCheapSubagents: true });
+  assert.equal(session.view.info.reconnectPending, true);
+  await session.call("session.setModel", { model: "sonnet" });
+  await session.turn("meanwhile");
+  assert.deepEqual([session.view.delegations[0].status, session.view.info.reconnectPending], ["running", true]);
+
+  finish.resolve();
+  await until(() => !session.view.info.reconnectPending && session.view.info.connection === "connected");
+  assert.partialDeepStrictEqual(session.view.delegations[0], { status: "completed", result: "done", modelId: OPUS });
+  await session.turn("afterwards");
+  const request = await scratch.request("afterwards");
+  assert.match(request.system, /cheapest model/);
+  assert.equal(request.model, SONNET);
+});

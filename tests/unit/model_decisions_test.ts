@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { spawnOptions } from "../../host/harnesses/claude/spawn_options.ts";
+import { classifyChange } from "../../host/models/settings_change.ts";
+import { chooseSubagent } from "../../host/models/subagent_choice.ts";
+import { canForce, liveSubagentEnv } from "../../host/models/subagent_env.ts";
+import { DEFAULT_SETTINGS } from "../../host/protocol/default_settings.ts";
+import { clampLevel } from "../../host/protocol/models.ts";
+import { growth } from "../../host/sessions/session_spend.ts";
+
+const VAR = "CLAUDE_CODE_SUBAGENT_MODEL";
+const FORCE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE";
+const models = [{ id: "default", displayName: "Default", resolvedId: "claude-opus-9", levels: [] }];
+
+const spawn = (settings = {}, rest = {}) =>
+  spawnOptions({
+    sessionId: "id",
+    project: "/p",
+    env: { KEPT: "1" },
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    models,
+    resume: false,
+    model: "sonnet",
+    systemPromptLines: [],
+    ...rest,
+  });
+
+Deno.test("a fresh spawn names its model, and a resume names none", () => {
+  assert.partialDeepStrictEqual(spawn(), { sessionId: "id", model: "sonnet" });
+  assert.equal(spawn({}, { model: "" }).model, undefined);
+  const resumed = spawn({ model: "opus" }, { resume: true });
+  assert.deepEqual([resumed.resume, resumed.model, resumed.sessionId], ["id", undefined, undefined]);
+});
+
+Deno.test("a set subagent model goes into the environment and the flag settings", () => {
+  const { env, settings } = spawn({ subagentModel: "haiku" });
+  assert.partialDeepStrictEqual(env, { KEPT: "1", [VAR]: "haiku", [FORCE]: "1" });
+  assert.deepEqual(settings.env, { [VAR]: "haiku", [FORCE]: "1" });
+  assert.equal(spawn({ subagentModel: "haiku", forceSubagentModel: false }).env[FORCE], "");
+  assert.equal(spawn({ subagentModel: "default" }).env[VAR], "claude-opus-9");
+});
+
+Deno.test("an empty subagent model leaves the variable as inherited", () => {
+  assert.equal(spawn({}, { env: { [VAR]: "mine" } }).env[VAR], "mine");
+  assert.ok(!(VAR in spawn().env) && !(FORCE in spawn().env) && !spawn().settings.env);
+  assert.deepEqual(liveSubagentEnv(DEFAULT_SETTINGS, models, { [VAR]: "mine" }), { [VAR]: "mine", [FORCE]: "" });
+});
+
+Deno.test("each settings change has its class", () => {
+  const classOf = (patch) => [...classifyChange(DEFAULT_SETTINGS, { ...DEFAULT_SETTINGS, ...patch })];
+  assert.deepEqual(classOf({}), []);
+  assert.deepEqual(classOf({ agentModelOverrides: [] }), []);
+  assert.deepEqual(classOf({ model: "opus" }), ["newSessions"]);
+  for (
+    const patch of [{ subagentModel: "x" }, { forceSubagentModel: false }, {
+      agentModelOverrides: [{ name: "a", model: "b" }],
+    }]
+  ) {
+    assert.deepEqual(classOf(patch), ["live"]);
+  }
+  assert.deepEqual(classOf({ claudePath: "/x", preferCheapSubagents: true }), ["reconnect"]);
+  assert.deepEqual(classOf({ model: "opus", subagentModel: "x" }), ["newSessions", "live"]);
+});
+
+Deno.test("a level is clamped to the nearest one below, else the lowest, else off", () => {
+  assert.equal(clampLevel("xhigh", ["low", "high", "max"]), "high");
+  assert.equal(clampLevel("max", ["max", "low"]), "max");
+  assert.equal(clampLevel("minimal", ["high", "medium"]), "medium");
+  assert.equal(clampLevel("high", []), "off");
+});
+
+Deno.test("forcing needs a CLI that knows how", () => {
+  assert.deepEqual(["2.1.99", "2.1.256", "2.1.257", "2.10.0", "3.0.0"].map(canForce), [false, false, true, true, true]);
+});
+
+const choose = (settings, rest = {}) =>
+  chooseSubagent({
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    models,
+    type: "Explore",
+    definition: { model: "inherit", custom: false },
+    request: {},
+    parent: { modelId: "claude-opus-9" },
+    usersEnv: {},
+    hooked: true,
+    ...rest,
+  });
+
+Deno.test("the hook is never handed a model that it rejects", () => {
+  for (const model of ["claude-haiku-4-5", "opus[1m]", "inherit"]) {
+    for (
+      const settings of [{ agentModelOverrides: [{ name: "Explore", model }] }, {
+        subagentModel: model,
+        forceSubagentModel: false,
+      }]
+    ) {
+      const { rewrite, source, warning } = choose(settings);
+      assert.deepEqual([rewrite, source, warning], [{}, "parent", { code: "hookRejectsModel", args: [model] }]);
+    }
+  }
+});
+
+Deno.test("a row is matched and delivered whatever its letter case", () => {
+  assert.deepEqual(choose({ agentModelOverrides: [{ name: "explore", model: "Haiku" }] }).rewrite, { model: "haiku" });
+});
+
+Deno.test("the candidates come in order of precedence, with one winner", () => {
+  const { candidates } = choose({ subagentModel: "haiku", forceSubagentModel: false }, {
+    request: { model: "sonnet" },
+  });
+  assert.deepEqual(candidates.map(({ source, model, won }) => [source, model, won]), [
+    ["force", undefined, false],
+    ["row", undefined, false],
+    ["request", "sonnet", true],
+    ["agentFile", undefined, false],
+    ["subagentModel", "haiku", false],
+    ["parent", "claude-opus-9", false],
+  ]);
+});
+
+Deno.test("spend grows by the difference of the CLI's totals, or by all of them where it began again", () => {
+  const usage = (inputTokens) => ({ inputTokens, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 });
+  assert.deepEqual(growth({ a: usage(5), b: usage(2) }, { a: usage(8), b: usage(2) }), { a: usage(3) });
+  assert.deepEqual(growth({ a: usage(5) }, { a: usage(2) }), { a: usage(2) });
+});
