@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import historyIcon from "lucide-static/icons/history.svg?raw";
+import workbenchIcon from "lucide-static/icons/layout-dashboard.svg?raw";
 import addIcon from "lucide-static/icons/plus.svg?raw";
 import settingsIcon from "lucide-static/icons/settings-2.svg?raw";
 import closeIcon from "lucide-static/icons/x.svg?raw";
@@ -53,7 +54,7 @@ export class DockTabStrip extends StoreElement {
       onSelect: () => loadActions().then(act),
     });
     const isStored = tab && info && !info.isNew;
-    const { openWorkbench } = store.hooks;
+
     return [
       item(words.rename, isStored, (actions) => actions.renameSession(this, tab!)),
       item(words.fork, isStored, () => store.forkSession()),
@@ -62,7 +63,6 @@ export class DockTabStrip extends StoreElement {
       item(t.delegation.spend.title, info, (actions) => actions.showSpend(this, session!)),
       item(words.mcp.title, info, (actions) => actions.showMcpServers(this, session!)),
       item(words.shortcuts.title, true, (actions) => actions.showShortcuts(this)),
-      ...openWorkbench ? [{ label: words.openWorkbench, onSelect: openWorkbench }] : [],
       item(words.closeTab, tab, (actions) => actions.closeTab(this, tab!)),
     ];
   }
@@ -98,6 +98,7 @@ export class DockTabStrip extends StoreElement {
   override render(): TemplateResult {
     const { store } = this;
     const words = this.t.shell;
+    const { openWorkbench } = store.hooks;
     const viewButton = (view: "history" | "settings", icon: string) =>
       iconButton({
         label: words[view],
@@ -106,13 +107,16 @@ export class DockTabStrip extends StoreElement {
         onClick: () => store.toggleView(view),
       });
     return html`
-      <div role="tablist" aria-label=${words.sessions}>
-        ${repeat(store.host.get()!.tabs, ({ id }) => id, (tab, index) => this.#renderTab(tab, index))}
-      </div>
-      ${iconButton({ label: words.newSession, icon: addIcon, class: "new", onClick: () => store.newSession() })}
+            <div role="tablist" aria-label=${words.sessions}>
+              ${repeat(store.host.get()!.tabs, ({ id }) => id, (tab, index) => this.#renderTab(tab, index))}
+            </div>
+            ${iconButton({ label: words.newSession, icon: addIcon, class: "new", onClick: () => store.newSession() })}
+            ${openWorkbench
+              ? iconButton({ label: words.openWorkbench, icon: workbenchIcon, onClick: openWorkbench })
+              : nothing}
       ${viewButton("history", historyIcon)}
-      ${viewButton("settings", settingsIcon)}
-      <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
+            ${viewButton("settings", settingsIcon)}
+            <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
     `;
   }
 }
