@@ -1,0 +1,72 @@
+import { isActive } from "../../host/protocol/delegation.ts";
+import type { TestSession } from "./client.ts";
+import { Dock } from "./dock.ts";
+import { SmallDisk } from "./fault_disk.ts";
+import { FaultModel } from "./fault_model.ts";
+import { Wire } from "./fault_wire.ts";
+import { HarnessHomes } from "./harness_homes.ts";
+import { processesOf } from "./processes.ts";
+import { Scratch, until } from "./scratch.ts";
+import { Sshd } from "./sshd.ts";
+
+/** Waits until a page sees no work left, also after a round trip: the end of one turn can start the next. */
+export function settled(page: TestSession) {
+  const isQuiet = () =>
+    page.client.state.tabs.find(({ id }) => id === page.id)?.activity === "idle" && !page.view.info.running &&
+    !page.view.delegations.some(isActive);
+  return until(async () => isQuiet() && (await page.call("session.seen"), isQuiet()), "nothing to show as running");
+}
+
+/** The built host with one page on one session, the three real CLIs, and a remote. */
+export class FaultWorld {
+  readonly model = new FaultModel();
+  readonly scratch = new Scratch((request) => this.model.claude(request));
+  readonly homes = new HarnessHomes(this.scratch, (request) => this.model.other(request));
+  readonly disk = new SmallDisk(this.scratch.dataDir);
+  sshd!: Sshd;
+  dock!: Dock;
+  wire!: Wire;
+  page!: TestSession;
+
+  static async start() {
+    const world = new FaultWorld();
+    world.sshd = await Sshd.start(world.scratch, world.homes);
+    Object.assign(world.scratch.env, { CLAUDE_CODE_MAX_RETRIES: "1", AGENT_DOCK_SSH_SILENCE_SECONDS: "2" });
+    world.scratch.settings({ remotes: [world.sshd.remote] });
+    await world.startHost();
+    return world;
+  }
+
+  /** With no id, the page opens a new session. */
+  async startHost(sessionId?: string) {
+    this.dock = await Dock.start(this.scratch);
+    await this.reconnect(sessionId);
+  }
+
+  async reconnect(sessionId?: string) {
+    this.wire?.drop();
+    this.wire = await Wire.open(this.dock.socketUrl);
+    this.page = await this.wire.client.session(sessionId);
+  }
+
+  get hostPid() {
+    return processesOf(this.scratch.home).find(({ command }) => command.includes("dist/host/main.js"))!.pid;
+  }
+
+  /** All that the host has started, here and on the remote. */
+  startedProcesses() {
+    const isHost = (command: string) => /dist\/host\/main\.js|bin\/agent-dock\.js/.test(command);
+    return [this.scratch.home, this.sshd.home].flatMap(processesOf).filter(({ command }) => !isHost(command));
+  }
+
+  forgetRequests() {
+    for (const api of [this.scratch.api, this.homes.codex, this.homes.gemini]) api.requests.length = 0;
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.dock.stop();
+    this.wire.drop();
+    await this.sshd[Symbol.asyncDispose]();
+    for (const part of [this.disk, this.homes, this.scratch]) part[Symbol.dispose]();
+  }
+}
