@@ -17,9 +17,8 @@ const ROUNDS_PER_SESSION = 7;
 async function beginSession(world: FaultWorld, model: string) {
   await world.page.call("session.close");
   const page = world.page = await world.page.client.session();
-  const { resolvedId } = await until(() => findModel(page.client.state.catalog.models, model));
   await page.call("session.setModel", { model });
-  return new FaultUser(world, page.id, resolvedId!);
+  return new FaultUser(world, page.id, findModel(world.models, model)!.resolvedId!);
 }
 
 async function prepare({ world, user, round }: Scene) {
@@ -62,7 +61,7 @@ async function play(scene: Scene) {
 }
 
 Deno.test("faults at random moments lose nothing, double nothing and leave nothing running", async (t) => {
-  const kinds = FAULT_KINDS.filter((kind) => kind.toLowerCase().includes(FAULT_KIND.toLowerCase()));
+  const kinds = FAULT_KINDS.filter((kind) => kind.includes(FAULT_KIND));
   assert.ok(kinds.length > 0, `FAULT_KIND must be part of one of: ${FAULT_KINDS.join(", ")}`);
   assert.match(`${FAULTS} ${FAULT_SEED}`, /^[1-9]\d* \d+$/, "FAULTS and FAULT_SEED must be whole numbers");
   await using world = await FaultWorld.start();

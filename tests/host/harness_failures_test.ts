@@ -178,9 +178,8 @@ Deno.test("SSH", async (t) => {
 
   await t.step("the connection test and the catalogs tell what that machine has", async () => {
     rmSync(join(rig.sshd.bin, "gemini"));
-    const found = await testRemote(remote, env);
-    assert.deepEqual(found.map(({ id }) => id), ["claude", "codex"]);
-    for (const { version } of found) assert.match(version, /^\d+\.\d+\.\d+$/);
+    const installed = ["claude", "codex"].map((id) => ({ id, path: join(rig.sshd.bin, id) }));
+    assert.deepEqual(await testRemote(remote, env), installed);
     await assert.rejects((await loadHarness("gemini")).models(rig.place("remote")), hasCode("remoteCliMissing"));
   });
 

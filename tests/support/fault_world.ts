@@ -1,4 +1,5 @@
 import { isActive } from "../../host/protocol/delegation.ts";
+import type { ModelEntry } from "../../host/protocol/models.ts";
 import type { TestSession } from "./client.ts";
 import { Dock } from "./dock.ts";
 import { SmallDisk } from "./fault_disk.ts";
@@ -27,6 +28,7 @@ export class FaultWorld {
   dock!: Dock;
   wire!: Wire;
   page!: TestSession;
+  models!: ModelEntry[];
 
   static async start() {
     const world = new FaultWorld();
@@ -34,6 +36,7 @@ export class FaultWorld {
     Object.assign(world.scratch.env, { CLAUDE_CODE_MAX_RETRIES: "1", AGENT_DOCK_SSH_SILENCE_SECONDS: "2" });
     world.scratch.settings({ remotes: [world.sshd.remote] });
     await world.startHost();
+    await until(() => (world.models = world.page.client.state.catalog.models).length, "the catalog");
     return world;
   }
 

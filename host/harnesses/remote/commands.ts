@@ -34,17 +34,9 @@ export function remoteGit(remote: Remote, env: Environment, args: string[]): Pro
   return runRemote(remote, env, ["git", ...args].map(quote).join(" "));
 }
 
-/** The connection test: reaches the remote's folder and reports the harnesses that start there. */
-export async function testRemote(remote: Remote, env: Environment): Promise<{ id: CliId; version: string }[]> {
-  const output = await runRemote(
-    remote,
-    env,
-    `for cli in ${CLI_IDS.join(" ")}; do
-      { version=$("$cli" --version 2>/dev/null) && echo "$cli" $version; } &
-    done; wait`,
-  );
-  return CLI_IDS.flatMap((id) => {
-    const line = output.split("\n").find((each) => each.split(" ")[0] === id);
-    return line ? [{ id, version: /\d+\.\d+\S*/.exec(line)?.[0] ?? "" }] : [];
-  });
+/** The connection test: reaches the remote's folder and reports the harnesses that are installed there. */
+export async function testRemote(remote: Remote, env: Environment): Promise<{ id: CliId; path: string }[]> {
+  const script = CLI_IDS.map((id) => `echo "$(command -v ${id})"`).join("\n");
+  const paths = (await runRemote(remote, env, script)).split("\n");
+  return CLI_IDS.flatMap((id, index) => paths[index] ? [{ id, path: paths[index] }] : []);
 }
