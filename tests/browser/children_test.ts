@@ -22,7 +22,9 @@ Deno.test("the cards for children, at 300 px", async (t) => {
   await using sshd = await Sshd.start(scratch, homes);
   rmSync(join(sshd.bin, "gemini"));
   scratch.settings({ subagentModel: "haiku" });
-  write(join(scratch.home, ".claude/settings.json"), { permissions: { deny: ["Read(./<b>secrets</b>/**)"] } });
+  write(join(scratch.home, ".claude/settings.json"), {
+    permissions: { allow: ["Bash"], deny: ["Read(./<b>secrets</b>/**)"] },
+  });
   const here = commitFiles(scratch.project, "main", { "Player.cs": "int speed = 1;\n" });
   const there = commitFiles(sshd.remote.folder, "release/a-long-branch-name-for-a-narrow-dock", { "a.txt": "a" });
   const orchestrator = new Orchestrator(scratch);
@@ -109,7 +111,6 @@ Deno.test("the cards for children, at 300 px", async (t) => {
   });
 
   await t.step("the confirmation card marks the differences, and a typed id reaches the API", async () => {
-    await page.getByRole("combobox", { name: "Permission mode" }).selectOption("acceptEdits");
     const command = "echo 'int speed = 2;' > Player.cs";
     orchestrator.children = ({ step }) => step === 0 ? { tools: [{ name: "Bash", input: { command } }] } : undefined;
     answers = await ask(runAgents(["Tune the speed"], { harness: "claude", mode: "local" }), WAIT);

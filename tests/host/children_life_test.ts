@@ -91,7 +91,7 @@ Deno.test("a child's life", async (t) => {
     "worktrees keep edits apart; an unchanged one goes, and changed ones are kept or discarded",
     async () => {
       write(join(scratch.project, "uncommitted.txt"), "mine");
-      await session.call("session.setPermissionMode", { mode: "acceptEdits" });
+      write(join(scratch.home, ".claude/settings.json"), { permissions: { allow: ["Bash"] } });
       await session.call("children.setConfig", { config: { harness: "claude", worktree: true } });
       orchestrator.children = ({ prompt, step }) => {
         const command = `echo ${prompt} > shared.txt && touch "${prompt} 新.txt"`;

@@ -155,7 +155,7 @@ Deno.test("children on every harness and place", async (t) => {
     assert.deepEqual(tested.checkout, { branch: "release", commit, dirty: true });
     assert.ok(tested.harnesses.every(({ enabled }) => enabled));
 
-    await session.call("session.setPermissionMode", { mode: "acceptEdits" });
+    write(join(sshd.home, ".claude/settings.json"), { permissions: { allow: ["Bash"] } });
     await session.call("children.setConfig", { config: { harness: "claude", remote: "box" } });
     const command = "cp dirty.txt a.txt && rm gone.txt && touch '新 しい.txt'";
     orchestrator.children = ({ step }) => step === 0 ? { tools: [{ name: "Bash", input: { command } }] } : undefined;

@@ -4,7 +4,7 @@ import type { Environment } from "../../host.ts";
 import type { Checkout, ChildDetails } from "../../protocol/children.ts";
 import { dockError } from "../../protocol/problem.ts";
 
-/** Runs git in one folder, here or on a remote, and gives its output. */
+/** Runs git in one folder and gives its output. */
 export type Git = (...args: string[]) => Promise<string>;
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -22,9 +22,14 @@ export function localGit(cwd: string, env: Environment): Git {
   };
 }
 
+export const STATUS_ARGUMENTS = ["--no-optional-locks", "status", "--porcelain=v2", "--branch"];
+
 /** Gives nothing where there is no git, no repository or no commit. */
 export async function readCheckout(git: Git): Promise<Checkout | undefined> {
-  const status = await git("--no-optional-locks", "status", "--porcelain=v2", "--branch").catch(() => "");
+  return parseCheckout(await git(...STATUS_ARGUMENTS).catch(() => ""));
+}
+
+export function parseCheckout(status: string): Checkout | undefined {
   const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(status)?.[1];
   const branch = /^# branch\.head (?!\(detached\))(.+)$/m.exec(status)?.[1] ?? "";
   return commit ? { branch, commit, dirty: /^[12u?] /m.test(status) } : undefined;

@@ -25,6 +25,15 @@ interface Memory {
   fetching: Map<HarnessId, Promise<void>>;
 }
 
+export interface Inspection {
+  /** Absent for this machine. */
+  remote?: string;
+  harness?: HarnessId;
+  /** Takes nothing from memory. */
+  refresh?: boolean;
+  withoutCatalog?: boolean;
+}
+
 const POLICY_POLL_MS = 1000;
 
 /** Finds out what this machine and the saved remotes have, on demand, and publishes it. */
@@ -56,7 +65,7 @@ export class Places {
 
   /** Looks at a place afresh, and fetches the named harness's catalog unless it is known. Failures become state. */
   async inspect(
-    { remote, harness, refresh }: { remote?: string; harness?: HarnessId; refresh?: boolean },
+    { remote, harness, refresh, withoutCatalog }: Inspection,
   ): Promise<void> {
     const saved = this.savedRemote(remote);
     if (remote !== undefined && !saved) return;
@@ -65,14 +74,17 @@ export class Places {
       { definition: this.#definition(remote), catalogs: {}, fetching: new Map() };
     this.#memories.set(remote, memory);
 
-    await (memory.surveying ??= this.#survey(saved)
+    // Asking a remote what it has starts each of its CLIs, so a "yes" is remembered.
+    const { installed = [] } = memory.survey ?? {};
+    const stillTrue = !refresh && (harness ? installed.includes(harness) : installed.length > 0);
+    await (memory.surveying ??= this.#survey(saved, stillTrue ? installed : undefined)
       .catch((error): Survey => ({ installed: [], problem: toProblem(error) }))
       .then((survey) => {
         Object.assign(memory, { survey, surveying: undefined });
         this.#publish();
       }));
 
-    if (!harness || harness === "builtin") return;
+    if (!harness || harness === "builtin" || withoutCatalog) return;
     const mode = saved ? "remote" : "local";
     if (hidesLocalCodexModels({ harness, mode, modelId: "" }, this.#host.settings.values)) return;
     if (!this.#entries(memory.survey!, remote).some(({ id, enabled }) => id === harness && enabled)) return;
@@ -113,15 +125,17 @@ export class Places {
     for (const { path } of policyFiles(this.#host)) unwatchFile(path, this.#publish);
   }
 
-  async #survey(remote: Remote | undefined): Promise<Survey> {
+  async #survey(remote: Remote | undefined, known?: HarnessId[]): Promise<Survey> {
     const { project, env } = this.#host;
     if (!remote) {
       const installed = HARNESS_IDS.filter((id) => !whyNotInstalled(cliOf(id), this.locate(id)));
       return { installed, checkout: await readCheckout(localGit(project, env)) };
     }
+    const run = this.remoteRunner(remote);
+    if (known) return { installed: known, checkout: await readRemoteCheckout(run) };
     const [found, checkout] = await Promise.all([
       testRemote(remote, env),
-      readRemoteCheckout(this.remoteRunner(remote)),
+      readRemoteCheckout(run),
     ]);
     return { installed: HARNESS_IDS.filter((harness) => found.some(({ id }) => id === cliOf(harness))), checkout };
   }

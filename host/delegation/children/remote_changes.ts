@@ -1,5 +1,5 @@
 import type { Checkout } from "../../protocol/children.ts";
-import { readCheckout, splitPaths } from "./git.ts";
+import { parseCheckout, splitPaths, STATUS_ARGUMENTS } from "./git.ts";
 
 /** Runs a program in a remote's folder and gives its output. */
 export type RemoteRunner = (words: string[]) => Promise<string>;
@@ -11,8 +11,9 @@ export GIT_INDEX_FILE="$scratch/index"; git add -A . && git write-tree`;
 
 const NEWER_THAN_MARKER = `find . -type f -newer "$1" -print0; rm -f "$1"`;
 
-export function readRemoteCheckout(run: RemoteRunner): Promise<Checkout | undefined> {
-  return readCheckout((...args) => run(["git", ...args]));
+/** @throws {DockError} If the remote cannot be reached. */
+export async function readRemoteCheckout(run: RemoteRunner): Promise<Checkout | undefined> {
+  return parseCheckout(await run(["sh", "-c", 'git "$@" || true', "sh", ...STATUS_ARGUMENTS]));
 }
 
 /** Notes the state of a remote folder. The function returned lists the files that have changed since. */

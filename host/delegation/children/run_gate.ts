@@ -139,7 +139,7 @@ export class RunGate {
   async #check(config: RunConfig, { byUser }: { byUser: boolean }): Promise<void> {
     const { harness, modelId, mode } = config;
     const remote = mode === "remote" ? config.remote ?? "" : undefined;
-    await this.#places.inspect({ remote, harness: modelId ? harness : undefined });
+    await this.#places.inspect({ remote, harness, withoutCatalog: modelId === "" });
     if (harness === "builtin") await this.#host.catalog.ready();
 
     const { choices } = this;
