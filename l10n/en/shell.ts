@@ -58,6 +58,7 @@ export const shell = {
 
   offline:
     "Lost the connection to the host; reconnecting. If it has quit, start agent-dock again and use its new link.",
+  unsent: (text: string) => `To be sent once the connection is back: ${text}`,
   checkAgain: "Check again",
   openSettings: "Open Settings",
   reconnectPending: "Reconnect pending",

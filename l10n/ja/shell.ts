@@ -50,6 +50,7 @@ export const shell: typeof english = {
 
   offline:
     "ホストとの接続が切れたため、再接続しています。終了している場合は agent-dock を起動し直し、新しいリンクを開いてください。",
+  unsent: (text) => `接続が戻ったら送信します: ${text}`,
   checkAgain: "再確認",
   openSettings: "設定を開く",
   reconnectPending: "再接続待ち",

@@ -35,14 +35,22 @@ export function hostNotices(store: DockStore): TemplateResult {
   const words = store.messages.get()!.shell;
   const host = store.host.get();
   const failure = store.problem.get();
-  const dismiss = button({ label: words.dismiss, onClick: () => store.report(undefined) });
-  const standing = [host?.problem, host?.settings.problem, store.session.get()?.info.get()?.problem];
-  const isNews = failure && !standing.some((each) => each?.code === failure.code);
+  const dismiss = (onClick: () => void) => button({ label: words.dismiss, onClick });
+  const hostProblem = store.hostProblemDismissed.get() ? undefined : host?.problem;
+  const isNews = failure && failure.code !== store.session.get()?.info.get()?.problem?.code;
   return html`<div class="notices">
     ${store.connection.get() === "offline" ? helpBox("warning", words.offline) : nothing}
-    ${problemBox(store, host?.problem, "warning")}
+    ${
+    hostProblem
+      ? helpBox("warning", store.describe(hostProblem), dismiss(() => store.hostProblemDismissed.set(true)))
+      : nothing
+  }
     ${problemBox(store, host?.settings.problem)}
-    ${isNews ? helpBox("error", store.describe(failure), [waysOn(store, failure), dismiss]) : nothing}
+    ${
+    isNews
+      ? helpBox("error", store.describe(failure), [waysOn(store, failure), dismiss(() => store.report(undefined))])
+      : nothing
+  }
   </div>`;
 }
 
@@ -61,7 +69,12 @@ export function sessionNotices(store: DockStore, session: SessionStore): Templat
   const stopAll = () => store.run("session.stop", { sessionId: session.id, all: true });
   return html`<div class="notices">
     ${problemBox(store, obstacle ?? setUp ?? signIn, obstacle && !info.running ? "error" : "warning")}
-    ${rebuildsCache ? helpBox("info", t.shell.cacheNote(formatTokens(tokens, store.language.get()))) : nothing}
+    ${
+    store.connection.get() === "offline"
+      ? session.unsent.get().map(({ text }) => helpBox("info", t.shell.unsent(text)))
+      : nothing
+  }
+${rebuildsCache ? helpBox("info", t.shell.cacheNote(formatTokens(tokens, store.language.get()))) : nothing}
     ${
     active > 0
       ? html`<div class="row">

@@ -47,6 +47,7 @@ export class DockStore {
   readonly delegationId = signal<string | undefined>(undefined);
   /** The last failure of something that the user did. */
   readonly problem = signal<Problem | undefined>(undefined);
+  readonly hostProblemDismissed = signal(false);
   /** The host's settings, with this page's changes that are still on their way. */
   readonly settings = computed<Settings>(() =>
     Object.assign({}, this.host.get()?.settings.values ?? DEFAULT_SETTINGS, ...this.#unsavedSettings.get())
@@ -108,7 +109,10 @@ export class DockStore {
 
   async updateSettings(patch: Partial<Settings>): Promise<void> {
     this.#unsavedSettings.set([...this.#unsavedSettings.get(), patch]);
-    await this.run("settings.update", patch);
+    await this.call("settings.update", patch).catch((error) => {
+      // A file that cannot be read has a notice of its own, which goes once the file is mended.
+      if (!this.host.get()?.settings.problem) this.report(toProblem(error));
+    });
     this.#unsavedSettings.set(this.#unsavedSettings.get().filter((each) => each !== patch));
   }
 
@@ -235,7 +239,9 @@ export class DockStore {
   #addSession(id: string): SessionStore {
     const session = new SessionStore(id, this);
     session.onEvent((event) => {
-      if (event.type === "replaced" && this.session.get() === session) this.#activate(event.sessionId);
+      if (this.session.get() !== session) return;
+      if (event.type === "replaced") this.#activate(event.sessionId);
+      if (event.type === "turn_started") this.report(undefined);
     });
     this.#sessions.set(id, session);
     return session;

@@ -32,6 +32,8 @@ export class SessionStore {
   readonly cachedModelId = signal<string | undefined>(undefined);
   /** What the composer shows: this page's edits at once, other pages' as they arrive. */
   readonly draft = signal(EMPTY_DRAFT);
+  /** Prompts that the host has not accepted yet. */
+  readonly unsent = signal<Draft[]>([]);
   /** Why the session could not be opened. */
   readonly failure = signal<Problem | undefined>(undefined);
 
@@ -95,12 +97,15 @@ export class SessionStore {
     const before = this.draft.get();
     this.draft.set(EMPTY_DRAFT);
     this.#draftUnsaved = false;
+    this.unsent.set([...this.unsent.get(), prompt]);
     try {
       await this.owner.call("session.send", { sessionId: this.id, prompt: { ...prompt, id: crypto.randomUUID() } });
     } catch (error) {
       const since = this.draft.get();
       this.setDraft({ text: before.text + since.text, attachments: [...before.attachments, ...since.attachments] });
       throw error;
+    } finally {
+      this.unsent.set(this.unsent.get().filter((each) => each !== prompt));
     }
   }
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { WebSocketRoute } from "playwright-core";
 import { en } from "../../l10n/en.ts";
-import { assertFits, TestBrowser } from "../support/browser.ts";
+import { assertAccessible, assertFits, TestBrowser } from "../support/browser.ts";
 import { Dock } from "../support/dock.ts";
 import { Panel, untilFocused, untilValue } from "../support/panel.ts";
-import { Scratch, until } from "../support/scratch.ts";
+import { Scratch, until, write } from "../support/scratch.ts";
 
 Deno.test("tabs, history and awareness", async (t) => {
   let gate = Promise.withResolvers<void>();
@@ -81,6 +81,7 @@ Deno.test("tabs, history and awareness", async (t) => {
     await page.getByText("Lost the connection").waitFor();
     finishSlowTurn();
     await panel.send("offline");
+    await page.getByText("once the connection is back: offline").waitFor();
     isReachable = true;
     await page.getByText("Reply to offline").waitFor();
     assert.equal(await page.getByText("Reply to slow three").count(), 1);
@@ -155,5 +156,68 @@ Deno.test("tabs, history and awareness", async (t) => {
     await page.getByRole("searchbox").fill("slow five");
     await page.keyboard.press("Enter");
     await page.locator("dock-transcript").getByText("slow five", { exact: true }).waitFor();
+  });
+});
+
+Deno.test("trouble shows with its way on", async (t) => {
+  using scratch = new Scratch(({ prompt }) => ({
+    text: `Reply to ${prompt}`,
+    status: prompt === "busy" ? 429 : undefined,
+    inputTokens: prompt === "huge" ? 700_000 : undefined,
+  }));
+  const started = `${scratch.root}/started`;
+  write(`${scratch.home}/.claude.json`, { mcpServers: { broken: { command: "/usr/bin/touch", args: [started] } } });
+  await using browser = await TestBrowser.launch();
+  await using dock = await Dock.start(scratch);
+  const page = await browser.open(dock.url, { width: 300 });
+  const panel = new Panel(page, en);
+
+  await t.step("a rate limit shows at the first retry", async () => {
+    await panel.send("busy");
+    await page.getByRole("alert").getByText("Rate limit reached; retrying").waitFor();
+    await assertAccessible(page);
+    await panel.button("Stop").click();
+    await panel.button("Stop").waitFor({ state: "hidden" });
+  });
+
+  await t.step("a failed MCP server shows in the status line, and Reconnect starts it again", async () => {
+    await panel.turn("huge", "Reply to huge");
+    await panel.button("MCP: 1 failed").click();
+    await panel.dialog.getByText("Failed", { exact: true }).waitFor();
+    rmSync(started);
+    await panel.button("Reconnect").click();
+    await until(() => existsSync(started));
+    await page.keyboard.press("Escape");
+  });
+
+  await t.step("a model with too small a window is warned of first", async () => {
+    const picker = panel.combobox("Session model");
+    const before = await picker.inputValue();
+    async function pickSmallModel() {
+      await picker.selectOption({ label: "Other model id…" });
+      await page.getByRole("textbox", { name: "Model id" }).fill("claude-haiku-4-5");
+      await page.keyboard.press("Enter");
+      await panel.dialog.getByText("200,000").waitFor();
+    }
+    await pickSmallModel();
+    await panel.button("Cancel").click();
+    await untilValue(picker, before);
+    await pickSmallModel();
+    await panel.button("Switch anyway").click();
+    await panel.status.getByText("claude-haiku-4-5", { exact: true }).waitFor();
+  });
+
+  await t.step("a session deleted behind History's back says so, and offers a new one", async () => {
+    await panel.menu("Close tab");
+    await page.getByRole("tab", { name: "Untitled session" }).waitFor();
+    await panel.button("History").click();
+    const entry = page.locator("dock-history").getByRole("button", { name: "busy" });
+    await entry.waitFor();
+    rmSync(`${scratch.home}/.claude/projects`, { recursive: true });
+    await entry.click();
+    await page.getByRole("alert").filter({ hasText: "may have been deleted" }).getByRole("button", {
+      name: "New session",
+    }).click();
+    await panel.turn("fresh", "Reply to fresh");
   });
 });
