@@ -72,15 +72,19 @@ Deno.test("run waits for background subagents and the turn that they start", asy
 
 Deno.test("a subagent's fallback and failure show on its own record", async () => {
   using scratch = new Scratch((request) => {
-    if (request.prompt === "falls back" && request.model === OPUS) return { status: 404 };
+    if (request.prompt === "falls back" && request.model === SONNET) return { status: 404 };
     return request.prompt === "fails" ? { status: 401 } : obey(request);
   });
   scratch.env.CLAUDE_CODE_MAX_RETRIES = "0";
-  const { last, code } = await runCommand(scratch, ["run", "--json", calling(agent("falls back"), agent("fails"))]);
+  const { last, code } = await runCommand(scratch, [
+    "run",
+    "--json",
+    calling(agent("falls back", { model: "sonnet" }), agent("fails")),
+  ]);
   const [fellBack, failed] = ["falls back", "fails"].map((task) => last.delegations.find(({ name }) => name === task));
   const { model } = subagentRequest(scratch, "falls back");
-  assert.notEqual(model, OPUS);
-  assert.deepEqual([fellBack.modelId, fellBack.warning], [model, { code: "delegateFellBack", args: [OPUS, model] }]);
+  assert.notEqual(model, SONNET);
+  assert.deepEqual([fellBack.modelId, fellBack.warning], [model, { code: "delegateFellBack", args: [SONNET, model] }]);
   assert.deepEqual([failed.status, last.modelId, code], ["failed", OPUS, 0]);
 });
 

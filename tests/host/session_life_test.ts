@@ -60,7 +60,9 @@ Deno.test("denials, always-allow, questions and plans reach the model", async ()
   assert.match((await answering(question, { decision: "reply", answers: { "Which?": "Blue" } })).result, /Blue/);
 
   await session.call("session.setPermissionMode", { mode: "plan" });
-  const { request } = await answering({ name: "ExitPlanMode", input: { plan: "Step one" } }, {
+  await session.turn("make a plan");
+  write(/[^ "]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(scratch.api.requests.at(-1).body))[0], "Step one");
+  const { request } = await answering({ name: "ExitPlanMode", input: {} }, {
     decision: "allow",
     permissionMode: "acceptEdits",
   });
