@@ -4,12 +4,12 @@ import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { marked } from "marked";
 import { toMarkdown } from "../../host/sessions/history/markdown_export.ts";
-import { redact } from "../../host/sessions/history/redact.ts";
+import { redactor } from "../../host/sessions/history/redact.ts";
 import { terminalCommand } from "../../host/sessions/history/terminal_command.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder } from "../support/transcript.ts";
 
-Deno.test("toMarkdown keeps markup in titles, prompts and output as text, and closes a stopped code block", () => {
+Deno.test("toMarkdown keeps markup in titles, prompts and output as text, and closes a stopped code block", async () => {
   const markup = "<img src=x> ![a](http://127.0.0.1/a)";
   const items = [
     { kind: "prompt", id: "1", text: markup, attachments: [{ kind: "text", label: markup, text: "" }] },
@@ -17,20 +17,20 @@ Deno.test("toMarkdown keeps markup in titles, prompts and output as text, and cl
     { kind: "text", id: "3", text: "```ts\nconst stopped" },
     { kind: "prompt", id: "4", text: "next", attachments: [] },
   ];
-  const html = marked.parse(toMarkdown({ title: markup, items, delegations: [] }, "ja", {}));
+  const html = marked.parse(await toMarkdown({ title: markup, runs: [{ items }], delegations: [] }, "ja", {}));
   assert.doesNotMatch(html, /<img/);
   assert.deepEqual([...html.matchAll(/<h2>(.*)<\/h2>/g)].map(([, name]) => name), ["あなた", "Claude", "あなた"]);
 });
 
-Deno.test("toMarkdown leaves out a secret that escaping would otherwise disguise", () => {
+Deno.test("toMarkdown leaves out a secret that escaping would otherwise disguise", async () => {
   const secret = 'a_b*c"d-123456';
   const items = [{ kind: "tool", id: "1", name: "Fetch", input: { header: secret, file_path: secret } }];
-  const markdown = toMarkdown({ title: secret, items, delegations: [] }, "en", { MY_TOKEN: secret });
+  const markdown = await toMarkdown({ title: secret, runs: [{ items }], delegations: [] }, "en", { MY_TOKEN: secret });
   assert.doesNotMatch(markdown, /123456/);
   assert.match(markdown, /"header": "\[redacted\]"/);
 });
 
-Deno.test("redact removes keys by their shape, and leaves ordinary code alone", () => {
+Deno.test("redactor removes keys by their shape, and leaves ordinary code alone", () => {
   const random = "a1B2".repeat(8);
   const cases = [
     [`use sk-ant-api03-${random} now`, "use # now"],
@@ -41,9 +41,9 @@ Deno.test("redact removes keys by their shape, and leaves ordinary code alone", 
     [`export OTHER_API_KEY="${random}"`, 'export OTHER_API_KEY="#"'],
     [`-----BEGIN RSA PRIVATE KEY-----\n${random}\n-----END RSA PRIVATE KEY-----\nAfter it`, "#\nAfter it"],
   ];
-  for (const [text, expected] of cases) assert.equal(redact(text, {}, "#"), expected);
+  for (const [text, expected] of cases) assert.equal(redactor({}, "#")(text), expected);
   const code = "const token = readToken(); // true for task-list-item-checkbox-1 and npm_config_build_from_source";
-  assert.equal(redact(code, { USE_KEYRING: "true" }, "#"), code);
+  assert.equal(redactor({ USE_KEYRING: "true" }, "#")(code), code);
 });
 
 Deno.test("terminalCommand passes awkward paths through a real shell intact", () => {

@@ -1,5 +1,5 @@
 import { Pacer } from "../../harnesses/claude/transcript/pacer.ts";
-import { readPage } from "../../harnesses/claude/transcript/read_page.ts";
+import { readPage, readRuns } from "../../harnesses/claude/transcript/read_page.ts";
 import { oneLine, readLabel, TITLE_CHARACTERS, writeTitle } from "../../harnesses/claude/transcript/session_label.ts";
 import { findTranscript } from "../../harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../../harnesses/claude/transcript/stored_delegations.ts";
@@ -89,9 +89,9 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
         const { toMarkdown } = await import("./markdown_export.ts");
         const path = transcriptOf(sessionId);
         const session = host.sessions.loaded(sessionId);
-        const { items } = await readPage(path, { limit: Infinity, leaf: session?.leaf });
+        const runs = readRuns(path, { leaf: session?.leaf });
         const delegations = session?.view.delegations ?? await readDelegations(path);
-        return toMarkdown({ title: readLabel(path).title, items, delegations }, language, host.env);
+        return toMarkdown({ title: readLabel(path).title, runs, delegations }, language, host.env);
       },
       "history.terminalCommand": async ({ sessionId }) => {
         transcriptOf(sessionId);

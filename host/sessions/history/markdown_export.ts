@@ -3,14 +3,15 @@ import { en, type Messages } from "../../../l10n/en.ts";
 import { ja } from "../../../l10n/ja.ts";
 import type { Environment } from "../../host.ts";
 import type { Delegation } from "../../protocol/delegation.ts";
-import type { Item, ToolItem } from "../../protocol/items.ts";
+import type { Item, Page, ToolItem } from "../../protocol/items.ts";
 import { isLevel } from "../../protocol/models.ts";
 import { describeProblem } from "../../protocol/problem.ts";
-import { redact } from "./redact.ts";
+import { redactor } from "./redact.ts";
 
 export interface Conversation {
   title: string;
-  items: Item[];
+  /** The last run first, so that a long conversation is never held whole. */
+  runs: AsyncIterable<Page> | Iterable<Page>;
   delegations: Delegation[];
 }
 
@@ -32,28 +33,31 @@ function withFenceClosed(reply: string): string {
 
 class MarkdownWriter {
   readonly #messages: Messages;
-  readonly #env: Environment;
+  readonly #clean: (text: string) => string;
 
   constructor(messages: Messages, env: Environment) {
     this.#messages = messages;
-    this.#env = env;
+    this.#clean = redactor(env, messages.markdownExport.redacted);
   }
 
-  write({ title, items, delegations }: Conversation): string {
+  async write({ title, runs, delegations }: Conversation): Promise<string> {
     const { user, assistant } = this.#messages.markdownExport;
     const byTool = Map.groupBy(delegations, ({ toolId }) => toolId);
-    const blocks = items.flatMap((item, index) => [
-      item.kind === "prompt" ? `## ${user}` : items[index - 1]?.kind === "prompt" ? `## ${assistant}` : "",
-      ...this.#item(item),
-      ...(byTool.get(item.id) ?? []).flatMap((delegation) => this.#delegation(delegation, delegations)),
-    ]);
-    return `${
-      [`# ${this.#plain(title)}`, ...blocks].filter(Boolean).map((block) => this.#clean(block)).join("\n\n")
-    }\n`;
-  }
-
-  #clean(text: string): string {
-    return redact(text, this.#env, this.#messages.markdownExport.redacted);
+    const parts: string[] = [];
+    let following: Item | undefined;
+    for await (const { items } of runs) {
+      const blocks = items.flatMap((item, index) => {
+        const next = items[index + 1] ?? following;
+        const own = this.#item(item);
+        if (item.kind === "prompt") {
+          return [`## ${user}`, ...own, next && next.kind !== "prompt" ? `## ${assistant}` : ""];
+        }
+        return [...own, ...(byTool.get(item.id) ?? []).flatMap((each) => this.#delegation(each, delegations))];
+      });
+      if (items.length > 0) parts.push(this.#clean(`\n${blocks.filter(Boolean).join("\n\n")}\n`));
+      following = items[0] ?? following;
+    }
+    return [...parts, `# ${this.#plain(title)}\n`].reverse().join("");
   }
 
   /** One line that a renderer shows as it is. Escaping would disguise a secret, so secrets go first. */
@@ -115,6 +119,6 @@ class MarkdownWriter {
 }
 
 /** A conversation as Markdown, with no token or key in it. */
-export function toMarkdown(conversation: Conversation, language: "en" | "ja", env: Environment): string {
+export function toMarkdown(conversation: Conversation, language: "en" | "ja", env: Environment): Promise<string> {
   return new MarkdownWriter({ en, ja }[language], env).write(conversation);
 }

@@ -15,10 +15,11 @@ const KEY_SHAPES = [
   /(?<=(?:API_KEY|_TOKEN|_SECRET|PASSWORD)(?:=["']?|": ?"))[\w.~+/=-]{8,}/g,
 ];
 
-/** Replaces the secrets in the environment, and anything shaped like a well-known key, with `mark`. */
-export function redact(text: string, env: Environment, mark: string): string {
+/** Gives a function that replaces the secrets in the environment, and what is shaped like a key, with `mark`. */
+export function redactor(env: Environment, mark: string): (text: string) => string {
   const secrets = Object.entries(env)
     .flatMap(([name, value]) => SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET ? value : [])
     .sort((a, b) => b.length - a.length);
-  return [...secrets, ...KEY_SHAPES].reduce<string>((rest, secret) => rest.replaceAll(secret, mark), text);
+  const patterns = [...secrets, ...KEY_SHAPES];
+  return (text) => patterns.reduce<string>((rest, secret) => rest.replaceAll(secret, mark), text);
 }

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 
 const SLICE_MS = 8;
 
@@ -11,7 +11,8 @@ export class Pacer {
   }
 
   async pause(): Promise<void> {
-    await setImmediate();
+    // A timer, since a request needs several turns of the event loop, and an immediate would allow it only one.
+    await delay(1);
     this.#sliceStart = performance.now();
   }
 }
