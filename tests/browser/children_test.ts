@@ -42,9 +42,6 @@ Deno.test("the cards for children, at 300 px", async (t) => {
 
   await t.step("a remote is saved in Settings, and its test says which harnesses it has", async () => {
     await button(page, "Settings").click();
-    await page.locator("summary", { hasText: en.children.remotes }).evaluate((summary) =>
-      summary.closest("details")!.open = true
-    );
     await button(page, "New remote").click();
     await page.keyboard.type("box\tbox\t/missing\t");
     await page.keyboard.press("Enter");

@@ -128,11 +128,13 @@ Deno.test("a child's life", async (t) => {
     await until(() => scratch.api.requests.some(({ prompt, step }) => prompt === "cut off" && step === 1));
     const { id } = childNamed(session, "cut off");
     await until(() => session.view.delegateItems[id].some((item) => item.kind === "tool" && item.result));
-    await session.call("session.fork");
+    const fork = await session.client.session((await session.call("session.fork")).sessionId);
     await runCommand(scratch, ["show", session.id]);
-    assert.equal(childNamed(session, "cut off").child!.worktree!.state, "open");
+    const { state, hostPid } = childNamed(fork, "cut off").child!.worktree!;
+    assert.equal(state, "open");
     const before = session.view;
-    await dock.stop("SIGKILL");
+    process.kill(hostPid, "SIGKILL");
+    await dock.stop();
     await noProcessLeft(scratch.home);
 
     dock = await Dock.start(scratch);

@@ -109,7 +109,7 @@ export class Child {
   async #work(): Promise<AgentReport> {
     const { config, level } = this.#launch;
     const { id, name, task, child, status } = this.#record;
-    if (status === "queued") this.#update({ status: "running", startedAt: Date.now() });
+    if (status === "queued") this.#update({ status: "running" });
 
     // The parent may have lost rights while this child queued.
     const denyRules = [...new Set([...this.#launch.denyRules, ...await this.#session.denyRules()])];
