@@ -1,6 +1,7 @@
+import { setTimeout as delay } from "node:timers/promises";
 import type { Probe } from "../harnesses/claude/probe.ts";
 import type { Host } from "../host.ts";
-import type { Catalog } from "../protocol/models.ts";
+import type { Catalog, ModelEntry } from "../protocol/models.ts";
 import { toProblem } from "../protocol/problem.ts";
 import { HOOK_MODELS } from "./subagent_choice.ts";
 
@@ -9,6 +10,19 @@ export type CatalogReport = Omit<Catalog, "hookModels" | "refreshing" | "problem
 
 /** A probe is kept this long after its last use, since previews come in bursts while settings change. */
 const PROBE_LINGER_MS = 1000;
+const PAGE_LOAD_MS = 600;
+
+/** A session's CLI lists that session's model too, even in place of its alias. Other sessions must not see that. */
+function sharedModels(reported: ModelEntry[], known: ModelEntry[], sessionModel: string | undefined): ModelEntry[] {
+  if (sessionModel === undefined || known.length === 0) return reported;
+  return reported.flatMap((model) => {
+    if (known.some(({ id }) => id === model.id)) return model;
+    const displaced = known.find(({ id, resolvedId }) =>
+      resolvedId === model.resolvedId && !reported.some((each) => each.id === id)
+    );
+    return displaced ?? (model.id === sessionModel || model.id === model.resolvedId ? [] : model);
+  });
+}
 
 /** The project's models and agent types: cached, and renewed by whatever CLI starts next. */
 export class CatalogService {
@@ -31,10 +45,14 @@ export class CatalogService {
     return this.#current;
   }
 
-  /** The one way in which the catalog changes, whether a probe or a session reports. */
-  accept(report: CatalogReport): void {
+  /** The one way in which the catalog changes, whether a probe reports or a session on `sessionModel`. */
+  accept(report: CatalogReport, sessionModel?: string): void {
     this.#isFresh = true;
-    this.#update({ ...report, problem: undefined });
+    this.#update({
+      ...report,
+      models: sharedModels(report.models, this.#current.models, sessionModel),
+      problem: undefined,
+    });
     const { hookModels: _hook, refreshing: _refreshing, problem: _problem, ...cached } = this.#current;
     this.#host.records.putOrReport("catalog", this.#host.project, "claude", cached);
   }
@@ -47,6 +65,12 @@ export class CatalogService {
   /** Refreshes unless a CLI has reported since the host started. */
   async ready(): Promise<void> {
     if (!this.#isFresh) await this.refresh();
+  }
+
+  /** The same for a page that has just opened, which first gets the machine to itself if the cache can fill its pickers. */
+  async readySoon(): Promise<void> {
+    if (this.#current.models.length > 0) await delay(PAGE_LOAD_MS);
+    if (!this.#closing.signal.aborted) await this.ready();
   }
 
   /** Lends the probe, to one caller at a time. */

@@ -41,6 +41,8 @@ export interface SessionInfo {
   reconnectPending: boolean;
   /** Accepted prompts that have not gone to the CLI yet. */
   queue: Prompt[];
+  /** How often the host has put prompts back into the draft. */
+  draftReturns?: number;
   /** Keyed by model id; emptied by a model switch. */
   lastTurnUsage: Record<string, Usage>;
   /** The whole session by model id, subagents included and children left out. */

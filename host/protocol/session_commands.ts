@@ -9,6 +9,8 @@ import { modelIdSchema, settingsSchema } from "./settings.ts";
 
 const sessionId = z.guid();
 const session = z.object({ sessionId });
+/** The `draftReturns` that the client knew of. What came back to the draft since then is kept, not overwritten. */
+const seenReturns = z.optional(z.int());
 
 /** A place in a session's numbered events. The epoch changes when the host loads the session anew. */
 const positionSchema = z.object({ epoch: z.string(), seq: z.int() });
@@ -36,10 +38,12 @@ export const sessionCommands = {
   /** Starts the CLI ahead of a prompt. */
   "session.warm": returning()(session),
   /** Accepts the prompt and empties the draft. During a turn it queues. */
-  "session.send": returning()(z.object({ sessionId, prompt: promptSchema })),
+  "session.send": returning()(z.object({ sessionId, prompt: promptSchema, seenReturns })),
   "session.editQueued": returning()(z.object({ sessionId, promptId: z.uuid(), text: z.string() })),
   "session.withdraw": returning()(z.object({ sessionId, promptId: z.uuid() })),
-  "session.saveDraft": returning()(z.object({ sessionId, draft: draftSchema, author: z.optional(z.string()) })),
+  "session.saveDraft": returning()(
+    z.object({ sessionId, draft: draftSchema, author: z.optional(z.string()), seenReturns }),
+  ),
   /** Stops the turn and returns queued prompts to the draft. Background delegates go on unless `all` is set. */
   "session.stop": returning()(z.object({ sessionId, all: z.optional(z.boolean()) })),
   "session.answer": returning()(z.object({ sessionId, approvalId: z.string(), answer: answerSchema })),

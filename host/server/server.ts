@@ -39,10 +39,9 @@ export function startServer({ port, allowedOrigins, panelFolder, host }: ServerO
       return response;
     }
     const response = await servePanelFile(panelFolder, url);
-    if (isAsset) return response;
-    // The page's socket follows in a moment.
-    setTimeout(host);
-    response.headers.set("set-cookie", assetCookie(rules, assetKey));
+    // A browser that loads the page's scripts opens its socket next.
+    if (isAsset) setTimeout(host);
+    else response.headers.set("set-cookie", assetCookie(rules, assetKey));
     return response;
   }
 

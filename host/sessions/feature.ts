@@ -53,7 +53,7 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
 
   return {
     clientConnected: () =>
-      void host.catalog.ready().then(() => sessions.all().forEach(({ selection }) => selection.publish())),
+      void host.catalog.readySoon().then(() => sessions.all().forEach(({ selection }) => selection.publish())),
     handlers: {
       "session.create": async () => inNewTab(await untouchedSession() ?? await sessions.create()),
       "session.open": async ({ sessionId, after }, client) => {
@@ -69,10 +69,10 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
       "session.close": ({ sessionId }) => sessions.close(sessionId),
       "session.seen": ({ sessionId }) => sessions.tabs.seen(sessionId),
       "session.warm": on((session) => session.link.warm()),
-      "session.send": on((session, { prompt }) => submit(session, prompt)),
+      "session.send": on((session, { prompt, seenReturns }) => submit(session, prompt, seenReturns)),
       "session.editQueued": inOrder((session, { promptId, text }) => session.outbox.changeQueued(promptId, text)),
       "session.withdraw": inOrder((session, { promptId }) => session.outbox.changeQueued(promptId)),
-      "session.saveDraft": inOrder((session, { draft, author }) => session.outbox.saveDraft(draft, author)),
+      "session.saveDraft": inOrder((session, { draft, ...origin }) => session.outbox.saveDraft(draft, origin)),
       "session.stop": on(async (session, { all }) => {
         const delegates = all ? session.view.delegations.filter(isActive) : [];
         await session.turns.stop();

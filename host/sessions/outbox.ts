@@ -13,6 +13,8 @@ interface Contents {
   sent?: Prompt;
   /** The latest accepted ids, to know a prompt that a client sends again. */
   acceptedIds: string[];
+  /** What the host last put back into the draft, and how many times it has done so. */
+  returned?: { count: number; draft: Draft };
 }
 
 export const EMPTY_DRAFT: Draft = { text: "", attachments: [] };
@@ -56,20 +58,21 @@ export class Outbox {
     this.#show(this.#contents);
   }
 
-  saveDraft(draft: Draft, author?: string): void {
-    this.#save({ draft }, author);
+  saveDraft(draft: Draft, { author, seenReturns }: { author?: string; seenReturns?: number } = {}): void {
+    const kept = this.#withUnseen(draft, seenReturns);
+    this.#save({ draft: kept }, kept === draft ? author : undefined);
   }
 
   /**
    * Takes a prompt out of the draft and into the queue, or straight into `sent` where it starts a turn now.
    * @throws {DockError} If it is past a limit or cannot be stored; the draft then stays.
    */
-  accept(prompt: Prompt, startsNow: boolean): void {
+  accept(prompt: Prompt, startsNow: boolean, seenReturns?: number): void {
     checkPrompt(prompt);
     if (this.queue.length >= LIMITS.queuedPrompts) throw dockError("queueFull", LIMITS.queuedPrompts);
     const acceptedIds = [...this.#contents.acceptedIds, prompt.id].slice(-KEPT_IDS);
     // Under `run` the draft is some page's, and has nothing to do with this prompt.
-    const draft = this.#host.attended ? EMPTY_DRAFT : this.#contents.draft;
+    const draft = this.#host.attended ? this.#withUnseen(EMPTY_DRAFT, seenReturns) : this.#contents.draft;
     this.#save({ draft, acceptedIds, ...startsNow ? { sent: prompt } : { queue: [...this.queue, prompt] } });
   }
 
@@ -95,18 +98,29 @@ export class Outbox {
 
   /** Puts what waits back before the draft, where nothing runs without the user's word. */
   returnToDraft({ includingSent }: { includingSent: boolean }): void {
-    const { sent, queue, draft } = this.#contents;
-    const returned = includingSent && sent ? [sent, ...queue] : queue;
-    if (returned.length === 0) return;
+    const { sent, queue } = this.#contents;
+    const waiting = includingSent && sent ? [sent, ...queue] : queue;
+    if (waiting.length === 0) return;
     this.#note({
       queue: [],
-      draft: this.#host.attended ? joined([...returned, draft]) : draft,
       ...includingSent && { sent: undefined },
+      ...this.#host.attended && this.#returning(joined(waiting)),
     });
   }
 
   putBeforeDraft(draft: Draft): void {
-    this.#note({ draft: joined([draft, this.#contents.draft]) });
+    this.#note(this.#returning(draft));
+  }
+
+  #returning(draft: Draft): Partial<Contents> {
+    const count = (this.#contents.returned?.count ?? 0) + 1;
+    return { draft: joined([draft, this.#contents.draft]), returned: { count, draft } };
+  }
+
+  /** A call that was on its way during a crash knows nothing of the prompts that came back, and must not wipe them. */
+  #withUnseen(draft: Draft, seenReturns = Infinity): Draft {
+    const { returned } = this.#contents;
+    return returned && seenReturns < returned.count ? joined([returned.draft, draft]) : draft;
   }
 
   #save(patch: Partial<Contents>, author?: string): void {
@@ -122,6 +136,7 @@ export class Outbox {
   #show(patch: Partial<Contents>, author?: string): void {
     this.#contents = { ...this.#contents, ...patch };
     if (patch.draft) this.#session.emit({ type: "draft", draft: patch.draft, author });
+    if (patch.returned) this.#session.updateInfo({ draftReturns: patch.returned.count });
     if (patch.queue) this.#session.updateInfo({ queue: patch.queue });
   }
 }

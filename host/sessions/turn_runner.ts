@@ -27,7 +27,7 @@ export class TurnRunner {
   }
 
   /** Returns once the prompt is stored. One that was accepted before is ignored. */
-  async accept(typed: Prompt): Promise<void> {
+  async accept(typed: Prompt, seenReturns?: number): Promise<void> {
     const { outbox } = this.#session;
     if (outbox.has(typed.id)) return;
     const attachments = await Promise.all(
@@ -35,7 +35,7 @@ export class TurnRunner {
     );
     const prompt = { ...typed, attachments };
     const startsNow = !this.#running;
-    outbox.accept(prompt, startsNow);
+    outbox.accept(prompt, startsNow, seenReturns);
     if (startsNow) void this.#run(prompt, true);
   }
 

@@ -4,10 +4,10 @@ import type { Prompt } from "../protocol/prompt.ts";
 import type { Session } from "./session.ts";
 
 /** Sends a prompt. `/model` and `/effort` do what the header does, since the CLI would not remember them. */
-export function submit(session: Session, prompt: Prompt): Promise<void> {
+export function submit(session: Session, prompt: Prompt, seenReturns?: number): Promise<void> {
   return session.inOrder(async () => {
     const [, command, value = ""] = /^\/(model|effort)\s+(\S+)$/.exec(prompt.text.trim()) ?? [];
-    if (!command) return await session.turns.accept(prompt);
+    if (!command) return await session.turns.accept(prompt, seenReturns);
 
     if (command === "model") await session.selection.setModel(value);
     else {
@@ -16,6 +16,6 @@ export function submit(session: Session, prompt: Prompt): Promise<void> {
       if (!level && word !== "auto") throw dockError("unknownLevel", value, [...HOOK_LEVELS, "auto"].join(", "));
       await session.selection.setLevel(level);
     }
-    session.outbox.saveDraft({ text: "", attachments: prompt.attachments });
+    session.outbox.saveDraft({ text: "", attachments: prompt.attachments }, { seenReturns });
   });
 }

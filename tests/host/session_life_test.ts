@@ -93,6 +93,12 @@ Deno.test("prompts queue during a turn, can be changed, run once, and return to 
   await session.call("session.stop");
   await session.idle();
   assert.deepEqual([session.view.draft.text, session.view.info.queue], [Array(50).fill("later").join("\n\n"), []]);
+
+  const draft = { text: "typed meanwhile", attachments: [] };
+  await session.call("session.saveDraft", { draft, seenReturns: 0 });
+  assert.match(session.view.draft.text, /later\n\ntyped meanwhile$/);
+  await session.call("session.saveDraft", { draft, seenReturns: session.view.info.draftReturns });
+  assert.deepEqual(session.view.draft, draft);
 });
 
 for (const victim of ["command", "host"]) {

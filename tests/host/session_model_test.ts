@@ -167,3 +167,16 @@ Deno.test("the context meter is the parent's own, and a smaller window is warned
   await session.call("session.setModel", { model: "claude-haiku-4-5", confirmed: true });
   assert.partialDeepStrictEqual(session.view.info, { thinkingLevel: "omit", context: { window: 200_000 } });
 });
+
+Deno.test("a session's own model does not change the catalog that all sessions share", async () => {
+  using scratch = new Scratch();
+  const { last } = await runCommand(scratch, ["run", "--json", "--model", "fable", "first"]);
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  await client.call("catalog.refresh", {});
+  const { models } = client.state.catalog;
+  await (await client.session(last.sessionId)).turn("resumed");
+  await client.call("settings.update", { model: "provider/own-model" });
+  assert.equal((await ask(scratch, await client.session())).split("/")[1], "own-model");
+  assert.deepEqual(client.state.catalog.models, models);
+});

@@ -186,7 +186,7 @@ export class ClaudeConnection {
     });
     const start = await this.#cli.started(signal);
     this.#signedIn = isSignedIn(start);
-    catalog.accept(catalogReport(start));
+    catalog.accept(catalogReport(start), choice.model);
     if (start.current_permission_mode) this.#session.selection.modeReported(start.current_permission_mode);
     void this.#read();
     this.#reportMcpServers();
