@@ -9,7 +9,7 @@ import css from "../../styles/history/history.css?inline";
 import { badge, button, hint, iconButton, textField } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { entryAfterKey, isKey } from "../kit/keys.ts";
-import { renameSession } from "../shell/session_actions.ts";
+import { loadActions } from "../shell/load_actions.ts";
 import { formatMoment } from "../state/format.ts";
 import { StoreElement } from "../state/store_element.ts";
 
@@ -33,7 +33,9 @@ export class DockHistory extends StoreElement {
 
   override willUpdate(): void {
     const { history, tabs } = this.store.host.get()!;
-    const basis = JSON.stringify([this.#filter.get(), history, tabs]);
+    const filter = this.#filter.get();
+    // A search finds more as the index grows, and a tab that has a title is a session that may have changed.
+    const basis = JSON.stringify([filter, filter.query && history, tabs.filter(({ title }) => title)]);
     if (basis !== this.#basis) this.#reload();
     this.#basis = basis;
   }
@@ -71,6 +73,11 @@ export class DockHistory extends StoreElement {
     if (first) this.store.openSession(first.id);
   }
 
+  async #rename(entry: HistoryEntry): Promise<void> {
+    await (await loadActions()).renameSession(this, entry);
+    this.#reload();
+  }
+
   async #archive({ id, archived }: HistoryEntry): Promise<void> {
     await this.store.run("history.archive", { sessionId: id, archived: !archived });
     this.#searchField.focus({ preventScroll: true });
@@ -101,7 +108,7 @@ export class DockHistory extends StoreElement {
       iconButton({
         label: t.shell.rename,
         icon: renameIcon,
-        onClick: () => renameSession(this, entry).then(() => this.#reload()),
+        onClick: () => this.#rename(entry),
       })
     }
       ${
@@ -154,13 +161,13 @@ export class DockHistory extends StoreElement {
           onClick: () => this.#narrow({ archived: !archived }),
         })}
       </div>
+      <div class="entries" @keydown=${this.#handleKey}>${this.#renderEntries()}</div>
       ${indexing
         ? html`<label class="toolbar hint">
         ${words.indexing(indexing.done, indexing.total)}
         <progress class="grow" max=${indexing.total} value=${indexing.done}></progress>
       </label>`
         : nothing}
-      <div class="entries" @keydown=${this.#handleKey}>${this.#renderEntries()}</div>
     `;
   }
 }

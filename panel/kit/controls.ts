@@ -1,7 +1,7 @@
 // Unity's editor controls as native elements, styled by `styles/kit/controls.css`.
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { unsafeHTML } from "lit/directives/unsafe-html.js";
+import { html as staticHtml, unsafeStatic } from "lit/static-html.js";
 import infoIcon from "lucide-static/icons/info.svg?raw";
 import errorIcon from "lucide-static/icons/octagon-alert.svg?raw";
 import warningIcon from "lucide-static/icons/triangle-alert.svg?raw";
@@ -12,7 +12,8 @@ export const SEVERITY_ICONS: Record<Severity, string> = { info: infoIcon, warnin
 
 /** A decorative icon from bundled SVG source. Classes: a severity, `success`, `spin`. */
 export function icon(svg: string, classes = ""): TemplateResult {
-  return html`<span class="icon ${classes}" aria-hidden="true">${unsafeHTML(svg)}</span>`;
+  // As part of the template, each icon is parsed once however often it shows.
+  return staticHtml`<span class="icon ${classes}" aria-hidden="true">${unsafeStatic(svg)}</span>`;
 }
 
 export interface ButtonOptions {

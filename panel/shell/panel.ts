@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import css from "../../styles/shell/panel.css?inline";
 import "../chat/chat.ts";
@@ -32,6 +32,7 @@ export class DockPanel extends RootElement {
   #watchingAttention?: Promise<void>;
   #seenId?: string;
   #shown = "";
+  #hasShownChat = false;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -49,8 +50,18 @@ export class DockPanel extends RootElement {
     this.#listening?.abort();
   }
 
+  override shouldUpdate(changed: PropertyValues): boolean {
+    // Neither of these needs to wait for the language.
+    if (changed.has("store")) this.store?.showSessions();
+    if (changed.has("standalone") && this.standalone && location.hash === "#history") {
+      this.store.view.set("history");
+      withHistory(nothing);
+    }
+    return super.shouldUpdate(changed);
+  }
+
   override willUpdate(): void {
-    this.store.showSessions();
+    this.#hasShownChat ||= this.store.view.get() === "chat";
   }
 
   override updated(): void {
@@ -184,7 +195,7 @@ ${store.host.get()!.editor?.unity ? withUnityBar(html`<dock-unity-bar .store=${s
       ${session ? html`<dock-header .store=${store} .session=${session}></dock-header>` : nothing}
       ${hostNotices(store)}
       <div class="body">
-        ${session ? keyed(session, this.#renderChat(session)) : this.#renderUnopened(active)}
+        ${session && this.#hasShownChat ? keyed(session, this.#renderChat(session)) : this.#renderUnopened(active)}
         ${this.#renderView()}
       </div>
       ${session ? html`<dock-status-line .store=${store} .session=${session}></dock-status-line>` : nothing}

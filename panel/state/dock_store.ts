@@ -74,6 +74,8 @@ export class DockStore {
       },
       onDrop: () => this.#drop(),
     });
+    // The settings arrive later, and seldom name another language than this.
+    if (!this.messages.get()) loadMessages(this.#wantedLanguage());
   }
 
   /** Keeps all state; a later `connect` catches up. */
@@ -247,12 +249,14 @@ export class DockStore {
     return session;
   }
 
+  #wantedLanguage(): Language {
+    return resolveLanguage(this.#overrides.get().language ?? this.settings.get().language, navigator.languages);
+  }
+
   async #loadLanguage(): Promise<void> {
-    const wanted = (): Language =>
-      resolveLanguage(this.#overrides.get().language ?? this.settings.get().language, navigator.languages);
-    const language = wanted();
+    const language = this.#wantedLanguage();
     if (language === this.#wording.get()?.language) return;
     const messages = await loadMessages(language);
-    if (language === wanted()) this.#wording.set({ language, messages });
+    if (language === this.#wantedLanguage()) this.#wording.set({ language, messages });
   }
 }

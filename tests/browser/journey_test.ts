@@ -149,9 +149,8 @@ Deno.test("a person picks models, holds a conversation, quits and resumes it", a
     await dock.stop();
     await page.getByText("Lost the connection").waitFor();
     await using again = await Dock.start(scratch);
-    await page.goto(again.url);
+    await page.goto(`${again.url}#history`);
     await untilValue(panel.combobox("Session model"), "opus");
-    await panel.button("History").click();
     await page.locator("dock-history").getByRole("button", { name: "write" }).click();
     await untilValue(panel.combobox("Session model"), "haiku");
     await untilValue(panel.combobox("Permission mode"), "acceptEdits");
