@@ -27,7 +27,7 @@ export type RunChange =
 
 export type ModelOption =
   | { kind: "default" }
-  | { kind: "model"; id: string; displayName: string }
+  | { kind: "model"; id: string }
   | { kind: "other" };
 
 export function startEdit(config: RunConfig): RunEdit {
@@ -72,7 +72,7 @@ export function applyChange(edit: RunEdit, change: RunChange, choices: RunChoice
       return isKnownModel(chosen, choices) ? startEdit(chosen) : edit;
     }
     case "typedModel":
-      return config.harness === "claude" ? { typing: true, config: { ...config, modelId: change.text } } : edit;
+      return runsClaudeCode(config.harness) ? { typing: true, config: { ...config, modelId: change.text } } : edit;
     case "worktree": {
       const { worktree: _, ...rest } = config;
       return { ...edit, config: change.worktree && config.mode === "local" ? { ...rest, worktree: true } : rest };
@@ -84,15 +84,15 @@ export function applyChange(edit: RunEdit, change: RunChange, choices: RunChoice
 export function modelOptions(edit: RunEdit, choices: RunChoices): ModelOption[] {
   const config = editedConfig(edit, choices);
   const offered = offeredModels(config, choices) ?? [];
-  const options: ModelOption[] = offered.map(({ id, displayName }) => ({ kind: "model", id, displayName }));
+  const options: ModelOption[] = offered.map(({ id }) => ({ kind: "model", id }));
   if (config.harness !== "builtin" || offered.length === 0 || config.modelId === "") {
     options.unshift({ kind: "default" });
   }
   const ownModel = config.harness === "builtin" && offered.length > 0 ? choices.sessionModel : "";
   for (const id of new Set([ownModel, edit.typing ? "" : config.modelId])) {
-    if (id && !offered.some((model) => model.id === id)) options.push({ kind: "model", id, displayName: id });
+    if (id && !offered.some((model) => model.id === id)) options.push({ kind: "model", id });
   }
-  if (config.harness === "claude" && (offered.length > 0 || edit.typing)) options.push({ kind: "other" });
+  if (runsClaudeCode(config.harness) && (offered.length > 0 || edit.typing)) options.push({ kind: "other" });
   return options;
 }
 

@@ -43,7 +43,10 @@ Deno.test("the cards for children, at 300 px", async (t) => {
   await t.step("a remote is saved in Settings, and its test says which harnesses it has", async () => {
     await button(page, "Settings").click();
     await button(page, "New remote").click();
-    await page.keyboard.type("box\tbox\t/missing\t");
+    for (const text of ["box", "box", "/missing"]) {
+      await page.keyboard.type(text);
+      await page.keyboard.press("Tab");
+    }
     await page.keyboard.press("Enter");
     await page.getByRole("alert").filter({ hasText: "/missing" }).waitFor();
     await page.getByRole("textbox", { name: "Folder", exact: true }).fill(sshd.remote.folder);
@@ -65,7 +68,7 @@ Deno.test("the cards for children, at 300 px", async (t) => {
     assert.equal(new Set(icons).size, 4);
     assert.deepEqual([await harness.inputValue(), await model.inputValue()], ["builtin", "opus"]);
     const header = await optionsOf(combobox(page, "Session model"));
-    assert.deepEqual((await optionsOf(model)).slice(1), header.slice(1, 5));
+    assert.deepEqual(await optionsOf(model), header.filter((name) => !name.includes("(claude-")));
     await page.getByText("Your forced subagent model (haiku) does not cover children.").waitFor();
   });
 

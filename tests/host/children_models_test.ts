@@ -64,12 +64,14 @@ Deno.test("children on every harness and place", async (t) => {
 
   const cells: [HarnessId, string | undefined, string, string][] = [
     ["builtin", undefined, "", "claude-fable-5-2"],
+    ["builtin", undefined, "default", "claude-opus-5-6"],
     ["builtin", undefined, "haiku", "claude-haiku-5-5"],
     ["builtin", "box", "", "claude-fable-5-2"],
     ["builtin", "box", "haiku", "claude-haiku-5-5"],
     ["claude", undefined, "", "claude-opus-5-6"],
     ["claude", undefined, "haiku", "claude-haiku-5-5"],
     ["claude", "box", "", "claude-sonnet-5-6"],
+    ["claude", "box", "default", "claude-opus-5-6"],
     ["claude", "box", "haiku", "claude-haiku-5-5"],
     ["codex", undefined, "", localCodex],
     ["codex", undefined, chosenCodex, chosenCodex],

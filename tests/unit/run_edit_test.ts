@@ -66,8 +66,8 @@ Deno.test("a chosen harness that becomes disabled stays chosen, with the reason,
 });
 
 Deno.test("Built-in offers the header's models, here and on a remote", () => {
-  assert.deepEqual(listed(on("builtin", "opus")), ["default", "opus", "haiku"]);
-  assert.deepEqual(listed(on("builtin", "opus", "box")), ["default", "opus", "haiku"]);
+  assert.deepEqual(listed(on("builtin", "opus")), ["default", "opus", "haiku", "<other>"]);
+  assert.deepEqual(listed(on("builtin", "opus", "box")), ["default", "opus", "haiku", "<other>"]);
 });
 
 Deno.test("Claude Code offers Default model, its catalog, then a typed id", () => {
@@ -96,11 +96,11 @@ Deno.test("a change of place resets a model that is unavailable there, and keeps
   assert.equal(modelAfter(on("claude", "haiku"), { type: "place", remote: "box" }, notOwn), "");
 });
 
-Deno.test("Gemini CLI offers Default model, then its models by display name and raw id", () => {
+Deno.test("Gemini CLI offers Default model, then its models by raw id", () => {
   assert.deepEqual(modelOptions(on("gemini"), CHOICES), [
     { kind: "default" },
-    { kind: "model", id: "auto", displayName: "AUTO" },
-    { kind: "model", id: "flash", displayName: "FLASH" },
+    { kind: "model", id: "auto" },
+    { kind: "model", id: "flash" },
   ]);
   assert.equal(modelAfter(on("gemini"), { type: "model", modelId: "flash" }), "flash");
 });
@@ -202,7 +202,7 @@ Deno.test("after any edits, what can launch has an enabled harness and a model o
     assert.ok(harnessOptions(config, choices).find(({ id }) => id === config.harness)!.enabled);
     assert.ok(!(config.worktree && config.mode === "remote"));
     const valid = {
-      builtin: ["default", "opus", "haiku"],
+      builtin: ["default", "opus", "haiku", "typed-id"],
       claude: ["", "opus", "haiku", "typed-id"],
       codex: ["", ...(offeredModels(config, choices) ?? []).map(({ id }) => id)],
       gemini: ["", "auto", "flash"],

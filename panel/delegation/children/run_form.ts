@@ -24,11 +24,9 @@ import css from "../../../styles/delegation/children/run_form.css?inline";
 import { button, type Choice, field, helpBox, hint, iconButton, popup, textField, toggle } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { SessionElement } from "../../state/store_element.ts";
+import { OTHER_MODEL } from "../../settings/choices.ts";
 import { harnessSelect } from "./harness_select.ts";
-import { checkoutLabel, configLabels } from "./labels.ts";
-
-/** No model id holds a control character. */
-const OTHER_MODEL = "\u0001other";
+import { checkoutLabel, configLabels, modelLabel } from "./labels.ts";
 
 /**
  * The pickers for a run config, shared by both cards and the bar. Fires `accept`, with the config as its detail,
@@ -99,12 +97,6 @@ export class RunForm extends SessionElement {
     this.renderRoot.querySelector<HTMLElement>(".model-id")?.focus();
   }
 
-  #modelChoice(option: ModelOption): Choice {
-    if (option.kind === "model") return { value: option.id, label: option.displayName };
-    const { defaultModel, otherModel } = this.t.children;
-    return option.kind === "default" ? { value: "", label: defaultModel } : { value: OTHER_MODEL, label: otherModel };
-  }
-
   #marked(name: RunField, config: RunConfig, content: unknown): TemplateResult {
     const { active } = this;
     const differs = active && differences(active, config).includes(name);
@@ -129,10 +121,15 @@ export class RunForm extends SessionElement {
 
   #renderModel(config: RunConfig, choices: RunChoices): TemplateResult {
     const t = this.t.children;
+    const choiceOf = (option: ModelOption): Choice => {
+      if (option.kind === "other") return { value: OTHER_MODEL, label: t.otherModel };
+      const value = option.kind === "model" ? option.id : "";
+      return { value, label: modelLabel(this.t, config.harness, value, offeredModels(config, choices) ?? []) };
+    };
     const picker = popup({
       label: t.model,
       value: this.edit.typing ? OTHER_MODEL : config.modelId,
-      choices: modelOptions(this.edit, choices).map((option) => this.#modelChoice(option)),
+      choices: modelOptions(this.edit, choices).map(choiceOf),
       onChange: (value) => this.#handleModel(value),
     });
     const typed = textField({
