@@ -20,14 +20,17 @@ export function appBrowsers(env: Environment, os: typeof Deno.build.os = Deno.bu
   return ["google-chrome", "google-chrome-stable", "microsoft-edge", "brave-browser", "chromium", "chromium-browser"];
 }
 
-/**
- * Shows the panel: as an app window where a browser offers one, else in the default browser. Every user can read a
- * process's arguments, so the browser gets a private file that leads on to the URL, and never the token itself.
- */
-export async function openPanelWindow(url: string, place: HostPlace): Promise<void> {
+/** Every user can read a process's arguments, so a browser gets this private file that leads on, never the token. */
+export function writeRedirect(url: string, place: HostPlace): string {
   const file = panelFile(place, "html");
   const target = new URL(url).href.replaceAll("&", "&amp;");
   writePrivate(file, `<!DOCTYPE html><meta http-equiv="refresh" content="0;url=${target}"><title>Agent Dock</title>`);
+  return file;
+}
+
+/** Shows the panel: as an app window where a browser offers one, else in the default browser. */
+export async function openPanelWindow(url: string, place: HostPlace): Promise<void> {
+  const file = writeRedirect(url, place);
   const { env } = place;
   const browser = appBrowsers(env).map((name) => which.sync(name, { nothrow: true, path: env.PATH })).find(Boolean);
   if (!browser) {

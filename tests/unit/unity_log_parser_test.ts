@@ -38,6 +38,12 @@ Deno.test("a clean compile clears the errors and keeps its own warnings", () => 
   assert.deepEqual(entries.map(consoleLine), [FOG]);
 });
 
+Deno.test("a last line counts without its line end, and a half-written repeat adds nothing", () => {
+  assert.deepEqual(errorsOf(lines(REQUESTED) + DOOR), [DOOR]);
+  assert.deepEqual(errorsOf(lines(REQUESTED, DOOR, FAILED) + DOOR.slice(0, -9)), [DOOR]);
+  assert.deepEqual(errorsOf(failedCompile([DOOR]) + SUCCEEDED), []);
+});
+
 Deno.test("an additional run does not end a compile", () => {
   assert.deepEqual(errorsOf(lines(REQUESTED, DOOR, "*** Tundra build requires additional run", SLIME, FAILED)), [
     DOOR,

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { parse } from "shell-quote";
-import which from "which";
-import type { HostPlace } from "../../host.ts";
+import { findCli } from "../../harnesses/find_cli.ts";
+import type { Environment, HostPlace } from "../../host.ts";
 import { dockError } from "../../protocol/problem.ts";
 import { resolveInProject } from "../project_path.ts";
 
@@ -23,6 +23,17 @@ export function editorArguments(command: string, values: { file: string; line: n
   );
 }
 
+function findEditor(name: string, env: Environment): string {
+  let path;
+  try {
+    ({ path } = findCli(name, { configuredPath: name, env }));
+  } catch {
+    throw dockError("editorNotFound", name);
+  }
+  if (/\.(cmd|bat)$/i.test(path)) throw dockError("editorIsScript", path);
+  return path;
+}
+
 /** Starts the user's editor on a project file. The editor outlives the host. */
 export async function openInEditor(
   { project, env }: HostPlace,
@@ -32,10 +43,7 @@ export async function openInEditor(
   const { absolute } = await resolveInProject(project, path);
   if (!command.trim()) throw dockError("editorNotConfigured");
   const [name = "", ...args] = editorArguments(command, { file: absolute, line: Math.max(1, line), project });
-  const program = await which(name, { nothrow: true, path: env.PATH });
-  if (!program) throw dockError("editorNotFound", name);
-  if (/\.(cmd|bat)$/i.test(program)) throw dockError("editorIsScript", program);
-  const editor = spawn(program, args, { cwd: project, env, detached: true, stdio: "ignore" });
+  const editor = spawn(findEditor(name, env), args, { cwd: project, env, detached: true, stdio: "ignore" });
   await once(editor, "spawn");
   editor.unref();
 }

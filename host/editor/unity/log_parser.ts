@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
+import { consoleLine } from "../../protocol/console_text.ts";
 import type { ConsoleEntry } from "../../protocol/editor.ts";
 import { isInside, portableRelative } from "../project_path.ts";
-import { CompileLog } from "./compile_log.ts";
+import { COMPILE_MARKS, CompileLog } from "./compile_log.ts";
 import { RuntimeLog } from "./runtime_log.ts";
 
 const LONGEST_LINE = 4000;
@@ -32,10 +33,16 @@ export class LogParser {
   }
 
   get entries(): ConsoleEntry[] {
-    return [...this.compile.entries, ...this.#runtime.entries];
+    const compiled = this.compile.entries;
+    // The last line may never get its line end. Or it may be half written, so it must not double what is known.
+    const open = new CompileLog(this.compile.projectPath);
+    if (!this.#isInCutLine) open.read(this.#openLine.trim());
+    const unended = open.entries.filter((entry) =>
+      !compiled.some((known) => consoleLine(known).startsWith(consoleLine(entry)))
+    );
+    return [...compiled, ...unended, ...this.#runtime.entries];
   }
 
-  /** A line counts once its line end has arrived. */
   write(bytes: Uint8Array): void {
     const lines = (this.#openLine + this.#decoder.decode(bytes, { stream: true })).split("\n");
     this.#openLine = lines.pop()!.slice(0, LONGEST_LINE);
@@ -43,6 +50,10 @@ export class LogParser {
       if (!this.#isInCutLine) this.#read(line.slice(0, LONGEST_LINE).trim());
       this.#isInCutLine = false;
     }
+    // A mark is whole without the rest of its line.
+    if (this.#isInCutLine || !COMPILE_MARKS.some((mark) => this.#openLine.includes(mark))) return;
+    this.#read(this.#openLine);
+    this.#isInCutLine = true;
   }
 
   /** Says that the next bytes do not follow the last, and may start in the middle of a line. */

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import which from "which";
 import * as z from "zod/mini";
+import { findCli } from "../../harnesses/find_cli.ts";
 import type { Host, SessionExtension } from "../../host.ts";
 import { consoleText, isCompileError } from "../../protocol/console_text.ts";
 import type { ConsoleEntry, UnityState } from "../../protocol/editor.ts";
@@ -111,7 +111,11 @@ export class UnityAwareness {
   }
 
   #findCommand(): string | undefined {
-    return which.sync("unity", { nothrow: true, path: this.host.env.PATH }) ?? undefined;
+    try {
+      return findCli("unity", { configuredPath: "", env: this.host.env }).path;
+    } catch {
+      return undefined;
+    }
   }
 
   #publish(): void {
