@@ -27,7 +27,7 @@ async function runSubagents(panel: Panel): Promise<void> {
   await panel.button(panel.t.chat.composer.stop).waitFor({ state: "hidden" });
 }
 
-const wide = new Panel(await browser.open(dock.url, { width: 900, height: 500, deviceScaleFactor: 2 }), en);
+const wide = new Panel(await browser.open(dock.url, { width: 900, height: 530, deviceScaleFactor: 2 }), en);
 await runSubagents(wide);
 await wide.node(en.delegation.status.completed).first().click();
 await wide.page.locator("dock-side-dock").getByRole("link").first().waitFor();
@@ -52,7 +52,7 @@ await runSubagents(narrow);
 await save(narrow.page, "narrow-ja");
 await narrow.menu(ja.shell.closeTab);
 
-const opener = new Panel(await browser.open(dock.url, { width: 1280, height: 760, deviceScaleFactor: 1.5 }), en);
+const opener = new Panel(await browser.open(dock.url, { width: 1280, height: 800, deviceScaleFactor: 1.5 }), en);
 const opened = opener.page.waitForEvent("popup");
 await opener.button(en.shell.openWorkbench).click();
 const workbench = new Panel(await opened, en);

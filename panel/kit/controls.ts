@@ -89,7 +89,7 @@ export function popup<Value extends string>(options: PopupOptions<Value>): Templ
       @change=${handleChange}
     >${choices.map((choice) =>
       html`<option value=${choice.value} ?disabled=${choice.disabled} .selected=${
-        live(choice.value === value)
+        choice.value === value
       }>${choice.label}</option>`
     )}</select>
   `;

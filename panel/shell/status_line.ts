@@ -44,7 +44,9 @@ export class DockStatusLine extends SessionElement {
   }
 
   #renderLastTurn({ lastTurnUsage }: SessionInfo): unknown {
-    const usages = Object.entries(lastTurnUsage).map(([model, usage]) => `${model} ${this.#short(totalTokens(usage))}`);
+    const usages = Object.entries(lastTurnUsage).map(([model, usage]) =>
+      `${model} (${this.#short(totalTokens(usage))})`
+    );
     const text = `${this.t.shell.lastTurn}: ${usages.join(", ")}`;
     return usages.length > 0 ? html`<span class="last-turn ellipsis" title=${text}>${text}</span>` : nothing;
   }
