@@ -2,6 +2,7 @@ export const settings = {
   models: "Models",
   defaultModel: "Default model",
   defaultModelHint: "New sessions start with this. To switch the current one, use the model picker in the header.",
+  notListedHint: "Claude Code does not list this model. It is kept, and used exactly as saved.",
   refresh: "Refresh models",
   catalogFrom: (version: string) => `Listed by Claude Code ${version}`,
 

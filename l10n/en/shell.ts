@@ -12,6 +12,7 @@ export const shell = {
   demoHint: "The real Claude Code, with scripted replies, in a scratch project. Nothing is billed.",
 
   sessions: "Open sessions",
+  allTabs: "All tabs",
   untitled: "Untitled session",
   newSession: "New session",
   history: "History",

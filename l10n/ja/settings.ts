@@ -5,6 +5,7 @@ export const settings: typeof english = {
   defaultModel: "既定のモデル",
   defaultModelHint:
     "新しいセッションはこのモデルで始まります。現在のセッションは、ヘッダーのモデル選択で切り替えます。",
+  notListedHint: "このモデルは Claude Code の一覧にありません。保存されたとおりに使います。",
   refresh: "モデル一覧を更新",
   catalogFrom: (version) => `Claude Code ${version} から取得`,
 

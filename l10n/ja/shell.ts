@@ -12,6 +12,7 @@ export const shell: typeof english = {
   demoHint: "本物の Claude Code を、用意された応答と一時プロジェクトで動かしています。料金はかかりません。",
 
   sessions: "開いているセッション",
+  allTabs: "すべてのタブ",
   untitled: "無題のセッション",
   newSession: "新しいセッション",
   history: "履歴",

@@ -4,12 +4,12 @@ import { badge, hint } from "../kit/controls.ts";
 import type { DockStore } from "../state/dock_store.ts";
 
 /** Everyone who could have chosen a delegate's model, strongest first, with the winner marked. */
-export function whyThisModel(store: DockStore, { candidates, requestedModel }: Delegation): TemplateResult {
+export function whyThisModel(store: DockStore, { candidates, requestedModel, modelId }: Delegation): TemplateResult {
   const t = store.messages.get()!;
   return html`
     ${hint([t.delegation.whyHint, requestedModel && t.delegation.requested(requestedModel)].filter(Boolean).join(" "))}
     <ol class="candidates" aria-label=${t.delegation.why}>
-      ${candidates.map(({ source, model, won, note }) =>
+      ${candidates.map(({ source, won, note, model = won ? modelId : undefined }) =>
         html`
           <li aria-current=${won} class=${model ? "" : "dim"}>
             <div class="row">

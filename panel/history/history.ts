@@ -99,7 +99,11 @@ export class DockHistory extends StoreElement {
     return html`<li class="row">
       <button class="entry grow" title=${title} @click=${() => store.openSession(entry.id)}>
         <span class="ellipsis">${marked(title, query)}</span>
-        ${entry.snippet ? html`<span class="snippet hint">${marked(entry.snippet, query)}</span>` : nothing}
+        ${
+      entry.snippet && entry.snippet !== title
+        ? html`<span class="snippet hint">${marked(entry.snippet, query)}</span>`
+        : nothing
+    }
         <span class="row hint">${formatMoment(entry.updatedAt, store.language.get())} ${
       isOpen ? badge(words.open, "info") : nothing
     }</span>

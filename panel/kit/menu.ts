@@ -11,11 +11,12 @@ export interface MenuItem {
   disabled?: boolean;
 }
 
-/** Unity's ⋮ button and its menu. */
+/** A button that opens a menu; Unity's ⋮ unless it is given an icon. */
 export class DockMenu extends DockElement {
-  static override properties = { label: {}, items: { attribute: false } };
+  static override properties = { label: {}, icon: { attribute: false }, items: { attribute: false } };
   static override styles = styles(css);
   declare label: string;
+  declare icon?: string;
   declare items: MenuItem[];
 
   get #menu(): HTMLElement {
@@ -50,7 +51,7 @@ export class DockMenu extends DockElement {
   override render(): TemplateResult {
     return html`
       <button class="button flat icon-only" popovertarget="menu" aria-haspopup="menu" aria-label=${this.label}
-        title=${this.label}>${icon(menuIcon)}</button>
+        title=${this.label}>${icon(this.icon ?? menuIcon)}</button>
       <div id="menu" popover role="menu" aria-label=${this.label} @toggle=${this.#place} @keydown=${this.#handleKey}>
         ${this.items.map((item) =>
           html`

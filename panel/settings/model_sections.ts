@@ -9,30 +9,38 @@ import { modelPicker } from "./model_picker.ts";
 import "./overrides.ts";
 import "./preview.ts";
 
+/** A long id is cut before its mark in the picker, so the mark is repeated below. */
+function notListedHint(store: DockStore, model: string): unknown {
+  const { models } = store.catalog.get()!;
+  const isUnknown = model && models.length > 0 && !findModel(models, model);
+  return isUnknown ? hint(store.messages.get()!.settings.notListedHint) : nothing;
+}
+
 export function defaultModelSection(parent: StoreElement): TemplateResult {
   const { store } = parent;
   const words = store.messages.get()!.settings;
   const { cliVersion, refreshing, problem } = store.catalog.get()!;
   return html`
-    ${field(
-      words.defaultModel,
-      modelPicker(parent, {
-        label: words.defaultModel,
-        value: store.settings.get().model,
-        onChange: (model) => store.updateSettings({ model }),
-      }),
-    )}
+        ${field(
+          words.defaultModel,
+          modelPicker(parent, {
+            label: words.defaultModel,
+            value: store.settings.get().model,
+            onChange: (model) => store.updateSettings({ model }),
+          }),
+        )}
+        ${notListedHint(store, store.settings.get().model)}
     ${hint(words.defaultModelHint)}
-    <div class="row">
-      <span class="hint grow">${cliVersion && words.catalogFrom(cliVersion)}</span>
-      ${button({
-        label: words.refresh,
-        icon: refreshIcon,
-        class: refreshing ? "spin" : "",
-        onClick: () => store.run("catalog.refresh", {}),
-      })}
-    </div>
-    ${problem ? helpBox("warning", store.describe(problem)) : nothing}
+        <div class="row">
+          <span class="hint grow">${cliVersion && words.catalogFrom(cliVersion)}</span>
+          ${button({
+            label: words.refresh,
+            icon: refreshIcon,
+            class: refreshing ? "spin" : "",
+            onClick: () => store.run("catalog.refresh", {}),
+          })}
+        </div>
+        ${problem ? helpBox("warning", store.describe(problem)) : nothing}
   `;
 }
 
@@ -43,15 +51,16 @@ function subagentModelControls(store: DockStore): TemplateResult {
   const { subagentModel: model, subagentThinkingLevel: level, forceSubagentModel: forced } = store.settings.get();
   const levels = levelChoices(findModel(catalog.models, model), level, words.notSet, t);
   return html`
-    ${field(
-      words.subagentModel,
-      popup({
-        label: words.subagentModel,
-        value: model,
-        choices: subagentModelChoices(catalog, model, t),
-        onChange: (subagentModel) => store.updateSettings({ subagentModel }),
-      }),
-    )}
+        ${field(
+          words.subagentModel,
+          popup({
+            label: words.subagentModel,
+            value: model,
+            choices: subagentModelChoices(catalog, model, t),
+            onChange: (subagentModel) => store.updateSettings({ subagentModel }),
+          }),
+        )}
+        ${notListedHint(store, model)}
     ${field(
       t.shell.thinkingLevel,
       popup({
@@ -62,14 +71,14 @@ function subagentModelControls(store: DockStore): TemplateResult {
         onChange: (subagentThinkingLevel) => store.updateSettings({ subagentThinkingLevel }),
       }),
     )}
-    ${toggle({
-      label: words.force,
-      checked: forced,
-      disabled: !model,
-      onChange: (forceSubagentModel) => store.updateSettings({ forceSubagentModel }),
-    })}
-    ${hint(!model ? words.inheritHint : forced ? words.forcedHint : words.fallbackHint)}
-    ${!forced && hookRejects(catalog, model) ? helpBox("warning", t.problems.hookRejectsModel(model)) : nothing}
+        ${toggle({
+          label: words.force,
+          checked: forced,
+          disabled: !model,
+          onChange: (forceSubagentModel) => store.updateSettings({ forceSubagentModel }),
+        })}
+        ${hint(!model ? words.inheritHint : forced ? words.forcedHint : words.fallbackHint)}
+        ${!forced && hookRejects(catalog, model) ? helpBox("warning", t.problems.hookRejectsModel(model)) : nothing}
   `;
 }
 

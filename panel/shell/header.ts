@@ -44,7 +44,13 @@ export class DockHeader extends SessionElement {
     const levels = levelChoices(entry, chosenLevel ?? "", words.defaultLevel(ownLevel && words.levels[ownLevel]), t);
     return html`<div class="toolbar">
       <h2 class="grow ellipsis" title=${title}>${title || words.untitled}</h2>
-      ${modelPicker(this, { label: words.sessionModel, value: model, onChange: (model) => this.#setModel(model) })}
+      ${
+      modelPicker(this, {
+        label: words.sessionModel,
+        value: findModel(models, model)?.id ?? model,
+        onChange: (model) => this.#setModel(model),
+      })
+    }
       ${
       popup({
         label: words.thinkingLevel,

@@ -1,5 +1,7 @@
+import { signal } from "@lit-labs/signals";
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
+import listIcon from "lucide-static/icons/chevron-down.svg?raw";
 import historyIcon from "lucide-static/icons/history.svg?raw";
 import workbenchIcon from "lucide-static/icons/layout-dashboard.svg?raw";
 import addIcon from "lucide-static/icons/plus.svg?raw";
@@ -15,16 +17,39 @@ import type { MenuItem } from "../kit/menu.ts";
 import { StoreElement } from "../state/store_element.ts";
 import { loadActions } from "./load_actions.ts";
 
+function markOf({ activity, unread }: SessionTab): "running" | "waiting" | "unread" | undefined {
+  return activity !== "idle" ? activity : unread ? "unread" : undefined;
+}
+
 /** The open sessions, and the buttons that lead elsewhere. */
 export class DockTabStrip extends StoreElement {
   static override styles = styles(css);
-  #shown?: HTMLElement | null;
+  #place = "";
+
+  #overflows = signal(false);
+  #resizes = new ResizeObserver(() => this.requestUpdate());
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#resizes.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+  }
 
   override updated(): void {
+    const list = this.renderRoot.querySelector("[role=tablist]")!;
+    const overflows = list.scrollWidth > list.clientWidth;
+    queueMicrotask(() => this.#overflows.set(overflows));
     const selected = this.renderRoot.querySelector<HTMLElement>("[aria-selected=true]");
     // Not `scrollIntoView`, which would also scroll an embedder's page.
-    if (selected !== this.#shown) selected?.parentElement?.scrollTo({ left: selected.offsetLeft - 24 });
-    this.#shown = selected;
+    const place = `${this.store.activeTab.get()?.id} ${list.clientWidth}`;
+    if (selected && place !== this.#place) {
+      list.scrollLeft = selected.offsetLeft - (list.clientWidth - selected.offsetWidth) / 2;
+    }
+    this.#place = place;
   }
 
   #close(event: Event, tab: SessionTab): void {
@@ -67,13 +92,29 @@ export class DockTabStrip extends StoreElement {
     ];
   }
 
+  #label(tab: SessionTab): string {
+    const { untitled, activity } = this.t.shell;
+    const mark = markOf(tab);
+    return `${tab.title || untitled}${mark ? ` (${activity[mark]})` : ""}`;
+  }
+
+  /** Reaches the tabs that do not fit, and carries the mark of one that calls for you. */
+  #renderOverflow(tabs: SessionTab[]): TemplateResult {
+    const marks = tabs.filter((tab) => tab !== this.store.activeTab.get()).map(markOf);
+    const mark = (["waiting", "unread"] as const).find((each) => marks.includes(each));
+    const items = tabs.map((tab) => ({ label: this.#label(tab), onSelect: () => this.store.openSession(tab.id) }));
+    return html`<div class="overflow">
+<dock-menu .label=${this.t.shell.allTabs} .icon=${listIcon} .items=${items}></dock-menu>
+${mark ? html`<span class="mark ${mark}"></span>` : nothing}
+</div>`;
+  }
+
   #renderTab(tab: SessionTab, index: number): TemplateResult {
     const words = this.t.shell;
     const active = this.store.activeTab.get();
     const selected = tab.id === active?.id;
-    const mark = tab.activity !== "idle" ? tab.activity : tab.unread ? "unread" : undefined;
-    const title = tab.title || words.untitled;
-    const label = mark ? `${title} (${words.activity[mark]})` : title;
+    const mark = markOf(tab);
+    const label = this.#label(tab);
     return html`
       <button
         role="tab"
@@ -87,7 +128,7 @@ export class DockTabStrip extends StoreElement {
         @keydown=${(event: KeyboardEvent) => this.#handleKey(event, tab)}
       >
             ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
-            <span class="grow ellipsis">${title}</span>
+            <span class="grow ellipsis">${tab.title || words.untitled}</span>
             <span class="close" title=${words.closeTab} @click=${(event: Event) => this.#close(event, tab)}>${icon(
               closeIcon,
             )}</span>
@@ -98,6 +139,7 @@ export class DockTabStrip extends StoreElement {
   override render(): TemplateResult {
     const { store } = this;
     const words = this.t.shell;
+    const { tabs } = store.host.get()!;
     const { openWorkbench } = store.hooks;
     const viewButton = (view: "history" | "settings", icon: string) =>
       iconButton({
@@ -107,16 +149,17 @@ export class DockTabStrip extends StoreElement {
         onClick: () => store.toggleView(view),
       });
     return html`
-            <div role="tablist" aria-label=${words.sessions}>
-              ${repeat(store.host.get()!.tabs, ({ id }) => id, (tab, index) => this.#renderTab(tab, index))}
-            </div>
-            ${iconButton({ label: words.newSession, icon: addIcon, class: "new", onClick: () => store.newSession() })}
-            ${openWorkbench
-              ? iconButton({ label: words.openWorkbench, icon: workbenchIcon, onClick: openWorkbench })
-              : nothing}
-      ${viewButton("history", historyIcon)}
-            ${viewButton("settings", settingsIcon)}
-            <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
+                  <div role="tablist" aria-label=${words.sessions}>
+                    ${repeat(tabs, ({ id }) => id, (tab, index) => this.#renderTab(tab, index))}
+                  </div>
+                  ${this.#overflows.get() ? this.#renderOverflow(tabs) : nothing}
+      ${iconButton({ label: words.newSession, icon: addIcon, class: "new", onClick: () => store.newSession() })}
+                  ${openWorkbench
+                    ? iconButton({ label: words.openWorkbench, icon: workbenchIcon, onClick: openWorkbench })
+                    : nothing}
+            ${viewButton("history", historyIcon)}
+                  ${viewButton("settings", settingsIcon)}
+                  <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
     `;
   }
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { WebSocketRoute } from "playwright-core";
 import { en } from "../../l10n/en.ts";
-import { assertAccessible, assertFits, TestBrowser } from "../support/browser.ts";
+import { assertAccessible, assertFits, resize, TestBrowser } from "../support/browser.ts";
 import { Dock } from "../support/dock.ts";
 import { Panel, untilFocused, untilValue } from "../support/panel.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
@@ -121,7 +121,21 @@ Deno.test("tabs, history and awareness", async (t) => {
     await panel.menu("Fork session");
     await page.getByRole("tab").nth(2).and(page.getByRole("tab", { selected: true })).waitFor();
     await page.getByText("Reply to short").waitFor();
+  });
+
+  await t.step("tabs that do not fit are reached through a list", async () => {
+    assert.equal(await panel.button("All tabs").count(), 0);
+    await resize(page, 300);
+    for (const index of [0, 2]) {
+      await panel.button("All tabs").click();
+      await page.getByRole("menuitem").nth(index).click();
+      const selected = page.getByRole("tab").nth(index).and(page.getByRole("tab", { selected: true }));
+      const [box, strip] = [await selected.boundingBox(), await page.getByRole("tablist").boundingBox()];
+      assert.ok(box!.x >= strip!.x - 1 && box!.x + box!.width <= strip!.x + strip!.width + 1);
+    }
     await assertFits(page, "three tabs", [300]);
+    await resize(page, 480);
+    await panel.button("All tabs").waitFor({ state: "hidden" });
   });
 
   await t.step("closing a tab that is at work asks first", async () => {
