@@ -5,6 +5,13 @@ export const children = {
   sharedPrompt: "Shared instructions",
   launch: "Launch",
   deny: "Deny",
+  tools: {
+    create_orchestration_config: "Plan children",
+    run_agents: "Launch children",
+    task_wait: "Wait for children",
+    task_list: "List children",
+    task_stop: "Stop children",
+  },
 
   harness: "Harness",
   model: "Model",
@@ -19,7 +26,8 @@ export const children = {
   connecting: (remote: string) => `Connecting to ${remote}…`,
   loadingModels: "Loading models…",
   localCodexModels: "List Codex's models on this machine",
-  codexOwnDefault: "“default” ignores the model in the remote user's config.toml; “Default model” keeps it.",
+  codexDefault: (model?: string) => `Codex default${model ? ` (${model})` : ""}`,
+  codexOwnDefault: "“Default model” follows the remote's config.toml; “Codex default” ignores its model.",
   worktree: "A git worktree for each child",
   worktreeWarning: "A worktree starts from the last commit. Uncommitted changes are absent there.",
   differs: (approved: string) => `Differs from the active config: ${approved}`,

@@ -7,6 +7,13 @@ export const children: typeof english = {
   sharedPrompt: "共通の指示",
   launch: "起動",
   deny: "拒否",
+  tools: {
+    create_orchestration_config: "子エージェントの計画",
+    run_agents: "子エージェントの起動",
+    task_wait: "子エージェントの待機",
+    task_list: "子エージェントの一覧",
+    task_stop: "子エージェントの停止",
+  },
 
   harness: "ハーネス",
   model: "モデル",
@@ -21,7 +28,8 @@ export const children: typeof english = {
   connecting: (remote) => `${remote} に接続しています…`,
   loadingModels: "モデルを読み込んでいます…",
   localCodexModels: "このマシンでも Codex のモデルを選ぶ",
-  codexOwnDefault: "「default」はリモートの config.toml のモデルを無視し、「既定のモデル」はそれに従います。",
+  codexDefault: (model) => `Codex の既定${model ? `（${model}）` : ""}`,
+  codexOwnDefault: "「既定のモデル」はリモートの config.toml に従い、「Codex の既定」はそのモデル指定を無視します。",
   worktree: "子ごとに git ワークツリーを作る",
   worktreeWarning: "ワークツリーは最新のコミットから作られます。未コミットの変更は含まれません。",
   differs: (approved) => `有効な設定と異なります: ${approved}`,

@@ -114,7 +114,7 @@ Deno.test("the cards for children, at 300 px", async (t) => {
     const command = "echo 'int speed = 2;' > Player.cs";
     orchestrator.children = ({ step }) => step === 0 ? { tools: [{ name: "Bash", input: { command } }] } : undefined;
     answers = await ask(runAgents(["Tune the speed"], { harness: "claude", mode: "local" }), WAIT);
-    await page.getByText("Differs from the active config: Codex").waitFor();
+    await page.getByText("Differs from the active config: Codex", { exact: true }).waitFor();
     await page.getByText("Differs from the active config: Remote: box").waitFor();
     await model.selectOption({ label: "Other model id…" });
     assert.ok(await button(page, "Launch").isDisabled());

@@ -113,6 +113,25 @@ Deno.test("what a child needs before it launches", async (t) => {
     assert.deepEqual([card.active, session.view.info.runConfig], [undefined, undefined]);
   });
 
+  await t.step("stopping the turn withdraws its card, and nothing launches", async () => {
+    await session.send(orchestrator.plan(runAgents(["withdrawn"])).prompt);
+    await session.approval();
+    await session.call("session.stop");
+    await session.idle();
+    assert.deepEqual([session.view.approvals, childNamed(session, "withdrawn")], [[], undefined]);
+  });
+
+  await t.step("a parent in plan mode can launch a child, which cannot write", async () => {
+    await session.call("session.setPermissionMode", { mode: "plan" });
+    const path = join(scratch.project, "planned.txt");
+    orchestrator.children = ({ step }) =>
+      step === 0 ? { tools: [{ name: "Write", input: { file_path: path, content: "x" } }] } : undefined;
+    const { answers } = await withCard(LAUNCH, runAgents(["planner"]), WAIT);
+    assert.deepEqual([answers[1].agents[0].status, existsSync(path)], ["completed", false]);
+    orchestrator.children = () => undefined;
+    await session.call("session.setPermissionMode", { mode: "default" });
+  });
+
   await t.step("a harness that is missing or forbidden is listed last, with its reason, and refused", async () => {
     write(policyPath, { disabledHarnesses: ["claude"], reason: "Not in this repo" });
     await until(() => harnesses().some(({ reason }) => reason?.code === "disabledByProject"));

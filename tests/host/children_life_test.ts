@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
+import type { TextItem } from "../../host/protocol/items.ts";
+import { en } from "../../l10n/en.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
 import { childNamed, commitFiles, git, Orchestrator, runAgents, WAIT } from "../support/orchestrator.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
-import { Scratch, until, write } from "../support/scratch.ts";
+import { ROOT, Scratch, until, write } from "../support/scratch.ts";
 
 const statuses = ({ agents }: Record<string, { status: string }[]>) => agents.map(({ status }) => status);
 
@@ -164,4 +166,26 @@ Deno.test("a harness that is not signed in fails its child, and the launch resul
   const [{ agents }] = await orchestrator.turn(session, runAgents(["signed out"]));
   assert.equal(agents[0].status, "failed");
   assert.match(agents[0].error, /not signed in/);
+});
+
+Deno.test("--demo runs a child on each harness that is installed", async () => {
+  using scratch = new Scratch();
+  symlinkSync(join(ROOT, "node_modules/.bin/codex"), join(scratch.bin, "codex"));
+  await using dock = await Dock.start(scratch, ["--demo"]);
+  const session = await (await dock.connect()).session();
+  await session.send(en.cli.demoPrompts.children);
+  for (const count of [1, 2]) {
+    const { id, request } = await session.approval();
+    assert.ok(request.kind === "run");
+    await session.call("session.answer", { approvalId: id, answer: { decision: "launch", config: request.config } });
+    await until(() => session.view.delegations.length === count);
+  }
+  await session.idle();
+  const { delegations, items } = session.view;
+  assert.deepEqual(delegations.map(({ harness, status }) => [harness, status]), [["claude", "completed"], [
+    "codex",
+    "completed",
+  ]]);
+  const closing = items.findLast((item) => item.kind === "text") as TextItem;
+  for (const { modelId, result } of delegations) assert.ok(closing.text.includes(`(\`${modelId}\`): ${result}`));
 });

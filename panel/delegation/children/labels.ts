@@ -4,11 +4,13 @@ import { harnessOptions, offeredModels, type RunChoices } from "../../../host/pr
 import type { RunField } from "../../../host/protocol/run_match.ts";
 import type { Messages } from "../../../l10n/en.ts";
 
-/** Built-in words the CLI's own default as the header does. Every other name is the harness's. */
+/** A `default` entry that is our own, or the header's, is worded here. Every other name is the harness's. */
 export function modelLabel(t: Messages, harness: HarnessId, id: string, models: ModelEntry[]): string {
   const model = models.find((each) => each.id === id);
-  if (harness !== "builtin" || id !== "default") return model?.displayName ?? (id || t.children.defaultModel);
-  return t.shell.cliDefault(findModel(models, model?.resolvedId)?.displayName);
+  const standsFor = findModel(models, model?.resolvedId)?.displayName;
+  if (id === "default" && harness === "builtin") return t.shell.cliDefault(standsFor);
+  if (id === "default" && harness === "codex") return t.children.codexDefault(standsFor);
+  return model?.displayName ?? (id || t.children.defaultModel);
 }
 
 /** Each field of a config as the pickers word it. */

@@ -182,7 +182,7 @@ export class RunForm extends SessionElement {
       ${obstacle ? helpBox("error", this.store.describe(obstacle)) : nothing}
       ${catalogProblem && !obstacle ? helpBox("warning", this.store.describe(catalogProblem)) : nothing}
       ${rules.length > 0 ? helpBox("warning", ruleList) : nothing}
-      ${subagentModel && forceSubagentModel ? helpBox("info", t.forcedModel(subagentModel)) : nothing}
+      ${subagentModel && forceSubagentModel ? hint(t.forcedModel(subagentModel)) : nothing}
     `;
   }
 
