@@ -125,6 +125,10 @@ export class WindowLayout {
     for (const { id, api } of this.#dockview.panels) api.setTitle(this.#words.windows[id as WindowId]);
   }
 
+  #focusActiveTab(): void {
+    this.#dockview.activeGroup?.element.querySelector<HTMLElement>("[role=tab][aria-selected=true]")?.focus();
+  }
+
   /** The menu does by keyboard what dragging does by pointer. */
   #fillMenu(menu: DockMenu, group: DockviewGroupPanel): DockMenu {
     const words = this.#words;
@@ -132,7 +136,10 @@ export class WindowLayout {
     const resize = (step: number) => () => api.setSize({ width: api.width + step, height: api.height + step });
     const moves = (["left", "right", "above", "below"] as const).map((direction): MenuItem => ({
       label: words.moves[direction],
-      onSelect: () => group.activePanel?.api.moveTo({ group: this.#dockview.addGroup({ direction }) }),
+      onSelect: () => {
+        group.activePanel?.api.moveTo({ group: this.#dockview.addGroup({ direction }) });
+        this.#focusActiveTab();
+      },
     }));
     menu.label = words.tabMenu;
     menu.items = [
@@ -140,7 +147,13 @@ export class WindowLayout {
       { label: words.larger, onSelect: resize(RESIZE_STEP) },
       { label: words.smaller, onSelect: resize(-RESIZE_STEP) },
       ...moves,
-      { label: words.closeTab, onSelect: () => group.activePanel?.api.close() },
+      {
+        label: words.closeTab,
+        onSelect: () => {
+          group.activePanel?.api.close();
+          this.#focusActiveTab();
+        },
+      },
     ];
     return menu;
   }

@@ -99,7 +99,9 @@ export class DockWorkbench extends RootElement {
         ${button({ label: words.resetLayout, icon: resetIcon, onClick: () => this.#layout?.reset() })}
       </div>
       ${this.#renderProblem()}
-      <div class="windows" @dock-selection=${this.#handleSelection} @open-file=${this.#handleOpenFile}></div>
+      <div class="desk" data-scrolls-sideways>
+        <div class="windows" @dock-selection=${this.#handleSelection} @open-file=${this.#handleOpenFile}></div>
+      </div>
       <p class="status hint ellipsis">${this.store.connection.get() === "offline" ? words.offline : words.selecting}</p>
     `;
   }

@@ -117,6 +117,7 @@ Deno.test("a Unity project, in the panel and in the workbench", async (t) => {
     await page.getByRole("button", { name: "Tab options" }).first().press("Enter");
     await page.getByRole("menuitem", { name: "Close tab" }).press("Enter");
     await page.getByRole("tree").waitFor({ state: "detached" });
+    await page.locator("[role=tab]:focus").waitFor();
     await page.getByRole("button", { name: "Show Project" }).press("Enter");
     await page.getByRole("searchbox", { name: "Search files" }).fill("plctl");
     await until(async () => await page.getByRole("treeitem").count() === 1);
