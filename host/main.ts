@@ -1,8 +1,8 @@
-import { mkdirSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Messages } from "../l10n/en.ts";
-import { defaultDataFolder } from "./cli/data_folder.ts";
+import { defaultDataFolder, prepareDataFolder } from "./cli/data_folder.ts";
 import { exit, exitWithParent, onExit } from "./cli/exit.ts";
 import type { CliCommand, Invocation } from "./cli/invocation.ts";
 import { loadMessages } from "./cli/language.ts";
@@ -51,11 +51,7 @@ function prepareFolders(values: Invocation["values"]): { project: string; dataDi
   const project = resolve(values.project as string ?? ".");
   if (!statSync(project, { throwIfNoEntry: false })?.isDirectory()) throw dockError("projectMissing", project);
   const folder = resolve(values["data-dir"] as string ?? defaultDataFolder(env, Deno.build.os));
-  try {
-    if (!values.demo) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  } catch (error) {
-    throw dockError("cannotSave", folder, (error as Error).message);
-  }
+  if (!values.demo) prepareDataFolder(folder);
   return { project: realpathSync(project), dataDir: dataDir = folder };
 }
 

@@ -1,3 +1,5 @@
+import { storedDelegations } from "../delegation/delegation_book.ts";
+import { sessionHolders } from "../harnesses/claude/other_writers.ts";
 import { dockError } from "../protocol/problem.ts";
 import { headlessHost } from "./headless_host.ts";
 import type { CliCommand } from "./invocation.ts";
@@ -6,8 +8,12 @@ import { printSummary, summarize } from "./summary.ts";
 export const command: CliCommand = {
   argument: "ID",
   async run(invocation) {
-    const session = await headlessHost(invocation).sessions.open(invocation.argument);
+    const host = headlessHost(invocation);
+    const session = await host.sessions.open(invocation.argument);
     if (!session.conversation.path) throw dockError("sessionNotFound", session.id);
-    await printSummary(invocation, summarize(session.view));
+    // While a panel has the session, what its records call running still runs.
+    const live = sessionHolders(host.env, session.id).length > 0 ? storedDelegations(host, session.id) : [];
+    const delegations = session.view.delegations.map((record) => live.find(({ id }) => id === record.id) ?? record);
+    await printSummary(invocation, summarize({ ...session.view, delegations }));
   },
 };

@@ -4,13 +4,17 @@ import type { Session } from "../sessions/session.ts";
 
 const KIND = "delegation";
 
+export function storedDelegations(host: Host, sessionId: string): Delegation[] {
+  return host.records.list(KIND, sessionId);
+}
+
 /**
  * A session's records when it is loaded. The stored ones know why a model was chosen; the transcripts add subagents
  * from a terminal, and tell how one ended that the host did not see end. Nothing is running yet.
  */
 export function restoreDelegations(host: Host, sessionId: string, fromTranscripts: Delegation[]): Delegation[] {
   const rebuilt = new Map(fromTranscripts.map((record) => [record.id, record]));
-  const stored = host.records.list<Delegation>(KIND, sessionId).map((record): Delegation => {
+  const stored = storedDelegations(host, sessionId).map((record): Delegation => {
     const twin = rebuilt.get(record.id);
     rebuilt.delete(record.id);
     if (!twin) return record;

@@ -9,7 +9,12 @@ export class LoopbackApi<Seen> {
   constructor(handle: (request: Request, requests: Seen[]) => Promise<Response>) {
     this.#server = Deno.serve(
       { hostname: "127.0.0.1", port: 0, onListen() {}, signal: this.#closing.signal },
-      (request) => handle(request, this.requests),
+      (request) =>
+        handle(request, this.requests).catch((error) => {
+          // A CLI that is stopped hangs up in the middle of its request.
+          if (error instanceof Deno.errors.BadResource) return new Response(null, { status: 400 });
+          throw error;
+        }),
     );
     this.url = `http://127.0.0.1:${(this.#server.addr as Deno.NetAddr).port}`;
   }

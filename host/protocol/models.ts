@@ -45,6 +45,7 @@ export interface Catalog {
   hookModels: string[];
   /** What a session runs on when no model is given. */
   cliDefaultModelId?: string;
+  cliDefaultPermissionMode?: PermissionMode;
   signedIn?: boolean;
   cliVersion?: string;
   refreshing: boolean;

@@ -49,7 +49,7 @@ export class SessionMemory {
 
   /** For a person's choice, which must fail where it cannot be kept. */
   save(patch: Partial<Remembered>): void {
-    this.#host.records.put(KIND, this.#sessionId, "", { ...this.#values, ...patch });
+    this.#host.records.put(KIND, this.#sessionId, "", this.#with(patch));
     this.assume(patch);
   }
 
@@ -61,12 +61,17 @@ export class SessionMemory {
 
   /** For what can be worked out again; it is stored with the next change. */
   assume(patch: Partial<Remembered>): void {
-    this.#values = { ...this.#values, ...patch };
+    this.#values = this.#with(patch);
   }
 
   /** Takes what another host on this data folder has stored since. */
   reread(): void {
     const stored = SessionMemory.read(this.#host, this.#sessionId);
     if (stored && (stored.currentAt ?? 0) > (this.#values.currentAt ?? 0)) this.#values = stored;
+  }
+
+  #with(patch: Partial<Remembered>): Remembered {
+    // A clock that was set back must not make an old answer look like news.
+    return { ...this.#values, ...patch, currentAt: Math.max(this.#values.currentAt ?? 0, patch.currentAt ?? 0) };
   }
 }

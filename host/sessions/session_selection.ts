@@ -30,7 +30,8 @@ export class SessionSelection {
 
   /** Shows the current choices. Until a new session's CLI has reported, the catalog stands in for it. */
   publish(extra: Partial<SessionInfo> = {}): void {
-    const { chosenLevel, permissionMode = "default", started, ...known } = this.#session.memory.values;
+    const { cliDefaultPermissionMode = "default" } = this.#host.catalog.current;
+    const { chosenLevel, permissionMode = cliDefaultPermissionMode, started, ...known } = this.#session.memory.values;
     const isReported = started || this.#session.link.connection !== undefined;
     const { modelId = this.#expectedModelId(), thinkingLevel } = isReported ? known : {};
     this.#session.updateInfo({

@@ -13,7 +13,7 @@ const CLEAR_COMMAND = /^\/(clear|reset|new)\s*$/;
 export class TurnRunner {
   readonly #host: Host;
   readonly #session: Session;
-  #reports: string[] = [];
+  readonly #reports: string[] = [];
   /** Set from a turn's start until its prompt is with the CLI. */
   #starting?: AbortController;
 
@@ -36,7 +36,7 @@ export class TurnRunner {
     const prompt = { ...typed, attachments };
     const startsNow = !this.#running;
     outbox.accept(prompt, startsNow, seenReturns);
-    if (startsNow) void this.#run(prompt, true);
+    if (startsNow) void this.#run(prompt);
   }
 
   /** Gives the model a report from the host, in a turn of its own. */
@@ -83,16 +83,25 @@ export class TurnRunner {
       session.selection.readBack(session.link.connection).catch(() => {});
     }
     if (outcome === "failed") session.outbox.returnToDraft({ includingSent: false });
+    // Only a new process sees a sign-in that is made in a terminal meanwhile.
+    if (problem?.code === "signedOut" || problem?.code === "unauthorized") void session.link.release();
     session.updateInfo({ running: false, problem });
     session.emit({ type: "turn_ended", outcome });
-    this.#next();
+    // Without totals the CLI was never reached, and a report would only fail again. It waits for the next turn.
+    if (totals) this.#next();
   }
 
   /** After a crash or a restart: a prompt that never reached the transcript goes back to the draft with the queue. */
   async recover(): Promise<void> {
     const { outbox, conversation } = this.#session;
-    if (outbox.sent && await conversation.holds(outbox.sent.id)) outbox.settle();
+    const wasCutOff = outbox.sent !== undefined || this.#running;
+    if (outbox.sent && await conversation.holds(outbox.sent.id)) {
+      outbox.settle();
+      // It went on from where any rewind had ended.
+      this.#session.memory.note({ leaf: undefined });
+    }
     outbox.returnToDraft({ includingSent: true });
+    if (wasCutOff) await conversation.reloadItems();
   }
 
   async crashed(problem: Problem): Promise<void> {
@@ -100,7 +109,6 @@ export class TurnRunner {
     if (!this.#running) return this.#session.updateInfo({ problem });
     try {
       await this.recover();
-      await this.#session.conversation.reloadItems();
     } finally {
       this.ended({ outcome: "failed", problem });
     }
@@ -109,14 +117,16 @@ export class TurnRunner {
   #next(): void {
     if (this.#running || this.#session.isClosed) return;
     if (this.#reports.length > 0) {
-      const text = `<agent-dock-report>\n${this.#reports.splice(0).join("\n\n")}\n</agent-dock-report>`;
-      return void this.#run({ id: crypto.randomUUID(), text, attachments: [] }, false);
+      const text = `<agent-dock-report>\n${this.#reports.join("\n\n")}\n</agent-dock-report>`;
+      return void this.#run({ id: crypto.randomUUID(), text, attachments: [] }, this.#reports.length);
     }
     const prompt = this.#session.outbox.takeNext();
-    if (prompt) void this.#run(prompt, true);
+    if (prompt) void this.#run(prompt);
   }
 
-  async #run(prompt: Prompt, isTyped: boolean): Promise<void> {
+  /** Runs a typed prompt, or one that holds the first `reportCount` reports. */
+  async #run(prompt: Prompt, reportCount = 0): Promise<void> {
+    const isTyped = reportCount === 0;
     const session = this.#session;
     const show = (): void => void (isTyped && session.emit({ type: "item", item: { kind: "prompt", ...prompt } }));
     const { signal } = this.#starting = new AbortController();
@@ -137,6 +147,7 @@ export class TurnRunner {
         promptTitle(prompt);
       session.selection.publish({ title });
       this.#starting = undefined;
+      this.#reports.splice(0, reportCount);
       connection.send(prompt);
     } catch (error) {
       this.#starting = undefined;

@@ -99,6 +99,13 @@ Deno.test("background subagents outlive a Stop, and end singly, all at once, or 
   await session.turn(calling(background("a"), background("b"), background("c")));
   await until(() => session.view.delegations.filter(({ thinkingLevel }) => thinkingLevel === "medium").length === 3);
 
+  const shown = await runCommand(scratch, ["show", "--json", session.id]);
+  assert.deepEqual(shown.last.delegations.map(({ name, status }) => `${name} ${status}`), [
+    "a running",
+    "b running",
+    "c running",
+  ]);
+
   const hanging = session.turn("hang");
   await scratch.request("hang");
   await session.call("session.stop");

@@ -301,3 +301,25 @@ Deno.test("two hosts on one data folder lose no update", async () => {
   assert.partialDeepStrictEqual(client.state.settings.values, { codexPath: "40", geminiPath: "40" });
   assert.equal((await client.session(sessions[1].id)).view.draft.text, "geminiPath 40");
 });
+
+Deno.test("Stop works however soon it follows the prompt", async () => {
+  using scratch = new Scratch(hangs);
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  const stopAfter = async (moment) => {
+    const turn = session.turn("hang");
+    await until(() => session.view.info.running);
+    await moment();
+    await session.call("session.stop");
+    assert.equal(await turn, "stopped");
+  };
+  await stopAfter(() => until(() => session.view.info.connection === "connecting"));
+  assert.equal(session.view.draft.text, "hang");
+  await session.turn("warm");
+  for (let roundTrips = 1; roundTrips < 40; roundTrips += 3) {
+    await stopAfter(async () => {
+      for (let trip = 0; trip < roundTrips; trip++) await session.call("session.warm");
+    });
+  }
+  assert.equal(await session.turn("after"), "completed");
+});

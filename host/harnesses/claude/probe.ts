@@ -28,7 +28,8 @@ export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe
     settings: { disableAllHooks: true },
     settingSources: isUntrusted ? ["user"] : ["user", "project", "local"],
   });
-  const report = catalogReport(await cli.started(signal));
+  const start = await cli.started(signal);
+  const report = catalogReport(start);
   const settings = await cli.settings();
   if (isUntrusted) {
     const files = readAgentFiles(host).map(({ name, description, model }) => ({ name, description, model }));
@@ -44,9 +45,12 @@ export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe
     await select(model, level);
     return selectionOf(await cli.settings());
   };
-  const unchosen = selectionOf(settings);
+  const unchosen = {
+    cliDefaultModelId: selectionOf(settings).modelId,
+    cliDefaultPermissionMode: start.current_permission_mode,
+  };
   return {
-    report: { ...report, cliDefaultModelId: unchosen.modelId },
+    report: { ...report, ...unchosen },
     settings,
     usersEnv: usersEnv(host.env, settings),
     resolve,
