@@ -87,7 +87,7 @@ export const chat: typeof english = {
     next: "次の確認",
     allow: "許可",
     always: "常に許可",
-    alwaysGrants: (rules) => `「常に許可」で追加: ${rules}`,
+    alwaysGrants: (rules) => `「常に許可」の範囲: ${rules}`,
     deny: "拒否",
     reason: "拒否する理由（任意）",
     run: "このコマンドを実行しますか？",

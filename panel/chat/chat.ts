@@ -1,7 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { toProblem } from "../../host/protocol/problem.ts";
 import css from "../../styles/chat/chat.css?inline";
 import { define, styles } from "../kit/element.ts";
+import { lazy } from "../kit/lazy.ts";
 import { carriesAttachments } from "./composer/transfer.ts";
 import "./composer/composer.ts";
 import type { DockComposer } from "./composer/composer.ts";
@@ -9,6 +11,8 @@ import { emptyState } from "./empty_state.ts";
 import { SessionElement } from "../state/store_element.ts";
 import type { DockTranscript } from "./transcript/transcript.ts";
 
+const withApprovals = lazy(() => import("./approvals/approvals.ts"));
+const withQueue = lazy(() => import("./composer/queue.ts"));
 const loadTranscript = (): Promise<unknown> => import("./transcript/transcript.ts");
 
 /** One session's conversation, its open requests and its composer. Children show just above the composer. */
@@ -40,6 +44,11 @@ export class DockChat extends SessionElement {
   async #transcript(): Promise<DockTranscript | null> {
     await loadTranscript();
     return this.renderRoot.querySelector("dock-transcript");
+  }
+
+  async #suggest(text: string): Promise<void> {
+    this.focusComposer();
+    await this.session.send({ text, attachments: [] }).catch((error) => this.store.report(toProblem(error)));
   }
 
   #handleKey(event: KeyboardEvent): void {
@@ -74,16 +83,14 @@ export class DockChat extends SessionElement {
     const asking = session.approvals.get().length > 0;
     const queued = Boolean(info?.queue.length);
     if (started) loadTranscript();
-    if (asking) import("./approvals/approvals.ts");
-    if (queued) import("./composer/queue.ts");
     return html`
       ${started
         ? html`<dock-transcript .store=${store} .session=${session}></dock-transcript>`
-        : emptyState(store, session, this.t)}
+        : emptyState(store, this.t, (text) => this.#suggest(text))}
       <p class="visually-hidden" role="status">${asking ? this.t.chat.approval.label : nothing}</p>
-      ${asking ? html`<dock-approvals .store=${store} .session=${session}></dock-approvals>` : nothing}
+      ${asking ? withApprovals(html`<dock-approvals .store=${store} .session=${session}></dock-approvals>`) : nothing}
       <slot></slot>
-      ${queued ? html`<dock-queue .store=${store} .session=${session}></dock-queue>` : nothing}
+      ${queued ? withQueue(html`<dock-queue .store=${store} .session=${session}></dock-queue>`) : nothing}
       <dock-composer
         .store=${store}
         .session=${session}

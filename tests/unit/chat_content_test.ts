@@ -70,8 +70,11 @@ Deno.test("findGrammar reads fence names and file names", () => {
 
 Deno.test("any tool gets a title and a subject", () => {
   assert.equal(toolTitle("mcp__unity__read_console"), "unity: read_console");
-  assert.equal(toolSubject({ count: 3, scene: "Main\nmenu" }), "Main menu");
-  assert.equal(toolSubject({ command: "ls", description: "List files" }), "List files");
+  assert.equal(toolSubject("Bake", { count: 3, scene: "Main\nmenu" }), "Main menu");
+  assert.equal(toolSubject("Bash", { command: "ls", description: "List files" }), "List files");
+  assert.equal(toolTitle("mcp__agent_dock__run_agents", { run_agents: "Launch children" }), "Launch children");
+  const agents = [{ name: "Scout" }, { name: "Tester" }];
+  assert.equal(toolSubject("mcp__agent_dock__run_agents", { harness: "claude", agents }), "Scout, Tester");
 });
 
 Deno.test("revealHidden spells out what would hide part of a command", () => {

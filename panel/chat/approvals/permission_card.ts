@@ -25,9 +25,11 @@ export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
     const t = this.t.chat.approval;
     const { store } = this;
     const offersAlways = alwaysAllows.length > 0;
-    const grants = t.alwaysGrants(alwaysAllows.join(", "));
+    const modes = new Map(Object.entries(this.t.shell.modes));
+    const grants = t.alwaysGrants(alwaysAllows.map((grant) => modes.get(grant) ?? grant).join(", "));
     return {
-      title: new Map([["Bash", t.run], ["Edit", t.edit], ["Write", t.write]]).get(tool) ?? t.use(toolTitle(tool)),
+      title: new Map([["Bash", t.run], ["Edit", t.edit], ["Write", t.write]]).get(tool) ??
+        t.use(toolTitle(tool, this.t.children.tools)),
       body: html`
         ${warnings.map((warning) => helpBox("warning", store.describe(warning)))}
         ${typeof input.file_path === "string"

@@ -133,8 +133,10 @@ export class DockComposer extends SessionElement {
   }
 
   #runKey(event: KeyboardEvent): boolean {
+    // While the side dock is open, Esc is for closing it.
+    const stoppable = this.session.info.get()?.running && !this.store.delegationId.get();
     if (isSendKey(event, this.store.settings.get().sendKey)) this.#send();
-    else if (isKey(event, "Escape") && this.session.info.get()?.running) this.#stop();
+    else if (isKey(event, "Escape") && stoppable) this.#stop();
     else return this.#recallPrompt(event);
     return true;
   }

@@ -7,10 +7,15 @@ import { revealHidden } from "./tool_text.ts";
 
 type Input = Record<string, unknown>;
 
+function show(value: unknown): string {
+  if (typeof value === "string") return value;
+  const line = JSON.stringify(value) ?? "";
+  return line.length <= 60 ? line : JSON.stringify(value, null, 2);
+}
+
 function fields(input: Input): unknown {
   const entries = Object.entries(input);
   if (entries.length === 0) return nothing;
-  const show = (value: unknown): string => typeof value === "string" ? value : JSON.stringify(value, null, 2) ?? "";
   return html`<dl class="fields">${entries.map(([name, value]) =>
     html`<dt>${name}</dt><dd>${revealHidden(show(value))}</dd>`)}</dl>`;
 }

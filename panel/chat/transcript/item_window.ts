@@ -1,5 +1,5 @@
 /** Rows added at a time. */
-const STEP = 12;
+export const STEP = 12;
 /** More than any screen and its margins need; reached only when items pile up faster than frames. */
 const MOST_ROWS = 300;
 

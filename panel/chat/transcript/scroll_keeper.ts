@@ -28,6 +28,12 @@ export class ScrollKeeper {
     this.#resizes.observe(this.list.parentElement!);
   }
 
+  /** Call on coming back into a page, which has reset the position. */
+  resume(): void {
+    this.scroller.scrollTop = this.#scrollTop;
+    this.watch();
+  }
+
   release(): void {
     this.#resizes.disconnect();
   }

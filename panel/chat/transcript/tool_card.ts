@@ -9,7 +9,7 @@ import { StoreElement } from "../../state/store_element.ts";
 import { fileLink } from "../content/file_link.ts";
 import "../content/output.ts";
 import { toolInput } from "../content/tool_input.ts";
-import { toolSubject, toolTitle } from "../content/tool_text.ts";
+import { givenAnswers, toolSubject, toolTitle } from "../content/tool_text.ts";
 import "../markdown/markdown.ts";
 import { todoList } from "./todo_list.ts";
 import { writtenTodos } from "./todos.ts";
@@ -17,7 +17,7 @@ import { writtenTodos } from "./todos.ts";
 /** What these did is worth reading without a click. */
 const OPEN_TOOLS = ["Bash", "Edit", "Write", "TodoWrite", "ExitPlanMode", "AskUserQuestion"];
 /** When these succeed, their result only repeats their input. */
-const QUIET_TOOLS = ["Edit", "Write", "TodoWrite", "ExitPlanMode"];
+const QUIET_TOOLS = ["Edit", "Write", "TodoWrite"];
 
 /** One tool call and its result. */
 export class DockTool extends StoreElement {
@@ -47,20 +47,20 @@ export class DockTool extends StoreElement {
     return html`
       <div class="row head">
         <button type="button" class="ellipsis" aria-expanded=${open} @click=${() => this.chosenOpen = !open}>
-          ${toolTitle(name)}
+          ${toolTitle(name, this.t.children.tools)}
         </button>
-        <span class="grow ellipsis dim">${this.#renderSubject()}</span>
+        <span class="grow ellipsis dim">${this.#renderSubject(open)}</span>
         <span class="status ${status}" role="img" aria-label=${statusLabel} title=${statusLabel}></span>
       </div>
       ${open ? html`<div class="body">${this.#renderInput()}${result && this.#renderResult(result)}</div>` : nothing}
     `;
   }
 
-  #renderSubject(): unknown {
+  #renderSubject(open: boolean): unknown {
     const { name, input, result } = this.item;
-    if (name === "ExitPlanMode") return nothing;
+    if (name === "ExitPlanMode" || (name === "Bash" && open && !input.description)) return nothing;
     if (name === "TaskUpdate") return `#${input.taskId} ${this.#todoStatus(String(input.status))}`;
-    if (typeof input.file_path !== "string") return toolSubject(input);
+    if (typeof input.file_path !== "string") return toolSubject(name, input);
     const hunk = result?.hunks?.[0];
     const line = hunk ? hunk.newStart + Math.max(0, hunk.lines.findIndex((text) => text[0] !== " ")) : input.offset;
     return fileLink(this.store, { path: input.file_path, line: Number(line) || undefined });
@@ -80,13 +80,22 @@ export class DockTool extends StoreElement {
     if (name === "ExitPlanMode" && typeof input.plan === "string") {
       return html`<dock-markdown .store=${store} .text=${input.plan}></dock-markdown>`;
     }
-    // The result repeats each question beside its answer.
-    if (name === "AskUserQuestion" && result?.isError === false) return nothing;
-    return toolInput(store, name, input, { unfolded: found });
+    return toolInput(store, name, this.#answers ?? input, { unfolded: found });
+  }
+
+  get #answers(): Record<string, string> | undefined {
+    const { name, input, result } = this.item;
+    return name === "AskUserQuestion" && result ? givenAnswers(input, result.text) : undefined;
+  }
+
+  /** Whether the card says all without the result, which is worded for the model. */
+  get #speaksForItself(): boolean {
+    const { name, input } = this.item;
+    return name === "ExitPlanMode" ? typeof input.plan === "string" : QUIET_TOOLS.includes(name) || !!this.#answers;
   }
 
   #renderResult({ text, isError, images = [] }: ToolResult): unknown {
-    const quiet = !isError && !this.found && QUIET_TOOLS.includes(this.item.name);
+    const quiet = !isError && !this.found && this.#speaksForItself;
     const output = text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "");
     return [
       quiet || !output.trim() ? nothing : html`

@@ -14,14 +14,16 @@ import { define, styles } from "../../kit/element.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { returnToComposer } from "../return_to_composer.ts";
 import type { DockFind } from "./find_bar.ts";
-import { ItemWindow, type Span } from "./item_window.ts";
+import { ItemWindow, type Span, STEP } from "./item_window.ts";
 import { type PromptAction, rowContent } from "./rows.ts";
 import { ScrollKeeper } from "./scroll_keeper.ts";
 import { pinnedTodos } from "./todo_list.ts";
-import { currentTodos } from "./todos.ts";
+import { currentTodos, lacksTodoStart } from "./todos.ts";
 
 /** Rows are drawn this many pixels beyond the view, and dropped at twice that. */
 const MARGIN = 600;
+/** How far back pages are loaded to find where the to-do list began. */
+const MOST_ITEMS_FOR_TODOS = 2000;
 
 const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame);
 
@@ -49,7 +51,7 @@ export class DockTranscript extends SessionElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.#keeper?.watch();
+    this.#keeper?.resume();
   }
 
   override disconnectedCallback(): void {
@@ -90,7 +92,10 @@ export class DockTranscript extends SessionElement {
     const jump = ++this.#jumps;
     const indexOf = (): number => this.#items.findIndex(({ id }) => id === itemId);
     this.#pagingFailed = false;
-    while (indexOf() < 0 && this.#hasEarlier && !this.#pagingFailed && jump === this.#jumps) await this.#loadEarlier();
+    // Some rows before the item have to be there too, to fill the view above it.
+    while (indexOf() < STEP && this.#hasEarlier && !this.#pagingFailed && jump === this.#jumps) {
+      await this.#loadEarlier();
+    }
     const index = itemId ? indexOf() : 0;
     if (index < 0 || jump !== this.#jumps) return undefined;
     this.#keeper?.hold();
@@ -194,6 +199,10 @@ export class DockTranscript extends SessionElement {
     }
     this.#keeper.drawsEnd = this.#drawn.end === this.#drawn.items.length;
     this.#keeper.watch();
+    const { items } = this.#drawn;
+    if (this.#hasEarlier && !this.#pagingFailed && items.length < MOST_ITEMS_FOR_TODOS && lacksTodoStart(items)) {
+      this.#loadEarlier();
+    }
   }
 
   override render(): TemplateResult {
