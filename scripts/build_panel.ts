@@ -33,6 +33,7 @@ function litWithoutGlobals(): Plugin {
 /** Builds the host's two pages into `dist/panel`, and the elements for other pages into `dist/element`. */
 export async function buildPanel(): Promise<void> {
   const shared = { configFile: false, logLevel: "warn", base: "./" } as const;
+  const license = { fileName: "third-party-licenses.md" };
   await build({
     ...shared,
     root: "panel",
@@ -40,6 +41,7 @@ export async function buildPanel(): Promise<void> {
     build: {
       outDir: "../dist/panel",
       target: "es2023",
+      license,
       modulePreload: { polyfill: false },
       emptyOutDir: true,
       chunkSizeWarningLimit: 600,
@@ -52,6 +54,7 @@ export async function buildPanel(): Promise<void> {
     build: {
       outDir: "dist/element",
       target: "es2023",
+      license,
       lib: { entry: ["panel/embed/elements.ts", "panel/embed/relay.ts"], formats: ["es"] },
     },
   });
