@@ -73,7 +73,9 @@ Deno.test("the cards for children, at 300 px", async (t) => {
   });
 
   await t.step("a catalog fills in behind Default model, and local Codex needs the setting", async () => {
-    await harness.selectOption({ label: "Gemini CLI" });
+    await harness.focus();
+    for (const key of ["Space", "End", "Enter"]) await page.keyboard.press(key);
+    assert.equal(await harness.inputValue(), "gemini");
     await until(async () => (await optionsOf(model)).length > 2);
     assert.deepEqual([(await optionsOf(model))[0], await model.inputValue()], ["Default model", ""]);
     await model.selectOption({ index: 2 });

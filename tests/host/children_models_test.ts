@@ -149,6 +149,16 @@ Deno.test("children on every harness and place", async (t) => {
     assert.equal(session.view.delegations.length, before);
   });
 
+  await t.step("a remote folder with no repository still reports the files written there", async () => {
+    write(join(sshd.home, ".claude/settings.json"), { permissions: { allow: ["Bash"] } });
+    write(join(sshd.remote.folder, "old.txt"), "old");
+    await session.call("children.setConfig", { config: { harness: "claude", remote: "box" } });
+    const command = "mkdir out && touch out/new.txt";
+    orchestrator.children = ({ step }) => step === 0 ? { tools: [{ name: "Bash", input: { command } }] } : undefined;
+    const [, waited] = await orchestrator.turn(session, runAgents(["write there"]), WAIT);
+    assert.deepEqual(waited.agents[0].filesChanged, ["out/new.txt"]);
+  });
+
   await t.step("a remote's checkout is shown, and its report lists only the files that changed", async () => {
     const { folder } = sshd.remote;
     const commit = commitFiles(folder, "release", { "a.txt": "a", "gone.txt": "g", "dirty.txt": "d" });
@@ -157,8 +167,6 @@ Deno.test("children on every harness and place", async (t) => {
     assert.deepEqual(tested.checkout, { branch: "release", commit, dirty: true });
     assert.ok(tested.harnesses.every(({ enabled }) => enabled));
 
-    write(join(sshd.home, ".claude/settings.json"), { permissions: { allow: ["Bash"] } });
-    await session.call("children.setConfig", { config: { harness: "claude", remote: "box" } });
     const command = "cp dirty.txt a.txt && rm gone.txt && touch '新 しい.txt'";
     orchestrator.children = ({ step }) => step === 0 ? { tools: [{ name: "Bash", input: { command } }] } : undefined;
     const [, waited] = await orchestrator.turn(session, runAgents(["edit there"]), WAIT);
