@@ -41,7 +41,7 @@ export class RunningHost implements Host {
     ({ project: this.project, dataDir: this.dataDir, env: this.env } = place);
     this.settings = new SettingsFile(this.dataDir);
     this.settings.onChange(() => this.publish({ settings: this.settings.state }));
-    this.records = new RecordStore(this.dataDir, (problem) => this.publish({ problem }));
+    this.records = new RecordStore(this.dataDir, (problem) => this.publish({ problem: problem ?? null }));
     this.catalog = new CatalogService(this);
     this.publish({
       project: { path: this.project, name: basename(this.project) },

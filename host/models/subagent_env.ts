@@ -19,7 +19,9 @@ export function canForce(cliVersion: string | undefined): boolean {
 
 /** The variable's value. The CLI would send the picker's `default` entry to the API as a model name. */
 export function subagentModelValue(subagentModel: string, models: ModelEntry[]): string {
-  return subagentModel === "default" ? findModel(models, subagentModel)?.resolvedId ?? "opus" : subagentModel;
+  return subagentModel.toLowerCase() === "default"
+    ? findModel(models, subagentModel)?.resolvedId ?? "opus"
+    : subagentModel;
 }
 
 /** The variables that carry the subagent model. With none set there are none, so the user's own stay as inherited. */

@@ -101,10 +101,11 @@ export function clampLevel(level: Level, supported: readonly Level[]): Level {
   return offered.findLast((each) => LEVELS.indexOf(each) <= LEVELS.indexOf(level)) ?? offered[0] ?? "off";
 }
 
-/** Finds a model by its own id or, failing that, by the id that the API gets. */
+/** Finds a model by its own id or, failing that, by the id that the API gets. Like the CLI, it ignores letter case. */
 export function findModel(models: readonly ModelEntry[], id: string | undefined): ModelEntry | undefined {
   if (!id) return undefined;
-  return models.find((model) => model.id === id) ?? models.findLast((model) => model.resolvedId === id);
+  const isIt = (other?: string): boolean => other?.toLowerCase() === id.toLowerCase();
+  return models.find((model) => isIt(model.id)) ?? models.findLast((model) => isIt(model.resolvedId));
 }
 
 /** The CLI matches a type without regard to case, spaces, dashes and underscores. */

@@ -28,8 +28,8 @@ export interface HostState {
   tabs: SessionTab[];
   /** The session that a page last looked at, where a fresh page starts. */
   lastSeenSessionId?: string;
-  /** Trouble outside any session, such as a database that was set aside. */
-  problem?: Problem;
+  /** Trouble outside any session, such as a database that was set aside; null once it is over. */
+  problem?: Problem | null;
   history?: HistoryState;
   children?: ChildrenState;
   editor?: EditorState;

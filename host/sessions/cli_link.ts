@@ -122,6 +122,7 @@ export class CliLink {
     const { ClaudeConnection } = await import("../harnesses/claude/claude_connection.ts");
     const { chosenLevel: level, permissionMode, leaf } = session.memory.values;
     const resume = session.conversation.path !== undefined;
+    if (!resume) session.conversation.setAsideUnstarted();
     const choice = { resume, leaf, model: session.selection.model, level, permissionMode };
     const connection = await ClaudeConnection.open(this.#host, session, choice, this.#closing.signal);
 

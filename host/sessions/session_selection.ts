@@ -86,8 +86,9 @@ export class SessionSelection {
       });
     }
     memory.save({ permissionMode, currentAt: Date.now() });
-    this.publish();
     if (needsRestart) link.requestReconnect();
+    // The alias `opusplan` names another model in plan mode.
+    await this.readBack(connection);
   }
 
   /** The CLI changes the mode too, as when a plan is approved. */

@@ -1,9 +1,12 @@
+import { existsSync, renameSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { restoreDelegations } from "../delegation/delegation_book.ts";
 import { sessionHolders } from "../harnesses/claude/other_writers.ts";
 import { findPrompt, readPage } from "../harnesses/claude/transcript/read_page.ts";
 import { readSessionFacts } from "../harnesses/claude/transcript/session_facts.ts";
-import { findTranscript } from "../harnesses/claude/transcript/store_paths.ts";
+import { readLabel } from "../harnesses/claude/transcript/session_label.ts";
+import { findTranscript, projectFolders } from "../harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../harnesses/claude/transcript/stored_delegations.ts";
 import type { Host } from "../host.ts";
 import { dockError, problem } from "../protocol/problem.ts";
@@ -70,6 +73,14 @@ export class StoredConversation {
     memory.reread();
     await this.load();
     return true;
+  }
+
+  /** A CLI that died early in the first turn leaves a file with no message, for which the next would refuse the id. */
+  setAsideUnstarted(): void {
+    for (const folder of projectFolders(this.#host)) {
+      const path = join(folder, `${this.#session.id}.jsonl`);
+      if (existsSync(path) && readLabel(path).cwd === undefined) renameSync(path, `${path}.unstarted`);
+    }
   }
 
   /** Marks a CLI as some host's own, until the returned function is called. */

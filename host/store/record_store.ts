@@ -3,11 +3,17 @@ import type { DatabaseSync } from "node:sqlite";
 import { DockError, dockError, type Problem, problem } from "../protocol/problem.ts";
 import { isDamage, openDatabase, setAside } from "./database.ts";
 
+const RETRY_MS = 2000;
+
 const MIGRATIONS = [
   `CREATE TABLE records (
     kind TEXT NOT NULL, owner TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (kind, owner, key)
   )`,
 ];
+
+type Row = [kind: string, owner: string, key: string, json: string];
+
+const nameOf = (...names: string[]): string => JSON.stringify(names.slice(0, 3));
 
 /**
  * What the CLI forgets, as JSON values named by a kind, an owner (a session id or a project path) and a key. One row
@@ -15,57 +21,85 @@ const MIGRATIONS = [
  */
 export class RecordStore {
   readonly #path: string;
-  readonly #report: (problem: Problem) => void;
+  readonly #report: (problem: Problem | undefined) => void;
+  /** What could not be written, as on a full disk. It is read as if it had been, and tried again until it is. */
+  readonly #unsaved = new Map<string, Row>();
+  #retry?: ReturnType<typeof setTimeout>;
   #database?: DatabaseSync;
 
-  constructor(dataDir: string, report: (problem: Problem) => void) {
+  /** @param report Told of trouble, and with nothing once all is saved again. */
+  constructor(dataDir: string, report: (problem: Problem | undefined) => void) {
     this.#path = join(dataDir, "agent-dock.db");
     this.#report = report;
   }
 
   get<Value>(kind: string, owner: string, key: string): Value | undefined {
-    return this.#values<Value>(
-      "SELECT value FROM records WHERE kind = ? AND owner = ? AND key = ?",
-      kind,
-      owner,
-      key,
-    )[0];
+    const sql = "SELECT value FROM records WHERE kind = ? AND owner = ? AND key = ?";
+    const json = this.#unsaved.get(nameOf(kind, owner, key))?.[3] ??
+      this.#use((database) => database.prepare(sql).get(kind, owner, key)?.value);
+    return json === undefined ? undefined : JSON.parse(json as string);
   }
 
   /** In the order in which the keys were first put. */
   list<Value>(kind: string, owner: string): Value[] {
-    return this.#values("SELECT value FROM records WHERE kind = ? AND owner = ? ORDER BY rowid", kind, owner);
+    const sql = "SELECT key, value FROM records WHERE kind = ? AND owner = ? ORDER BY rowid";
+    const rows = new Map(
+      this.#use((database) => database.prepare(sql).all(kind, owner)).map(({ key, value }) => [key, value]),
+    );
+    for (const row of this.#unsaved.values()) if (row[0] === kind && row[1] === owner) rows.set(row[2], row[3]);
+    return [...rows.values()].map((json) => JSON.parse(json as string));
   }
 
   /** @throws {DockError} If it cannot be saved, as on a full disk. */
   put(kind: string, owner: string, key: string, value: unknown): void {
-    const sql = "INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value";
-    this.#use((database) => database.prepare(sql).run(kind, owner, key, JSON.stringify(value)));
+    this.#write([kind, owner, key, JSON.stringify(value)]);
+    this.#catchUp();
   }
 
-  /** For what has happened whether or not it can be saved: a failure is shown to the user rather than thrown. */
-  putOrReport(kind: string, owner: string, key: string, value: unknown): boolean {
+  /** For what has happened whether or not it can be saved now: a failure is shown to the user rather than thrown. */
+  putOrReport(kind: string, owner: string, key: string, value: unknown): void {
     try {
       this.put(kind, owner, key, value);
-      return true;
     } catch (error) {
-      this.#report((error as DockError).problem);
-      return false;
+      if (this.#unsaved.size === 0) this.#report((error as DockError).problem);
+      this.#unsaved.set(nameOf(kind, owner, key), [kind, owner, key, JSON.stringify(value)]);
+      this.#catchUp();
     }
   }
 
   delete(kind: string, owner: string, key: string): void {
     const sql = "DELETE FROM records WHERE kind = ? AND owner = ? AND key = ?";
     this.#use((database) => database.prepare(sql).run(kind, owner, key));
+    this.#unsaved.delete(nameOf(kind, owner, key));
   }
 
   close(): void {
-    this.#database?.close();
-    this.#database = undefined;
+    this.#catchUp();
+    clearTimeout(this.#retry);
+    this.#disconnect();
   }
 
-  #values<Value>(sql: string, ...names: string[]): Value[] {
-    return this.#use((database) => database.prepare(sql).all(...names).map(({ value }) => JSON.parse(value as string)));
+  #write(row: Row): void {
+    const sql = "INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value";
+    this.#use((database) => database.prepare(sql).run(...row));
+    this.#unsaved.delete(nameOf(...row));
+  }
+
+  #catchUp(): void {
+    if (this.#unsaved.size === 0 && this.#retry === undefined) return;
+    clearTimeout(this.#retry);
+    this.#retry = undefined;
+    try {
+      for (const row of this.#unsaved.values()) this.#write(row);
+      this.#report(undefined);
+    } catch {
+      this.#retry = setTimeout(() => this.#catchUp(), RETRY_MS);
+    }
+  }
+
+  #disconnect(): void {
+    this.#database?.close();
+    this.#database = undefined;
   }
 
   #use<Result>(action: (database: DatabaseSync) => Result, mayReplace = true): Result {
@@ -74,7 +108,7 @@ export class RecordStore {
     } catch (error) {
       if (error instanceof DockError) throw error;
       if (!mayReplace || !isDamage(error)) throw dockError("cannotSave", this.#path, (error as Error).message);
-      this.close();
+      this.#disconnect();
       this.#report(problem("databaseSetAside", setAside(this.#path)));
       return this.#use(action, false);
     }

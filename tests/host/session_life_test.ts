@@ -8,6 +8,7 @@ import { ask, bash, calling, HAIKU, obey, OPUS, refusedWith } from "../support/c
 import { Dock, runCommand } from "../support/dock.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
+import { Transcript } from "../support/transcript.ts";
 
 const NEVER = new Promise(() => {});
 const hangs = (request) => request.prompt.startsWith("hang") ? { text: "so far", hold: NEVER } : obey(request);
@@ -322,4 +323,12 @@ Deno.test("Stop works however soon it follows the prompt", async () => {
     });
   }
   assert.equal(await session.turn("after"), "completed");
+});
+
+Deno.test("a session whose CLI died before it wrote a message can still begin", async () => {
+  using scratch = new Scratch();
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  new Transcript(scratch.project, session.id).save(scratch.home, "");
+  assert.equal(await session.turn("hello"), "completed");
 });

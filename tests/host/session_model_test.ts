@@ -180,3 +180,15 @@ Deno.test("a session's own model does not change the catalog that all sessions s
   assert.equal((await ask(scratch, await client.session())).split("/")[1], "own-model");
   assert.deepEqual(client.state.catalog.models, models);
 });
+
+Deno.test("an alias that depends on the mode shows the model that the mode gets", async () => {
+  using scratch = new Scratch();
+  scratch.settings({ model: "opusplan" });
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  for (const [mode, model] of [["default", SONNET], ["plan", OPUS], ["default", SONNET]]) {
+    await session.call("session.setPermissionMode", { mode });
+    assert.equal(await ask(scratch, session), `${model}/medium`);
+    assert.equal(session.view.info.modelId, model);
+  }
+});

@@ -20,6 +20,10 @@ const EXPLORE = { subagent_type: "Explore" };
 Deno.test("subagent settings apply to a running session, and clear again", async (t) => {
   using scratch = new Scratch(obey);
   writeAgent(scratch, "heir", "model: inherit");
+  write(
+    join(scratch.project, ".claude/skills/survey/SKILL.md"),
+    "---\ndescription: d\ncontext: fork\n---\nLook around.",
+  );
   await using dock = await Dock.start(scratch);
   const client = await dock.connect();
   const session = await client.session();
@@ -74,6 +78,15 @@ Deno.test("subagent settings apply to a running session, and clear again", async
     await set({ agentModelOverrides: [{ name: "Explore", model: "provider/some-model" }] });
     assert.equal(await modelOf(EXPLORE), OPUS);
     assert.equal(lastRecord().warning.code, "hookRejectsModel");
+  });
+
+  await t.step("a skill that runs as a subagent gets a record, on a model named in any letter case", async () => {
+    await set({ subagentModel: "HAIKU" });
+    await session.turn("/survey");
+    await session.idle();
+    const { modelId, source, result, warning } = lastRecord();
+    assert.deepEqual([modelId, source, result, warning], [HAIKU, "force", "OK", undefined]);
+    assert.equal((await scratch.request("Look around.")).model, HAIKU);
   });
 
   await t.step("an edit of the file applies too", async () => {

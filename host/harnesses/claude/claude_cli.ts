@@ -16,6 +16,9 @@ import { DockError, dockError, type Problem, problem } from "../../protocol/prob
 import { type CliCommand, findCli } from "../find_cli.ts";
 import { endProcess, spawnGuarded } from "../process.ts";
 
+// The SDK's warnings are advice for programmers, and would land among the errors on a command's stderr.
+process.removeAllListeners("warning");
+
 const START_SECONDS = 60;
 const STDERR_TAIL = 600;
 

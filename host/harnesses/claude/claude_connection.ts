@@ -126,7 +126,9 @@ export class ClaudeConnection {
     const settings = await this.#cli.settings();
     const context = await this.#cli.query.getContextUsage({ detail: "summary" }).catch(() => undefined);
 
-    return { ...selectionOf(settings), contextWindow: context?.rawMaxTokens };
+    // Only the context report knows which of its two models `opusplan` stands for in the current mode.
+    const applied = { ...settings.applied, ...context && { model: context.model } };
+    return { ...selectionOf({ ...settings, applied }), contextWindow: context?.rawMaxTokens };
   }
 
   async denyRules(): Promise<string[]> {

@@ -112,11 +112,15 @@ export class SubagentTracker {
     if (!tracked) return;
     const endedAt = Date.now();
     tracked.ending = true;
-    await this.#readUntil(tracked, (read) => status === "stopped" ? !!read.modelId : read.status !== "interrupted");
+    const read = await this.#readUntil(
+      tracked,
+      (read) => status === "stopped" ? !!read.modelId : read.status !== "interrupted",
+    );
     this.#finish(tracked, {
       status,
       endedAt,
-      ...status === "completed" && { result: summary },
+      // A skill's summary is only its name.
+      ...status === "completed" && { result: read?.result ?? summary },
       ...status === "failed" && { failure: problem("delegateFailed", summary) },
     });
   }
@@ -139,7 +143,7 @@ export class SubagentTracker {
   async #readUntil(
     tracked: Tracked,
     isEnough: (read: SubagentRun) => boolean,
-  ): Promise<void> {
+  ): Promise<SubagentRun | undefined> {
     for (let poll = 0; poll < FLUSH_POLLS; poll++) {
       this.#transcript ??= findTranscript(this.#host, this.#session.id);
       const read = this.#transcript
@@ -155,7 +159,7 @@ export class SubagentTracker {
           : record.warning ?? this.#difference(tracked, modelId);
         this.#session.delegations.update(tracked.id, { modelId, thinkingLevel, usage, warning });
       }
-      if (read && isEnough(read)) return;
+      if (read && isEnough(read)) return read;
       await delay(FLUSH_POLL_MS);
     }
   }
@@ -163,6 +167,8 @@ export class SubagentTracker {
   #difference({ wanted }: Tracked, modelId: string): Problem | undefined {
     if (!wanted) return undefined;
     const expected = findModel(this.#host.catalog.current.models, wanted)?.resolvedId ?? wanted;
-    return modelId.includes(apiModelId(expected)) ? undefined : problem("modelDiffers", wanted, modelId);
+    return modelId.toLowerCase().includes(apiModelId(expected).toLowerCase())
+      ? undefined
+      : problem("modelDiffers", wanted, modelId);
   }
 }
