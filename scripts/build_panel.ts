@@ -33,6 +33,7 @@ function litWithoutGlobals(): Plugin {
 /** Builds the host's two pages into `dist/panel`, and the elements for other pages into `dist/element`. */
 export async function buildPanel(): Promise<void> {
   const shared = { configFile: false, logLevel: "warn", base: "./" } as const;
+  const checks = { bundlerTimings: false };
   const license = { fileName: "third-party-licenses.md" };
   await build({
     ...shared,
@@ -45,7 +46,7 @@ export async function buildPanel(): Promise<void> {
       modulePreload: { polyfill: false },
       emptyOutDir: true,
       chunkSizeWarningLimit: 600,
-      rolldownOptions: { input: ["panel/index.html", "panel/workbench.html"] },
+      rolldownOptions: { checks, input: ["panel/index.html", "panel/workbench.html"] },
     },
   });
   await build({
@@ -55,6 +56,7 @@ export async function buildPanel(): Promise<void> {
       outDir: "dist/element",
       target: "es2023",
       license,
+      rolldownOptions: { checks },
       lib: { entry: ["panel/embed/elements.ts", "panel/embed/relay.ts"], formats: ["es"] },
     },
   });

@@ -94,7 +94,9 @@ export class WindowLayout {
   reset(): void {
     this.#dockview.clear();
     for (const id of Object.keys(HOMES) as WindowId[]) if (this.#windows.has(id)) this.#add(id);
-    this.#dockview.getPanel("project")?.api.setSize({ width: HOMES.project.initialWidth });
+    for (const id of ["dock", "project"] as const) {
+      this.#dockview.getPanel(id)?.api.setSize({ width: HOMES[id].initialWidth });
+    }
     this.show("inspector");
   }
 
