@@ -62,7 +62,8 @@ Deno.test("the cards for children, at 300 px", async (t) => {
   let answers: Awaited<ReturnType<typeof ask>>;
   await t.step("the plan card starts on Built-in with the session's model, and shows names with icons", async () => {
     answers = await ask(["create_orchestration_config", { summary: "Two reviews <img src=x>" }]);
-    await page.getByText("Two reviews <img src=x>", { exact: true }).waitFor();
+    await page.locator("dock-run-card").getByText("Two reviews <img src=x>", { exact: true }).waitFor();
+    await until(() => button(page, "Launch").isEnabled());
     assert.deepEqual(await optionsOf(harness), ["Built-in", "Claude Code", "Codex", "Gemini CLI"]);
     const icons = await harness.locator("option svg").evaluateAll((all) => all.map((svg) => svg.innerHTML));
     assert.equal(new Set(icons).size, 4);
