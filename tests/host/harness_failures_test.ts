@@ -56,6 +56,17 @@ Deno.test("a child that is stopped, crashes or is refused says so and leaves not
     });
   }
 
+  for (const where of ["remote"] as const) {
+    await t.step(`claude, ${where}: a command does not outlive a CLI that was killed`, async () => {
+      const find = (text: string) => processesOf(rig.home(where)).find(({ command }) => command.includes(text));
+      const run = rig.launch("claude", where, { replies: [{ command: "tail -f /dev/null" }], allows: () => true });
+      await until(() => find("tail -f"));
+      process.kill(find("stream-json")!.pid, "SIGKILL");
+      assert.equal((await run.report).failure?.code, "harnessCrashed");
+      await noProcessLeft(rig.home(where), 20_000);
+    });
+  }
+
   await t.step("Claude Code's own change of model is reported", async () => {
     const replies = (model: string) => model === "claude-opus-5-6" ? { status: 404 } : { text: "Done" };
     const run = await rig.run("claude", "local", { replies });

@@ -105,6 +105,12 @@ Deno.test("a child has no more rights than its parent's mode gives", async (t) =
     });
   }
 
+  await t.step("gemini: a task that reads like one of its commands goes to the model", async () => {
+    await rig.run("gemini", "local", { prompt: "/init", permissionMode: "plan" });
+    assert.equal(rig.homes.gemini.requests.at(-1)?.prompt, "Task: /init");
+    assert.ok(!existsSync(join(rig.scratch.project, "GEMINI.md")));
+  });
+
   await t.step("codex: denying WebSearch takes the tool away", async () => {
     const offersSearch = async (denyRules: string[]) => {
       const run = await rig.run("codex", "local", { model: "gpt-5.5", denyRules });

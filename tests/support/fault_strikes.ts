@@ -28,8 +28,8 @@ async function killHost({ world, user }: Scene) {
   await user.repeatUnanswered();
 }
 
-async function killCli({ world, user, round }: Scene) {
-  await user.pause();
+/** The user goes on typing through this one. */
+async function killCli({ world, round }: Scene) {
   const isCli = (command: string) => /^\S*claude .*stream-json|app-server|--acp/.test(command);
   await until(() => {
     const victims = world.startedProcesses().filter(({ command }) => isCli(command));

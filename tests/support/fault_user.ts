@@ -46,12 +46,12 @@ export class FaultUser {
   send(words: string, mark: string) {
     const text = `${words} ${mark} ${this.world.page.view.draft.text}`.trim();
     const prompt: Prompt = { id: crypto.randomUUID(), text, attachments: [] };
-    return this.#attempt(() => this.world.page.call("session.send", { prompt }).then(() => this.marks.add(mark)));
+    return this.#write("session.send", { prompt }, mark);
   }
 
   type(mark: string) {
     const draft = { text: `${this.world.page.view.draft.text} ${mark}`, attachments: [] };
-    return this.#attempt(() => this.world.page.call("session.saveDraft", { draft }).then(() => this.marks.add(mark)));
+    return this.#write("session.saveDraft", { draft }, mark);
   }
 
   changeSetting(idleSeconds: number) {
@@ -70,6 +70,14 @@ export class FaultUser {
     for (const { id, status, result } of this.world.page.view.delegations) {
       if (status === "completed" && !this.finished.has(id)) this.finished.set(id, result);
     }
+  }
+
+  #write(command: "session.send" | "session.saveDraft", args: object, mark: string) {
+    const seenReturns = this.world.page.view.info.draftReturns ?? 0;
+    return this.#attempt(async () => {
+      await this.world.page.call(command, { ...args, seenReturns });
+      this.marks.add(mark);
+    });
   }
 
   async #attempt(call: () => Promise<unknown>) {

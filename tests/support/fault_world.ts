@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { isActive } from "../../host/protocol/delegation.ts";
 import type { ModelEntry } from "../../host/protocol/models.ts";
 import type { TestSession } from "./client.ts";
@@ -32,6 +34,10 @@ export class FaultWorld {
 
   static async start() {
     const world = new FaultWorld();
+    // Claude Code's transcripts share the disk that fills.
+    const [transcripts, link] = [join(world.disk.folder, "transcripts"), join(world.scratch.home, ".claude/projects")];
+    for (const folder of [transcripts, dirname(link)]) mkdirSync(folder);
+    symlinkSync(transcripts, link);
     world.sshd = await Sshd.start(world.scratch, world.homes);
     Object.assign(world.scratch.env, { CLAUDE_CODE_MAX_RETRIES: "1", AGENT_DOCK_SSH_SILENCE_SECONDS: "2" });
     world.scratch.settings({ remotes: [world.sshd.remote] });

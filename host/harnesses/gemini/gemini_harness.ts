@@ -71,8 +71,10 @@ async function answer(
 }
 
 async function runPrompt(session: ActiveSession, prompt: string, conversation: Conversation): Promise<PromptResponse> {
+  // Gemini CLI would run such a task as one of its own commands, which no policy covers.
+  const text = /^\s*[/$]/.test(prompt) ? `Task: ${prompt}` : prompt;
   // The queue of updates also carries the reply, or the failure, after all that came before it.
-  session.prompt(prompt).catch(() => {});
+  session.prompt(text).catch(() => {});
   let isRetrying = false;
   while (true) {
     const message = await session.nextUpdate();

@@ -10,11 +10,13 @@ import { connectionProblem, quote, startScript } from "./ssh.ts";
 
 const CLI_MISSING = 97;
 const HEARTBEAT_MISSED = 98;
+const KILLED = 128 + 9;
 const BEATS_PER_SILENCE = 5;
 
 /**
  * Runs the CLI in a process group of its own, behind a relay. The relay passes lines on, answers each empty one (a
  * heartbeat) with a NUL on stderr, and ends the group when its input closes or falls silent.
+ * A CLI that was killed cannot end the commands that it gave groups of their own; on Linux a variable finds them.
  * The run's folder is not in /tmp, because Codex refuses to put its helpers there.
  */
 function relayScript(id: CliId, { args, env = {}, file, remoteSetup = "" }: Launch, silenceSeconds: number): string {
@@ -29,7 +31,7 @@ ${file ? `printf %s ${quote(file.content)} >${filePath} || exit` : ""}
 ${remoteSetup}
 ${Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)}`).join("\n")}
 set -m
-${words.join(" ")} <"$run/input" &
+AGENT_DOCK_RUN=$run ${words.join(" ")} <"$run/input" &
 cli=$!
 trap '' PIPE
 {
@@ -47,6 +49,7 @@ exec 2>/dev/null
 wait $cli
 status=$?
 kill -KILL -- -$cli -$relay
+[ $status = ${KILLED} ] && kill -KILL $(grep -lsxzF "AGENT_DOCK_RUN=$run" /proc/[0-9]*/environ | cut -d/ -f3)
 [ -e "$run/ended" ] && exit ${HEARTBEAT_MISSED}
 exit $status`;
 }
