@@ -94,9 +94,10 @@ export class WindowLayout {
   reset(): void {
     this.#dockview.clear();
     for (const id of Object.keys(HOMES) as WindowId[]) if (this.#windows.has(id)) this.#add(id);
-    for (const id of ["dock", "project"] as const) {
-      this.#dockview.getPanel(id)?.api.setSize({ width: HOMES[id].initialWidth });
-    }
+    // Each window that is added takes its room from the others, so the widths are set again, from the left.
+    const { project: { initialWidth: left = 0 }, dock: { initialWidth: right = 0 } } = HOMES;
+    this.#dockview.getPanel("project")?.api.setSize({ width: left });
+    this.#dockview.getPanel("inspector")?.api.setSize({ width: this.#dockview.width - left - right });
     this.show("inspector");
   }
 
