@@ -10,5 +10,10 @@ await build({
   logLevel: "warn",
   // The SDK's licence forbids bundling it.
   ssr: { noExternal: true, external: ["@anthropic-ai/claude-agent-sdk"] },
-  build: { ssr: "host/main.ts", outDir: "dist/host", target: "esnext" },
+  build: {
+    ssr: "host/main.ts",
+    outDir: "dist/host",
+    target: "esnext",
+    license: { fileName: "THIRD_PARTY_LICENSES.md" },
+  },
 });

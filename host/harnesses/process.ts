@@ -5,9 +5,11 @@ import type { Environment } from "../host.ts";
 /**
  * Waits for its stdin to close, which happens however the host ends, then ends a process group: politely first, and
  * by force after two seconds. A busy CLI would otherwise go on calling the API after the host was killed.
+ * A CLI that was killed cannot end the commands that it gave groups of their own; on Linux a variable finds them.
  */
-const REAPER = `read -r _; kill -TERM -$1 || exit 0
-for _ in 1 2 3 4 5 6 7 8 9 10; do sleep 0.2; kill -0 -$1 || exit 0; done; kill -KILL -$1`;
+const REAPER = `sweep() { kill -KILL $(grep -lsxzF "AGENT_DOCK_RUN=$1" /proc/[0-9]*/environ | cut -d/ -f3); }
+read -r signal; [ "$signal" = SIGKILL ] && sweep $2; kill -TERM -$1 || exit 0
+for _ in 1 2 3 4 5 6 7 8 9 10; do sleep 0.2; kill -0 -$1 || exit 0; done; kill -KILL -$1; sweep $2`;
 
 const enders = new WeakMap<ChildProcessWithoutNullStreams, () => void>();
 
@@ -23,8 +25,9 @@ export function spawnGuarded(
   { cwd, env }: { cwd?: string; env: Environment },
 ): ChildProcessWithoutNullStreams {
   const isWindows = process.platform === "win32";
+  const AGENT_DOCK_RUN = crypto.randomUUID();
   // On Windows a child that is not detached shares the host's job object, and so ends with it.
-  const child = spawn(program, args, { cwd, env, detached: !isWindows, windowsHide: true });
+  const child = spawn(program, args, { cwd, env: { ...env, AGENT_DOCK_RUN }, detached: !isWindows, windowsHide: true });
   // A write to a program that has just ended fails; its exit tells the story.
   child.stdin?.on("error", () => {});
   const { pid } = child;
@@ -33,7 +36,7 @@ export function spawnGuarded(
   if (isWindows) {
     enders.set(child, () => spawn(...windowsTreeKill(pid), { stdio: "ignore", windowsHide: true }));
   } else {
-    const reaper = spawn("/bin/sh", ["-c", REAPER, "agent-dock-reaper", String(pid)], {
+    const reaper = spawn("/bin/sh", ["-c", REAPER, "agent-dock-reaper", String(pid), AGENT_DOCK_RUN], {
       detached: true,
       stdio: ["pipe", "ignore", "ignore"],
       env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" },
@@ -41,7 +44,7 @@ export function spawnGuarded(
     const end = (): void => void reaper.stdin.end();
     reaper.stdin.on("error", () => {});
     enders.set(child, end);
-    child.once("exit", end);
+    child.once("exit", (_code, signal) => reaper.stdin.end(`${signal}\n`));
   }
   return child;
 }

@@ -56,7 +56,7 @@ Deno.test("a child that is stopped, crashes or is refused says so and leaves not
     });
   }
 
-  for (const where of ["remote"] as const) {
+  for (const where of PLACES) {
     await t.step(`claude, ${where}: a command does not outlive a CLI that was killed`, async () => {
       const find = (text: string) => processesOf(rig.home(where)).find(({ command }) => command.includes(text));
       const run = rig.launch("claude", where, { replies: [{ command: "tail -f /dev/null" }], allows: () => true });
