@@ -158,6 +158,8 @@ Deno.test("tabs, history and awareness", async (t) => {
     assert.equal(await entries.locator("mark").first().innerText(), "設計");
     await panel.button("Rename").click();
     await page.getByRole("textbox", { name: "Title" }).fill("<b>ボス戦</b>");
+    await page.getByRole("textbox", { name: "Title" }).dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+    assert.equal(await page.getByRole("dialog").isVisible(), true);
     await page.keyboard.press("Enter");
     await tab("<b>ボス戦</b>").waitFor();
     await entries.getByText("<b>ボス戦</b>").waitFor();
@@ -234,4 +236,30 @@ Deno.test("trouble shows with its way on", async (t) => {
     }).click();
     await panel.turn("fresh", "Reply to fresh");
   });
+});
+
+Deno.test("a subscription near its rate limit shows in the status line, with the reset time", async () => {
+  const resetsAt = new Date(Math.ceil(Date.now() / 60_000 + 30) * 60_000);
+  using scratch = new Scratch(() => ({
+    text: "OK",
+    headers: {
+      "anthropic-ratelimit-unified-status": "allowed_warning",
+      "anthropic-ratelimit-unified-reset": String(resetsAt.getTime() / 1000),
+      "anthropic-ratelimit-unified-5h-reset": String(resetsAt.getTime() / 1000),
+      "anthropic-ratelimit-unified-5h-utilization": "0.95",
+      "anthropic-ratelimit-unified-5h-surpassed-threshold": "0.9",
+    },
+  }));
+  // The CLI reads these headers only under a subscription.
+  delete scratch.env.ANTHROPIC_API_KEY;
+  scratch.env.CLAUDE_CODE_OAUTH_TOKEN = "scripted-token";
+  // Should it ever want to look up the account, that stays on loopback too.
+  Object.assign(scratch.env, { HTTPS_PROXY: scratch.api.url, NO_PROXY: "127.0.0.1" });
+  await using browser = await TestBrowser.launch();
+  await using dock = await Dock.start(scratch);
+  const panel = new Panel(await browser.open(dock.url, { width: 300, timezoneId: "UTC" }), en);
+  await panel.turn("hello", "OK");
+  const time = `${resetsAt.getUTCHours() % 12 || 12}:${String(resetsAt.getUTCMinutes()).padStart(2, "0")}`;
+  await panel.status.getByText(new RegExp(`Near the rate limit; resets .*${time}`)).waitFor();
+  await assertFits(panel.page);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { en } from "../../l10n/en.ts";
 import { ja } from "../../l10n/ja.ts";
-import { assertFits, resize, TestBrowser } from "../support/browser.ts";
+import { assertAccessible, assertFits, resize, TestBrowser } from "../support/browser.ts";
 import { Dock } from "../support/dock.ts";
 import { launch, Panel, untilFocused } from "../support/panel.ts";
 import { Scratch, write } from "../support/scratch.ts";
@@ -123,4 +123,32 @@ Deno.test("background subagents form a tree, and stop one at a time or all at on
   await panel.button("Stop all").click();
   for (const name of ["outer", "inner"]) await panel.node(name).getByText("Stopped").waitFor();
   await panel.button("Stop all").waitFor({ state: "hidden" });
+});
+
+Deno.test("a node says when it waits for an answer, and warns when it is not on the model that was set", async () => {
+  using scratch = new Scratch(({ prompt, step, agentId }) => {
+    if (step > 0) return undefined;
+    if (prompt === "touch") return { tools: [{ name: "Bash", input: { command: "touch made.txt" } }] };
+    if (agentId) return undefined;
+    if (prompt === "fork") return launch({ description: "twin", subagent_type: "fork" });
+    if (prompt === "ask") return launch({ description: "touch", run_in_background: false });
+  });
+  scratch.settings({ subagentModel: "haiku", forceSubagentModel: false });
+  await using browser = await TestBrowser.launch();
+  await using dock = await Dock.start(scratch);
+  const page = await browser.open(dock.url, { width: 300 });
+  const panel = new Panel(page, en);
+
+  await panel.send("ask");
+  await panel.node("touch").getByText("Needs your answer").click();
+  await page.locator("dock-side-dock").getByRole("button", { name: "Back to chat" }).click();
+  await panel.button("Allow").click();
+  await panel.node("touch").getByText("Done").waitFor();
+
+  await panel.send("fork");
+  const { model } = await scratch.request("fork");
+  await panel.node("twin").getByText(model).waitFor();
+  await page.locator("dock-delegation-tree").getByText(/fork always runs on its parent's model, not on .*haiku/)
+    .waitFor();
+  await assertAccessible(page);
 });
