@@ -51,8 +51,8 @@ function script(project: string): ClaudeScript {
 async function converse() {
   using scratch = new Scratch();
   const answer = script(scratch.project);
-  const firstRequest = Promise.withResolvers<number>();
-  scratch.script = (request) => (firstRequest.resolve(performance.now()), answer(request));
+  let firstRequestAt: number | undefined;
+  scratch.script = (request) => (firstRequestAt ??= performance.now(), answer(request));
   scratch.settings({ fanOutLimit: 0 });
   write(join(scratch.project, "notes.txt"), "note\n".repeat(40));
   const cli = join(scratch.bin, "claude");
@@ -78,7 +78,7 @@ async function converse() {
   const warm = clis();
   const sentAt = performance.now();
   await page.keyboard.press("Enter");
-  const firstPrompt = await firstRequest.promise - sentAt;
+  const firstPrompt = await until(() => firstRequestAt) - sentAt;
   const cliStarts = clis().filter((pid) => !warm.includes(pid)).length;
   await turnsEnded(1);
 

@@ -37,7 +37,7 @@ function installWatch() {
     /** For each word of the form `at<time>`, how long after that time it was painted, until `last` shows. */
     async delaysUntil(last: string) {
       const delays = new Map<string, number>();
-      for (let text = ""; !text.includes(last);) {
+      for (let text = "", deadline = now() + 60_000; !text.includes(last) && now() < deadline;) {
         await painted();
         const at = now();
         text = texts().map(({ data }) => data).join("");
@@ -64,7 +64,7 @@ export class WatchedPage {
 
   static async launch() {
     executablePath ??= (await installTestPrograms()).CHROMIUM;
-    const browser = await chromium.launch({ executablePath });
+    const browser = await chromium.launch({ executablePath, handleSIGTERM: false });
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: "en-US" });
     await page.addInitScript(installWatch);
     await settle();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readPage } from "../../host/harnesses/claude/transcript/read_page.ts";
 import { findTranscript, subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
-import { findAgentId, readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
+import { readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
 import { Dock } from "../support/dock.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
@@ -29,6 +29,7 @@ Deno.test("what the real CLI streams equals what its transcript restores", async
         { tools: [{ name: "Edit", input: { file_path: file("a.txt"), old_string: "one", new_string: "two" } }] },
       ],
       delegate: [{ tools: [agent("outer", { model: "haiku", effort: "low" })] }],
+      fork: [{ tools: [agent("forked work", { subagent_type: "fork" })] }],
       outer: [{ text: "Nesting", tools: [agent("inner", { model: "sonnet" })] }, { text: "Outer done" }],
       hang: [{ text: "Half a reply", hold: released.promise }],
       cut: [prompt === "cut" && cuts++ === 0 ? { text: "Lost words", cut: true } : { text: "Second try" }],
@@ -95,8 +96,20 @@ Deno.test("what the real CLI streams equals what its transcript restores", async
       [undefined, "completed", "Outer done"],
       [records[0].id, "completed", "OK"],
     ]);
-    const stored = await readPage(subagentTranscript(path(), await findAgentId(path(), records[0].id)));
+    const stored = await readPage(subagentTranscript(path(), records[0].agentId));
     assert.deepEqual(stored.items, session.view.delegateItems[records[0].id]);
+  });
+
+  await t.step("a fork's rebuilt record has its own model, level and usage, and none of its parent's", async () => {
+    await session.turn("fork");
+    await session.idle();
+    const { model, effort } = await scratch.request("forked work");
+    const record = await until(async () =>
+      (await readDelegations(path())).find(({ type, status }) => type === "fork" && status === "completed")
+    );
+    assert.deepEqual([record.modelId, record.thinkingLevel, record.usage.inputTokens], [model, effort, 1200]);
+    const stored = await readPage(subagentTranscript(path(), record.agentId));
+    assert.deepEqual(stored.items.map((item) => item.text ?? item.kind), ["OK"]);
   });
 
   session = await client.session();

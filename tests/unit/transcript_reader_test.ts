@@ -6,7 +6,7 @@ import { findPrompt, readPage } from "../../host/harnesses/claude/transcript/rea
 import { readSessionFacts } from "../../host/harnesses/claude/transcript/session_facts.ts";
 import { readLabel, writeTitle } from "../../host/harnesses/claude/transcript/session_label.ts";
 import { findTranscript, subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
-import { findAgentId, readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
+import { readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder, Transcript } from "../support/transcript.ts";
 
@@ -162,7 +162,7 @@ Deno.test("readDelegations reads an older CLI's subagent, and leaves its unknown
     [call.id, "Explore", "interrupted", "claude-haiku-4-5", undefined, undefined],
   );
   assert.deepEqual(record.usage, { inputTokens: 10, outputTokens: 7, cacheReadTokens: 500, cacheWriteTokens: 40 });
-  assert.equal(await findAgentId(path, call.id), "a1");
+  assert.equal(record.agentId, "a1");
 
   parent.prompt("<task-notification><task-id>a1</task-id><status>killed</status></task-notification>");
   assert.equal((await readDelegations(parent.save(home.path)))[0].status, "stopped");

@@ -42,16 +42,20 @@ function shortened(item: Item): Item[] {
   ];
 }
 
+/** Leaves out attempts that the CLI gave up, and the parent's reply with which a fork's transcript opens. */
+function isOwnReply({ message, isSidechain, parentUuid }: Entry, idsOnChain: ReadonlySet<unknown>): boolean {
+  return idsOnChain.has(message?.id) && !(isSidechain && parentUuid === null);
+}
+
 function itemsOf(rows: BranchRow[]): Item[] {
-  const replyIds = new Set(rows.flatMap((row) => row.kind === "chain" ? row.entry.message?.id ?? [] : []));
+  const replyIds = new Set(rows.flatMap((row) => row.kind === "chain" ? [row.entry.message?.id] : []));
   const mapper = new MessageMapper();
   let items: Item[] = [];
   for (const row of rows) {
     if (row.kind === "lost") {
       const item = notice(`lost:${row.offset}`, "warning", row.problem);
       items = reduceItems(items, { type: "item", item });
-    } else if (row.kind === "chain" || !isReply(row.entry) || replyIds.has(row.entry.message?.id ?? "")) {
-      // The replies left out here are attempts that the CLI gave up.
+    } else if (!isReply(row.entry) || isOwnReply(row.entry, replyIds)) {
       items = mapper.map(row.entry).reduce(reduceItems, items);
     }
   }

@@ -10,8 +10,6 @@ import { entriesMentioning } from "./parse_line.ts";
 import { subagentFolder, subagentTranscript } from "./store_paths.ts";
 import { readSubagentRun } from "./subagent_run.ts";
 
-export { readSelection } from "./subagent_run.ts";
-
 /** The file that the CLI keeps beside a subagent's transcript. */
 interface AgentMeta {
   toolUseId?: string;
@@ -77,9 +75,9 @@ async function readLaunches(path: string, agentIds: string[]): Promise<Launches>
         if (agentId && toolId && launches.calls.has(toolId)) launches.toolIdByAgent.set(agentId, toolId);
 
         if (entry.type === "assistant" || toolId) continue;
-        const header = textOf(entry.content ?? entry.attachment?.prompt ?? entry.message?.content).split(
-          "<summary>",
-        )[0]!;
+        const notification = textOf(entry.content ?? entry.attachment?.prompt ?? entry.message?.content);
+        // What follows the summary is the subagent's own text.
+        const header = notification.split("<summary>")[0]!;
         const status = NOTIFIED_STATUSES[tagged(header, "status") ?? ""];
         if (status) launches.statusByAgent.set(tagged(header, "task-id") ?? "", status);
       }
@@ -112,7 +110,7 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
     if (!id) continue;
     if (pacer.isDue) await pacer.pause();
     const { firstModelId, ...run } = await readSubagentRun(subagentTranscript(path, agentId));
-    const { input = {}, callerId } = calls.get(id) ?? {};
+    const { input = {}, callerId, madeAt } = calls.get(id) ?? {};
     const type = meta.agentType ?? input.subagent_type ?? "general-purpose";
     const parentId = callerId && toolIdByAgent.get(callerId);
     const { modelId } = run;
@@ -128,25 +126,14 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
       name: input.description ?? meta.description ?? type,
       task: input.prompt ?? run.task,
       status: run.status === "interrupted" ? statusByAgent.get(agentId) ?? run.status : run.status,
+      startedAt: madeAt || run.startedAt,
       candidates: [],
       ...parentId && { parentId },
       ...input.model && { requestedModel: input.model },
       ...source && { source },
-      ...fellBack && { warning: problem("turnFellBack", firstModelId, modelId) },
+      ...fellBack && { warning: problem("delegateFellBack", firstModelId, modelId) },
     });
   }
   const callOrder = [...calls.keys()];
-  const launchedAt = ({ id, startedAt }: Delegation): number => calls.get(id)?.madeAt ?? startedAt;
-  return records.sort((a, b) => launchedAt(a) - launchedAt(b) || callOrder.indexOf(a.id) - callOrder.indexOf(b.id));
-}
-
-/** The id of the subagent that a tool call started, which names its transcript. */
-export async function findAgentId(path: string, toolId: string): Promise<string | undefined> {
-  const agentIds = agentIdsOf(path);
-  for (const agentId of agentIds) {
-    if ((await readMeta(path, agentId)).toolUseId === toolId) return agentId;
-  }
-  if (agentIds.length === 0) return undefined;
-  const { toolIdByAgent } = await readLaunches(path, agentIds);
-  return agentIds.find((agentId) => toolIdByAgent.get(agentId) === toolId);
+  return records.sort((a, b) => a.startedAt - b.startedAt || callOrder.indexOf(a.id) - callOrder.indexOf(b.id));
 }

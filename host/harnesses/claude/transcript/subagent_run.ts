@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Delegation, Usage } from "../../../protocol/delegation.ts";
 import { isLevel } from "../../../protocol/models.ts";
 import { problem } from "../../../protocol/problem.ts";
@@ -8,7 +7,7 @@ import { Pacer } from "./pacer.ts";
 import { entriesMentioning } from "./parse_line.ts";
 import { userItem } from "./user_items.ts";
 
-export type Selection = Pick<Delegation, "modelId" | "thinkingLevel">;
+type Selection = Pick<Delegation, "modelId" | "thinkingLevel">;
 
 /** What a subagent's own transcript says of it. */
 export type SubagentRun =
@@ -16,15 +15,15 @@ export type SubagentRun =
   & { firstModelId?: string }
   & Pick<Delegation, "task" | "status" | "startedAt" | "endedAt" | "usage" | "result" | "failure">;
 
-function selectionOf(entry: Entry): Selection | undefined {
-  // Side calls, such as those that summarize a web page, have another source.
-  if (entry.type === "api-request" && entry.querySource?.startsWith("agent")) {
-    const effort = entry.params?.output_config?.effort;
-    return { modelId: entry.params?.model, thinkingLevel: isLevel(effort) ? effort : "omit" };
-  }
-  // A CLI that logs no requests leaves only its replies to go by.
-  if (!isReply(entry) || entry.requestRef) return undefined;
-  return { modelId: entry.message?.model, ...isLevel(entry.effort) && { thinkingLevel: entry.effort } };
+function requested({ params }: Entry): Selection {
+  const effort = params?.output_config?.effort;
+  return { modelId: params?.model, thinkingLevel: isLevel(effort) ? effort : "omit" };
+}
+
+/** For a fork or an older CLI, which log no requests. A CLI too old for `requestRef` may leave the level out. */
+function repliedWith({ message, effort, requestRef }: Entry): Selection {
+  const thinkingLevel = isLevel(effort) ? effort : requestRef ? "omit" : undefined;
+  return { modelId: message?.model, ...thinkingLevel && { thinkingLevel } };
 }
 
 function total(usages: ApiUsage[]): Usage {
@@ -45,9 +44,10 @@ function outcomeOf(last: Entry): Pick<SubagentRun, "status" | "result" | "failur
   return isFinal ? { status: "completed", result: text } : { status: "interrupted" };
 }
 
+/** The model and level are those of the latest request. What the CLI has not written yet is absent. */
 export async function readSubagentRun(path: string): Promise<SubagentRun> {
   using file = new LineFile(path);
-  const requestIds = new Set<string | undefined>([undefined]);
+  const requestIds = new Set<string | undefined>();
   // Each block of a reply repeats the reply's usage.
   const usageByReply = new Map<string | undefined, ApiUsage>();
   let first: Entry | undefined;
@@ -57,16 +57,19 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
   const pacer = new Pacer();
   for (const entry of entriesMentioning(file.forward(), ['"user"', '"assistant"', '"api-request"'])) {
     if (pacer.isDue) await pacer.pause();
-    selection = selectionOf(entry) ?? selection;
-    firstModelId ??= selection.modelId;
-    if (entry.type === "api-request") requestIds.add(entry.id);
-    if (entry.type !== "user" && entry.type !== "assistant") continue;
-    first ??= entry;
-    if (!entry.isMeta) last = entry;
-    // A fork starts with replies that its parent paid for.
-    if (isReply(entry) && requestIds.has(entry.requestRef)) {
+    if (entry.type === "user") first ??= entry;
+    // A fork's transcript opens with the parent's reply that started it.
+    if (!first) continue;
+    // Side calls, such as those that summarize a web page, have another source.
+    if (entry.type === "api-request" && entry.querySource?.startsWith("agent")) {
+      requestIds.add(entry.id);
+      selection = requested(entry);
+    } else if (isReply(entry)) {
+      if (!requestIds.has(entry.requestRef)) selection = repliedWith(entry);
       usageByReply.set(entry.message?.id, entry.message?.usage ?? {});
     }
+    firstModelId ??= selection.modelId;
+    if ((entry.type === "user" || entry.type === "assistant") && !entry.isMeta) last = entry;
   }
   return {
     task: textOf(first?.message?.content),
@@ -77,13 +80,4 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
     firstModelId,
     ...outcomeOf(last),
   };
-}
-
-/** The model and level of a subagent's latest request, and its usage so far. What is not written yet is absent. */
-export async function readSelection(
-  path: string,
-): Promise<Pick<SubagentRun, keyof Selection | "usage" | "firstModelId">> {
-  if (!existsSync(path)) return {};
-  const { modelId, firstModelId, thinkingLevel, usage } = await readSubagentRun(path);
-  return { ...modelId && { modelId, firstModelId }, ...thinkingLevel && { thinkingLevel }, ...usage && { usage } };
 }
