@@ -44,6 +44,10 @@ export class SessionStore {
   #loadingEarlier?: Promise<void>;
   #draftUnsaved = false;
   #savingDraft = false;
+  /** The host's draft, where it came from elsewhere and has not been taken yet. */
+  #hostDraft?: Draft;
+  /** How many of the host's returned prompts `draft` accounts for. */
+  #seenReturns = 0;
   #listeners = new Set<(event: SessionEvent) => void>();
 
   constructor(readonly id: string, private readonly owner: SessionOwner) {}
@@ -92,17 +96,26 @@ export class SessionStore {
     if (!this.#savingDraft) this.#saveDraft();
   }
 
-  /** Sends the draft, or another prompt in its place. If the host refuses, the draft comes back and this rejects. */
-  async send(prompt: Draft = this.draft.get()): Promise<void> {
-    const before = this.draft.get();
-    this.draft.set(EMPTY_DRAFT);
-    this.#draftUnsaved = false;
+  /** Sends the draft, which comes back if the host refuses it, or another prompt, which leaves the draft alone. */
+  async send(other?: Draft): Promise<void> {
+    const prompt = other ?? this.draft.get();
+    const sending = this.owner.call("session.send", {
+      sessionId: this.id,
+      prompt: { ...prompt, id: crypto.randomUUID() },
+      seenReturns: this.#seenReturns,
+    });
+    // The host empties its draft with every prompt.
+    if (other) this.setDraft(this.draft.get());
+    else {
+      this.draft.set(EMPTY_DRAFT);
+      this.#draftUnsaved = false;
+    }
     this.unsent.set([...this.unsent.get(), prompt]);
     try {
-      await this.owner.call("session.send", { sessionId: this.id, prompt: { ...prompt, id: crypto.randomUUID() } });
+      await sending;
     } catch (error) {
-      const since = this.draft.get();
-      this.setDraft({ text: before.text + since.text, attachments: [...before.attachments, ...since.attachments] });
+      const { text, attachments } = this.draft.get();
+      if (!other) this.setDraft({ text: prompt.text + text, attachments: [...prompt.attachments, ...attachments] });
       throw error;
     } finally {
       this.unsent.set(this.unsent.get().filter((each) => each !== prompt));
@@ -115,7 +128,8 @@ export class SessionStore {
     this.failure.set(undefined);
     if ("missed" in catchUp) return catchUp.missed.forEach((event) => this.#apply(event));
     this.#setView(catchUp.view);
-    this.#takeDraft(catchUp.view.draft);
+    this.#hostDraft = catchUp.view.draft;
+    this.#takeDraft();
   }
 
   #setView(view: SessionView): void {
@@ -133,27 +147,43 @@ export class SessionStore {
     if (!view) return;
     this.#setView(reduce(view, event));
     if (event.type === "turn_started") this.cachedModelId.set(view.info.modelId);
-    if (event.type === "draft" && event.author !== this.#author) this.#takeDraft(event.draft);
+    if (event.type === "draft") this.#hostDraft = event.author === this.#author ? undefined : event.draft;
+    this.#takeDraft();
     for (const listener of this.#listeners) listener(event);
   }
 
   /** What is being typed here wins over a draft from the host, which it is about to replace. */
-  #takeDraft(draft: Draft): void {
-    if (!this.#savingDraft) this.draft.set(draft);
+  #takeDraft(): void {
+    if (this.#savingDraft) return;
+    if (this.#hostDraft) this.draft.set(this.#hostDraft);
+    this.#hostDraft = undefined;
+    this.#seenReturns = this.info.get()?.draftReturns ?? 0;
   }
 
   async #saveDraft(): Promise<void> {
+    const saveNow = (): Promise<void> => this.#sendDraft();
+    this.#savingDraft = true;
+    // A reload must not lose the keys pressed since the last save went out.
+    addEventListener("pagehide", saveNow);
     while (this.#draftUnsaved) {
-      const draft = this.draft.get();
-      this.#draftUnsaved = false;
-      this.#savingDraft = true;
-      await this.owner.call("session.saveDraft", { sessionId: this.id, draft, author: this.#author })
-        .catch((error) => this.owner.report(toProblem(error)));
-      if (this.#draftUnsaved && draft.attachments.length > 0) {
+      await saveNow();
+      if (this.#draftUnsaved && this.draft.get().attachments.length > 0) {
         await new Promise((resolve) => setTimeout(resolve, ATTACHMENT_SAVE_PAUSE_MS));
       }
     }
+    removeEventListener("pagehide", saveNow);
     this.#savingDraft = false;
+    this.#takeDraft();
+  }
+
+  async #sendDraft(): Promise<void> {
+    if (!this.#draftUnsaved) return;
+    this.#draftUnsaved = false;
+    const save = { sessionId: this.id, draft: this.draft.get(), author: this.#author, seenReturns: this.#seenReturns };
+    await this.owner.call("session.saveDraft", save).catch((error) => {
+      this.#hostDraft = undefined;
+      this.owner.report(toProblem(error));
+    });
   }
 
   async #prependPage(): Promise<void> {

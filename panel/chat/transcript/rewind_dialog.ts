@@ -66,9 +66,10 @@ export class DockRewind extends SessionElement {
     const edited = { text: this.#text, attachments: this.prompt.attachments };
     const unsent = session.draft.get();
     if (!await this.#rewind(true, Boolean(this.restoreFiles))) return;
+    // The rewind has put the old prompt into the draft.
+    session.setDraft(unsent);
     try {
       await session.send(edited);
-      if (unsent.text || unsent.attachments.length > 0) session.setDraft(unsent);
     } catch (error) {
       const text = [edited.text, unsent.text].filter(Boolean).join("\n\n");
       session.setDraft({ text, attachments: [...edited.attachments, ...unsent.attachments] });
