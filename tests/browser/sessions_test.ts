@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { WebSocketRoute } from "playwright-core";
 import { en } from "../../l10n/en.ts";
 import { assertAccessible, assertFits, resize, TestBrowser } from "../support/browser.ts";
-import { Dock } from "../support/dock.ts";
+import { Dock, runCommand } from "../support/dock.ts";
 import { Panel, untilFocused, untilValue } from "../support/panel.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
@@ -262,4 +264,25 @@ Deno.test("a subscription near its rate limit shows in the status line, with the
   const time = `${resetsAt.getUTCHours() % 12 || 12}:${String(resetsAt.getUTCMinutes()).padStart(2, "0")}`;
   await panel.status.getByText(new RegExp(`Near the rate limit; resets .*${time}`)).waitFor();
   await assertFits(panel.page);
+});
+
+Deno.test("a session that a terminal is writing says so, and goes on as a fork", async () => {
+  using scratch = new Scratch(({ prompt }) => ({
+    text: `Reply to ${prompt.split("\n").at(-1)}`,
+    hold: prompt === "hang" ? new Promise(() => {}) : undefined,
+  }));
+  const { last: { sessionId } } = await runCommand(scratch, ["run", "--json", "first"]);
+  const options = { cwd: scratch.project, env: scratch.env, stdio: "ignore" } as const;
+  const terminal = spawn(`${scratch.bin}/claude`, ["-p", "--resume", sessionId, "hang"], options);
+  await using _terminal = { [Symbol.asyncDispose]: () => (terminal.kill("SIGKILL"), once(terminal, "exit")) };
+  await scratch.request("hang");
+  await using browser = await TestBrowser.launch();
+  await using dock = await Dock.start(scratch);
+  const page = await browser.open(`${dock.url}#history`, { width: 300 });
+  const panel = new Panel(page, en);
+  await page.locator("dock-history").getByRole("button", { name: "first" }).click();
+  await page.getByRole("alert").getByRole("button", { name: "Fork session" }).click();
+  await page.getByRole("alert").waitFor({ state: "hidden" });
+  await panel.turn("mine", "Reply to mine");
+  assert.match(JSON.stringify((await scratch.request("mine")).body.messages), /Reply to first/);
 });
