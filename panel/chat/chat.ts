@@ -4,6 +4,7 @@ import { toProblem } from "../../host/protocol/problem.ts";
 import css from "../../styles/chat/chat.css?inline";
 import { define, styles } from "../kit/element.ts";
 import { lazy } from "../kit/lazy.ts";
+import type { DockApprovals } from "./approvals/approvals.ts";
 import { carriesAttachments } from "./composer/transfer.ts";
 import "./composer/composer.ts";
 import type { DockComposer } from "./composer/composer.ts";
@@ -52,10 +53,14 @@ export class DockChat extends SessionElement {
   }
 
   #handleKey(event: KeyboardEvent): void {
-    if (event.key.toLowerCase() !== "f" || !(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
+    const { ctrlKey, metaKey, altKey, shiftKey } = event;
+    const key = event.key.toLowerCase();
+    const approvals = this.renderRoot.querySelector<DockApprovals>("dock-approvals");
+    if (key === "f" && (ctrlKey || metaKey) && !shiftKey && !altKey) this.openFind();
+    else if (key === "a" && altKey && approvals) approvals.focusCard();
+    else return;
     event.preventDefault();
     event.stopPropagation();
-    this.openFind();
   }
 
   #handleDrag(event: DragEvent): void {

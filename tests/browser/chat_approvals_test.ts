@@ -83,7 +83,8 @@ Deno.test("approval cards", async (t) => {
     );
     await card("Edit this file?").locator("ins[data-number='2']", { hasText: "int speed = 2;" }).waitFor();
     await rig.assertUsable("an edit");
-    await rig.button("Allow").click();
+    await box.press("Alt+a");
+    await page.keyboard.press("Enter");
     await card("Write this file?").locator("del", { hasText: "int speed = 2;" }).waitFor();
     await rig.button("Deny").click();
     await rig.idle();

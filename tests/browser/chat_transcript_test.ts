@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sendMessage } from "../support/browser.ts";
 import { ChatRig, tool } from "../support/chat_rig.ts";
 import { until, write } from "../support/scratch.ts";
 
@@ -104,6 +105,12 @@ Deno.test("the transcript", async (t) => {
     assert.equal(await page.evaluate(() => String(getSelection())), "Growing");
     await rig.button("Jump to newest").click();
     await until(async () => await roomBelow() < 2);
+  });
+
+  await rig.step("shows what a command prints, as a document where it is one", async () => {
+    await sendMessage(page, "/context");
+    await log.getByRole("columnheader", { name: "Category" }).waitFor();
+    await rig.idle();
   });
 
   const act = async (prompt: string, action: string) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { BlockStream, lexBlocks } from "../../panel/chat/markdown/block_stream.ts";
+import { BlockStream } from "../../panel/chat/markdown/block_stream.ts";
+import { lexBlocks } from "../../panel/chat/markdown/lex.ts";
 import { fileInCode, fileInLink, projectRelative, splitAtFiles, webAddress } from "../../panel/chat/markdown/links.ts";
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
@@ -67,6 +68,24 @@ for (const [name, text] of Object.entries(LONG)) {
     assert.ok(text.length > 5000 && longest < 1200, `${longest} of ${text.length} characters were open`);
   });
 }
+
+Deno.test("bold text and addresses end where a Japanese reader expects", () => {
+  const parts = (source) => lexBlocks(source)[0].tokens.map(({ type, text }) => `${type} ${text}`);
+  assert.deepEqual(parts("これは**「扉」**と**`Door`**です"), [
+    ...["text これは", "strong 「扉」", "text と", "strong `Door`", "text です"],
+  ]);
+  assert.deepEqual(parts("（https://example.test/設計）を参照"), [
+    "text （",
+    "link https://example.test/設計",
+    "text ）を参照",
+  ]);
+  assert.deepEqual(parts("2 ** 3 と 4 ** 5"), ["text 2 ** 3 と 4 ** 5"]);
+});
+
+Deno.test("text nested too deeply to lex is kept as it is", () => {
+  const text = `${">".repeat(20_000)} deep`;
+  assert.deepEqual(lexBlocks(text).map((block) => [block.type, block.text]), [["html", text]]);
+});
 
 Deno.test("webAddress passes only addresses that run nothing", () => {
   assert.equal(webAddress("HTTPS://example.test/a"), "https://example.test/a");

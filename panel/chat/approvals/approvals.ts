@@ -29,6 +29,14 @@ export class DockApprovals extends SessionElement {
   static override styles = styles(css);
   declare private chosenId?: string;
 
+  /** Goes to the showing card's main button or, while that is disabled, its first control. */
+  focusCard(): void {
+    const card = this.renderRoot.querySelector(".card:not([hidden])")?.shadowRoot;
+    const control = card?.querySelector(".primary:enabled") ??
+      card?.querySelector(":is(input, select, button):enabled");
+    (control as HTMLElement | null)?.focus();
+  }
+
   override render(): TemplateResult {
     const approvals = this.session.approvals.get();
     const index = Math.max(0, approvals.findIndex(({ id }) => id === this.chosenId));
@@ -55,7 +63,7 @@ export class DockApprovals extends SessionElement {
     const tag = CARDS[approval.request.kind];
     if (approval.request.kind === "run") import("../../delegation/children/run_card.ts");
     // deno-fmt-ignore
-    return html`<${tag} .store=${this.store} .session=${this.session} .approval=${approval} ?hidden=${hidden}></${tag}>`;
+    return html`<${tag} class="card" .store=${this.store} .session=${this.session} .approval=${approval} ?hidden=${hidden}></${tag}>`;
   }
 }
 define("dock-approvals", DockApprovals);

@@ -35,7 +35,7 @@ export function suggestCommands(commands: readonly SlashCommand[], query: string
     .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name))
     .map(({ name, description, argumentHint }) => ({
       label: `/${name}`,
-      detail: [argumentHint, description].filter(Boolean).join("  "),
+      detail: [description, argumentHint].filter(Boolean).join("  "),
       text: `/${name} `,
     }));
 }

@@ -1,15 +1,8 @@
-import { Lexer, type MarkedToken, type Tokens } from "marked";
+import type { MarkedToken, Tokens } from "marked";
+import { lex, lexBlocks } from "./lex.ts";
 
 /** An open code block, list or table longer than this gives up its finished part. */
 const LONG_BLOCK_CHARACTERS = 1000;
-
-export function lexBlocks(source: string): MarkedToken[] {
-  return lex(source).filter(({ type }) => type !== "space");
-}
-
-function lex(source: string): MarkedToken[] {
-  return Lexer.lex(source, { gfm: true, breaks: true }) as MarkedToken[];
-}
 
 interface Cut {
   at: number;

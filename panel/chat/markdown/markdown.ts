@@ -4,7 +4,8 @@ import contentCss from "../../../styles/chat/content.css?inline";
 import css from "../../../styles/chat/markdown.css?inline";
 import { define, styles } from "../../kit/element.ts";
 import { StoreElement } from "../../state/store_element.ts";
-import { BlockStream, lexBlocks } from "./block_stream.ts";
+import { BlockStream } from "./block_stream.ts";
+import { lexBlocks } from "./lex.ts";
 import { type RenderContext, renderToken } from "./render_tokens.ts";
 
 /** Inert Markdown. While `streaming`, `text` may only grow, and finished blocks are left alone. */

@@ -60,6 +60,8 @@ export function rowContent(item: Item, context: RowContext): unknown {
       import("../../delegation/tree.ts");
       return html`<dock-delegation-tree .store=${store} .session=${session} .toolId=${item.id}></dock-delegation-tree>`;
     case "output":
+      // Some commands, such as /context, print a Markdown document.
+      if (/^#+ /.test(item.text)) return html`<dock-markdown .store=${store} .text=${item.text}></dock-markdown>`;
       return html`<dock-output .store=${store} .text=${item.text} unfolded></dock-output>`;
     case "notice":
       return html`<div class="help-box">${icon(SEVERITY_ICONS[item.severity], item.severity)}${
