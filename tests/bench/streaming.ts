@@ -14,12 +14,9 @@ const LONG_REPLY_WORDS = 6000;
 const SAMPLED_WORDS = 800;
 
 /** Stands between the real CLI and the host, and writes the time of each streamed `STAMP` into it. */
-const STAMPER = `#!/usr/bin/env node
-const cli = require("child_process").spawn(__filename + "-real", process.argv.slice(2), { stdio: [0, "pipe", 2] });
-cli.stdout.setEncoding("utf8").on("data", (text) => {
-  process.stdout.write(text.replaceAll('"text":"STAMP ', '"text":"at' + Date.now() + " "));
-});
-cli.on("close", (code) => process.exit(code));
+const STAMPER = `#!/bin/bash
+exec "$0-real" "$@" > >(exec node -e 'process.stdin.setEncoding("utf8").on("data", (text) =>
+  process.stdout.write(text.replace(/(?<="text_delta","text":")STAMP/g, "at" + Date.now())))')
 `;
 
 function prose(words: number) {
