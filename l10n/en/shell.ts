@@ -106,6 +106,8 @@ export const shell = {
     mention: "Mention a file",
     command: "Run a command or skill",
     find: "Find in the conversation",
+    request: "Go to the waiting request",
+    ends: "First or newest message",
     nextTab: "Next tab",
     previousTab: "Previous tab",
   },

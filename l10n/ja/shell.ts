@@ -98,6 +98,8 @@ export const shell: typeof english = {
     mention: "ファイルを指定",
     command: "コマンドやスキルを実行",
     find: "会話内を検索",
+    request: "回答待ちの確認へ移動",
+    ends: "最初 / 最新のメッセージ",
     nextTab: "次のタブ",
     previousTab: "前のタブ",
   },

@@ -20,6 +20,8 @@ export class DockShortcutList extends StoreElement {
       [words.mention, "@"],
       [words.command, "/"],
       [words.find, `${command}+F`],
+      [words.ends, "Home / End"],
+      [words.request, `${alt}+A`],
       [shell.sessionModel, `${alt}+M`],
       [shell.newSession, `${alt}+N`],
       [shell.closeTab, `${alt}+W`],
