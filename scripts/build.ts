@@ -14,6 +14,6 @@ await build({
     ssr: "host/main.ts",
     outDir: "dist/host",
     target: "esnext",
-    license: { fileName: "THIRD_PARTY_LICENSES.md" },
+    license: { fileName: "third-party-licenses.md" },
   },
 });
