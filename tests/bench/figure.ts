@@ -39,7 +39,8 @@ export function figuresOf<Run extends Record<string, number>>(runs: Run[]) {
 export const isMet = ({ samples, budget = Infinity }: Figure) => median(samples) <= budget;
 
 export function toTable(figures: Figure[]) {
-  const show = (value: number) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 });
+  const show = (value: number) =>
+    value.toLocaleString("en", { maximumFractionDigits: value < 2 ? 2 : value < 10 ? 1 : 0 });
   const rows = figures.map((figure) => {
     const { name, unit, samples, budget } = figure;
     const [least, most] = [show(Math.min(...samples)), show(Math.max(...samples))];

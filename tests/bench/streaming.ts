@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import type { ClaudeScript } from "../../host/demo/claude_api.ts";
 import { sendMessage } from "../support/browser.ts";
 import { Dock } from "../support/dock.ts";
@@ -37,12 +38,27 @@ function script(project: string): ClaudeScript {
   });
   return ({ prompt, step }) => {
     if (prompt === "stamps") return { text: `Go ${"STAMP ".repeat(200)}Finished.`, wordDelayMs: 21 };
-    if (prompt === "long") return { text: prose(LONG_REPLY_WORDS), wordDelayMs: 2 };
+    if (prompt === "long") return { text: prose(LONG_REPLY_WORDS), wordDelayMs: 4 };
     if (prompt === "fan out" && step === 0) return { tools: Array.from({ length: 10 }, (_, number) => launch(number)) };
     if (prompt !== "work" || step === 12) return undefined;
     const read = { name: "Read", input: { file_path: join(project, "notes.txt"), offset: step + 1 } };
     return { text: prose(60), wordDelayMs: 5, tools: [read] };
   };
+}
+
+/** The processor time that a word costs near the start and near the end of the long reply, which is about to begin. */
+async function costPerWord(words: () => number | Promise<number>, busyTime: () => number | Promise<number>) {
+  const wordsBefore = await words();
+  async function sampleAt(count: number) {
+    await until(async () => (await delay(100), await words() - wordsBefore >= count), `word ${count}`, 300_000);
+    return await Promise.all([words(), busyTime()]);
+  }
+  const costs = [];
+  for (const from of [400, LONG_REPLY_WORDS - SAMPLED_WORDS - 400]) {
+    const [start, end] = [await sampleAt(from), await sampleAt(from + SAMPLED_WORDS)];
+    costs.push((end[1] - start[1]) / (end[0] - start[0]));
+  }
+  return costs;
 }
 
 async function converse() {
@@ -85,27 +101,21 @@ async function converse() {
 
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const eventsBefore = session.events.length;
-  async function usageAt(events: number) {
-    await until(() => session.events.length - eventsBefore >= events);
-    const { metrics } = await devtools.send("Performance.getMetrics");
-    const page = metrics.find(({ name }) => name === "TaskDuration")!.value * 1000;
-    return { events: session.events.length, page, host: busyTimeOf(hostPid(dock.process.pid!)) };
-  }
-  async function costFrom(events: number) {
-    const [start, end] = [await usageAt(events), await usageAt(events + SAMPLED_WORDS)];
-    return (part: "page" | "host") => (end[part] - start[part]) / (end.events - start.events);
-  }
-  await sendMessage(page, "long");
-  const [early, late] = [await costFrom(400), await costFrom(LONG_REPLY_WORDS - SAMPLED_WORDS - 100)];
+  const pageTime = async () =>
+    (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")!.value * 1000;
+  const [[pageEarly, pageLate], [hostEarly, hostLate]] = await Promise.all([
+    costPerWord(() => watched.messages(), pageTime),
+    costPerWord(() => session.events.length, () => busyTimeOf(hostPid(dock.process.pid!))),
+    sendMessage(page, "long"),
+  ]);
   await turnsEnded(3);
 
   await settle();
   const longestTask = await watched.longestTaskIn(() => Promise.all([sendMessage(page, "fan out"), turnsEnded(4)]));
   assert.equal(session.view.delegations.filter(({ status }) => status === "completed").length, 10);
 
-  const [pageGrowth, hostGrowth] = [late("page") / early("page"), late("host") / early("host")];
-  return { firstPrompt, cliStarts, paint: percentile(delays, 0.95), pageGrowth, hostGrowth, longestTask };
+  const [pageGrowth, hostGrowth] = [pageLate / pageEarly, hostLate / hostEarly];
+  return { firstPrompt, cliStarts, paint: percentile(delays, 0.95), pageLate, pageGrowth, hostGrowth, longestTask };
 }
 
 export async function streaming(runs: number): Promise<Figure[]> {
@@ -114,6 +124,7 @@ export async function streaming(runs: number): Promise<Figure[]> {
     figure("cliStarts", "CLI starts that a first prompt waits for", "", 0),
     figure("firstPrompt", "Enter to the first model request", "ms"),
     figure("paint", "CLI output to paint, 95th percentile", "ms", 32),
+    figure("pageLate", "The page's processor time for a streamed word", "ms"),
     figure("pageGrowth", "Cost of a word late against early in 6,000: page", "×", 1.25),
     figure("hostGrowth", "Cost of a word late against early in 6,000: host", "×", 1.25),
     figure("longestTask", "Longest task with ten subagents (0: none over 50)", "ms", 50),

@@ -23,6 +23,7 @@ function installWatch() {
   const watch = {
     longestTask: 0,
     clickedAt: 0,
+    messages: 0,
     elements: () => nodesIn(document).filter((node) => node instanceof Element).length,
     /** Where and when the text is first painted within the viewport. */
     async seen(text: string) {
@@ -47,6 +48,12 @@ function installWatch() {
     },
   };
   addEventListener("pointerdown", ({ timeStamp }) => watch.clickedAt = performance.timeOrigin + timeStamp, true);
+  globalThis.WebSocket = class extends WebSocket {
+    constructor(url: string | URL) {
+      super(url);
+      this.addEventListener("message", () => watch.messages++);
+    }
+  };
   new PerformanceObserver((tasks) => {
     watch.longestTask = Math.max(watch.longestTask, ...tasks.getEntries().map(({ duration }) => duration));
   }).observe({ type: "longtask" });
@@ -87,6 +94,11 @@ export class WatchedPage {
 
   delaysUntil(last: string) {
     return this.page.evaluate((last) => watch.delaysUntil(last), last);
+  }
+
+  /** How many of the host's messages the page has taken in. */
+  messages() {
+    return this.page.evaluate(() => watch.messages);
   }
 
   elements() {
