@@ -4,23 +4,27 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { denoBinary } from "./deno_binary.js";
 
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const deno = denoBinary();
-const main = fileURLToPath(new URL("../dist/host/main.js", import.meta.url));
-const args = [
-  "run",
-  "-A",
-  "--no-check",
-  "--no-config",
-  "--no-lock",
-  "--node-modules-dir=manual",
-  main,
-  ...process.argv.slice(2),
-];
-const env = { ...process.env, DENO_NO_UPDATE_CHECK: "1" };
+const options = ["run", "-A", "--no-check", "--no-config", "--no-lock", "--node-modules-dir=manual"];
+// Otherwise indexing a large project or history leaves the host some 40 to 70 MB larger.
+options.push("--v8-flags=--optimize-for-size");
+const program = [path("../dist/host/main.js"), ...process.argv.slice(2)];
+const { npm_lifecycle_script: npmScript = "", ...inherited } = process.env;
+const env = { ...inherited, DENO_NO_UPDATE_CHECK: "1" };
+// Only `npx agent-dock` and `npm start`: a script of the user's may mean to leave the host running.
+const followsNpm = /^("?agent-dock"?|node scripts\/task\.js start)$/.test(npmScript);
 
-if (process.execve && process.platform !== "win32") process.execve(deno, [deno, ...args], env);
+if (process.execve && process.platform !== "win32") {
+  const preload = followsNpm ? ["--preload", path("end_with_npm.js")] : [];
+  process.execve(deno, [deno, ...options, ...preload, ...program], env);
+}
 
 // The host watches its stdin, a pipe that closes however this process ends.
-const host = spawn(deno, args, { env: { ...env, AGENT_DOCK_LIFELINE: "1" }, stdio: ["pipe", "inherit", "inherit"] });
+const host = spawn(deno, [...options, ...program], {
+  env: { ...env, AGENT_DOCK_LIFELINE: "1" },
+  stdio: ["pipe", "inherit", "inherit"],
+});
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => host.kill(signal));
 host.on("exit", (code) => process.exit(code ?? 1));
+if (followsNpm) await import("./end_with_npm.js");

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { build } from "vite";
-import { buildPanel } from "./build_panel.ts";
+import { buildPanel, checks } from "./build_panel.ts";
 
 rmSync("dist", { recursive: true, force: true });
 await buildPanel();
@@ -15,5 +15,6 @@ await build({
     outDir: "dist/host",
     target: "esnext",
     license: { fileName: "third-party-licenses.md" },
+    rolldownOptions: { checks },
   },
 });

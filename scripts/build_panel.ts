@@ -2,6 +2,9 @@ import { cpSync, readFileSync } from "node:fs";
 import postcss from "postcss";
 import { build, type Plugin } from "vite";
 
+/** On a busy machine the bundler would warn of slow plugins. */
+export const checks = { bundlerTimings: false };
+
 /** Serves `virtual:dockview.css?inline`. The package ships its styles only inside its script-tag bundle. */
 function dockviewStyles(): Plugin {
   return {
@@ -10,7 +13,9 @@ function dockviewStyles(): Plugin {
     load(id) {
       if (id !== "\0dockview-styles") return;
       const bundle = readFileSync("node_modules/dockview-core/dist/dockview-core.js", "utf8");
-      const sheet = postcss.parse(JSON.parse(/\.textContent = (".*");/.exec(bundle)![1]!));
+      const [, styles] = /\.textContent = (".*\.dv-groupview.*");/.exec(bundle) ?? [];
+      if (!styles) return this.error("Cannot find the style sheet in dockview-core's bundle");
+      const sheet = postcss.parse(JSON.parse(styles));
       sheet.walkRules(/\.dockview-theme-/, (rule) => void rule.remove());
       return `export default ${JSON.stringify(sheet.toString())}`;
     },
@@ -27,13 +32,16 @@ function litWithoutGlobals(): Plugin {
         code.replace(/(?:\w+\.(?:\w+Versions|litPropertyMetadata)|Symbol\.metadata)\?\?=/g, "")
           .replaceAll("litPropertyMetadata", "new WeakMap()"),
     },
+    renderChunk(code) {
+      const left = /\b(?:(?:lit|reactive)\w+Versions|litPropertyMetadata)\b|Symbol\.metadata\s*\?\?=/.exec(code);
+      if (left) this.error(`Cannot keep Lit from setting a global: "${left[0]}" is still in the bundle`);
+    },
   };
 }
 
 /** Builds the host's two pages into `dist/panel`, and the elements for other pages into `dist/element`. */
 export async function buildPanel(): Promise<void> {
   const shared = { configFile: false, logLevel: "warn", base: "./" } as const;
-  const checks = { bundlerTimings: false };
   const license = { fileName: "third-party-licenses.md" };
   await build({
     ...shared,

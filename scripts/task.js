@@ -27,7 +27,10 @@ function denoTask(taskArgs, options) {
 // Set-up talks on stderr, so that `--json` output stays clean.
 const quietly = { stdio: ["ignore", 2, 2] };
 if (task !== "build" && modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
-  run(process.execPath, [process.env.npm_execpath, "ci", "--include=dev", "--ignore-scripts", "--no-audit"], quietly);
+  console.error("Installing the dependencies. The first time, this can take a few minutes.");
+  // `npm start --silent` would otherwise hide why an install failed.
+  const options = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  run(process.execPath, [process.env.npm_execpath, "ci", ...options], quietly);
 }
 const builtAt = modified("dist/host/main.js");
 const sources = ["package-lock.json", ...["host", "panel", "styles", "l10n", "scripts"].flatMap(filesIn)];
