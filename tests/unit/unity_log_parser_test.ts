@@ -77,6 +77,11 @@ Deno.test("an exception is counted, and placed at its first frame in the project
   assert.equal(isCompileError(entry!), false);
 });
 
+Deno.test("a CRLF that is cut in two is one line end, and parts no exception from its stack", () => {
+  const chunks = ["IOException: gone\r", "\nDoor.Open () (at Assets/Door.cs:41)\r\n"];
+  assert.equal(parse(chunks.map((chunk) => new TextEncoder().encode(chunk)))[0]!.line, 41);
+});
+
 Deno.test("a Debug.Log message has the severity of its call", () => {
   const logged = (call: string) =>
     lines("燃料が少ない", `UnityEngine.Debug:${call} (object)`, "Lantern:Update () (at Assets/Lantern.cs:9)", "");
@@ -106,10 +111,10 @@ Deno.test("after any run of compiles, announced or not, the errors are the last 
   fc.assert(fc.property(compiles, (all) => assert.deepEqual(errorsOf(logOf(all)), all.at(-1)!.errors)), SEEDED);
 });
 
-Deno.test("a log reads the same with a BOM and CRLF, and cut at any bytes", () => {
+Deno.test("a log reads the same with a BOM and any line ends, and cut at any bytes", () => {
   fc.assert(
-    fc.property(compiles, fc.array(fc.nat(), { maxLength: 30 }), (all, cuts) => {
-      const bytes = new TextEncoder().encode(`\uFEFF${logOf(all).replaceAll("\n", "\r\n")}`);
+    fc.property(compiles, fc.constantFrom("\r\n", "\r"), fc.array(fc.nat(), { maxLength: 30 }), (all, end, cuts) => {
+      const bytes = new TextEncoder().encode(`\uFEFF${logOf(all).replaceAll("\n", end)}`);
       const edges = [0, ...cuts.map((cut) => cut % bytes.length).sort((a, b) => a - b)];
       assert.deepEqual(parse(edges.map((edge, index) => bytes.subarray(edge, edges[index + 1]))), parse(logOf(all)));
     }),

@@ -95,6 +95,18 @@ Deno.test("the shared log counts only while it names this project", async () => 
   assert.deepEqual(await messages(), []);
 });
 
+Deno.test("a project's own log counts unless it names another folder of this machine", async () => {
+  using original = folderWith();
+  using copy = folderWith();
+  const { own, messages } = follow(copy.path);
+  write(own, lines(`Successfully changed project path to: ${original.path}`) + failing("the original's"));
+  assert.deepEqual(await messages(), []);
+  for (const path of ["/in/a/container", "."]) {
+    write(own, lines("-projectPath", path) + failing("ours"));
+    assert.deepEqual(await messages(), ["ours"]);
+  }
+});
+
 Deno.test("of two logs about the project, the one written last counts", async () => {
   using folder = folderWith();
   const { own, shared, messages } = follow(folder.path);
@@ -115,6 +127,8 @@ Deno.test("only commands and edits that touch a scene, a prefab or a .meta file 
     "unityMetaRisk",
   ]);
   assert.deepEqual(codes("Bash", { command: "git mv Assets/A.cs Assets/B.cs" }), ["unityMoveRisk"]);
+  assert.deepEqual(codes("Bash", { command: "rm -r Assets" }), ["unityMoveRisk"]);
+  assert.deepEqual(codes("ApplyPatch", { "update A.prefab": "", "add B.cs": "Main.unity" }), ["unityPrefabRisk"]);
   assert.deepEqual(codes("Bash", { command: "grep com.unity.ugui Packages/manifest.json a.metadata" }), []);
   assert.deepEqual(codes("Edit", { file_path: "Assets/A.cs", new_string: "Main.unity" }), []);
   assert.deepEqual(codes("Read", { file_path: "Assets/Main.unity" }), []);

@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
+import { isAbsolute } from "node:path";
 import type { ConsoleEntry } from "../../protocol/editor.ts";
 import { portableRelative } from "../project_path.ts";
 import { COMPILE_MARKS } from "./compile_log.ts";
@@ -31,16 +32,12 @@ async function lastCompileMark(file: FileHandle, from: number, to: number): Prom
   }
 }
 
-/** Whether the start of a log says that the editor opened the project at `root`. */
-function namesProject(head: string, root: string): boolean {
+/** The folder that the start of a log says the editor opened, if that is one on this machine. */
+function namedProject(head: string): string | undefined {
   const named = /Successfully changed project path to:(.+)/.exec(head) ??
     /-projectpath\s+("[^"\n]+"|.+?(?= -\w|$))/im.exec(head);
-  if (!named) return false;
-  try {
-    return portableRelative(root, realpathSync(named[1]!.trim().replace(/^"|"$/g, ""))) === "";
-  } catch {
-    return false;
-  }
+  const path = named?.[1]?.trim().replace(/^"|"$/g, "") ?? "";
+  return isAbsolute(path) && existsSync(path) ? realpathSync(path) : undefined;
 }
 
 /** One Editor log, read on from where the last read ended, or afresh once it was truncated or replaced. */
@@ -65,7 +62,9 @@ export class LogFile {
     try {
       const { size } = await file.stat();
       const head = await readRange(file, 0, Math.min(size, HEAD_BYTES));
-      if (this.options.isShared && !namesProject(head.toString(), this.place.root)) return false;
+      // A project's own log need not name it, but a copied project brings along a log about the original.
+      const named = namedProject(head.toString());
+      if (named ? portableRelative(this.place.root, named) !== "" : this.options.isShared) return false;
       const seam = await readRange(file, this.#offset - this.#seam.length, this.#offset);
       if (!seam.equals(this.#seam) || !head.subarray(0, this.#head.length).equals(this.#head)) {
         this.#parser = new LogParser(this.place);

@@ -6,6 +6,8 @@ import { COMPILE_MARKS, CompileLog } from "./compile_log.ts";
 import { RuntimeLog } from "./runtime_log.ts";
 
 const LONGEST_LINE = 4000;
+/** A CR that ends a chunk waits for the next, which may start with its LF. */
+const LINE_END = /\r?\n|\r(?!$)/;
 
 export interface LogPlace {
   /** The Unity project's folder, from which the log's paths start. */
@@ -44,7 +46,7 @@ export class LogParser {
   }
 
   write(bytes: Uint8Array): void {
-    const lines = (this.#openLine + this.#decoder.decode(bytes, { stream: true })).split("\n");
+    const lines = (this.#openLine + this.#decoder.decode(bytes, { stream: true })).split(LINE_END);
     this.#openLine = lines.pop()!.slice(0, LONGEST_LINE);
     for (const line of lines) {
       if (!this.#isInCutLine) this.#read(line.slice(0, LONGEST_LINE).trim());

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { findCli } from "../../harnesses/find_cli.ts";
+import { type CliCommand, findCli } from "../../harnesses/find_cli.ts";
 import type { Host, SessionExtension } from "../../host.ts";
 import { consoleText, isCompileError } from "../../protocol/console_text.ts";
 import type { ConsoleEntry, UnityState } from "../../protocol/editor.ts";
@@ -31,7 +31,7 @@ export class UnityAwareness {
 
   /** Starts to follow the log, and looks again for Unity's command. */
   show(): void {
-    this.#mcpCommand = this.#findCommand();
+    this.#mcpCommand = this.#findCommand()?.path;
     this.#publish();
     this.#timer ??= setInterval(() => this.host.clients.size > 0 && this.console(), POLL_MS);
     this.console();
@@ -74,8 +74,8 @@ export class UnityAwareness {
         run: () => this.#report(),
       }],
       mcpServers: (): Record<string, { command: string; args: string[] }> => {
-        const command = this.#choices.mcpEnabled ? this.#findCommand() : undefined;
-        return command ? { unity: { command, args: ["mcp", "--project-path", root] } } : {};
+        const cli = this.#choices.mcpEnabled ? this.#findCommand() : undefined;
+        return cli ? { unity: { command: cli.program, args: [...cli.args, "mcp", "--project-path", root] } } : {};
       },
       approvalWarnings: assetWarnings,
     };
@@ -110,9 +110,9 @@ export class UnityAwareness {
     );
   }
 
-  #findCommand(): string | undefined {
+  #findCommand(): CliCommand | undefined {
     try {
-      return findCli("unity", { configuredPath: "", env: this.host.env }).path;
+      return findCli("unity", { configuredPath: "", env: this.host.env });
     } catch {
       return undefined;
     }
