@@ -1,16 +1,19 @@
 import { Buffer } from "node:buffer";
 import { basename, resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { ancestors, isInside } from "../editor/project_path.ts";
-import { findRunningPanel } from "../editor/running_panel.ts";
+import { findRunningDemo, findRunningPanel } from "../editor/running_panel.ts";
 import type { HostPlace } from "../host.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { DockError, dockError } from "../protocol/problem.ts";
+import { describeProblem, DockError, dockError, problem } from "../protocol/problem.ts";
 import type { Attachment } from "../protocol/prompt.ts";
 import { socketUrl } from "../protocol/socket_url.ts";
 import type { ClientMessage, CommandResult, HostMessage } from "../protocol/wire.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
 
 const LABEL_CHARACTERS = 40;
+/** A script may have started the host just before. */
+const HOST_START_MS = 1500;
 
 /** A selection made upwards gives its last line first. */
 function linesOf(value: string): [number, number] {
@@ -19,10 +22,7 @@ function linesOf(value: string): [number, number] {
   return [Math.min(Number(first), Number(last)), Math.max(Number(first), Number(last))];
 }
 
-function fileAttachment(project: string, file: string, range: string | undefined): Attachment {
-  const lines = range === undefined ? undefined : linesOf(range);
-  // A shell user means the current folder; an editor that runs elsewhere and names the project means that.
-  const path = resolve(isInside(project, Deno.cwd()) ? Deno.cwd() : project, file);
+function fileAttachment(path: string, lines?: [number, number]): Attachment {
   return { kind: "path", label: basename(path) + (lines ? `:${[...new Set(lines)].join("-")}` : ""), path, lines };
 }
 
@@ -35,11 +35,17 @@ function textAttachment(text: string): Attachment {
 }
 
 /** An editor often runs its tools in the open file's folder, somewhere below the project's. */
-async function findPanelAbove(place: HostPlace): Promise<string | undefined> {
-  for (const project of ancestors(place.project)) {
-    const url = await findRunningPanel({ ...place, project });
-    if (url) return url;
-  }
+async function findPanel(place: HostPlace): Promise<{ url: string; isDemo?: true } | undefined> {
+  const deadline = performance.now() + HOST_START_MS;
+  do {
+    for (const project of ancestors(place.project)) {
+      const url = await findRunningPanel({ ...place, project });
+      if (url) return { url };
+    }
+    const url = await findRunningDemo(place);
+    if (url) return { url, isDemo: true };
+    await delay(100);
+  } while (performance.now() < deadline);
 }
 
 function deliver(url: string, project: string, attachments: Attachment[]): Promise<CommandResult<"editor.send">> {
@@ -58,18 +64,20 @@ function deliver(url: string, project: string, attachments: Attachment[]): Promi
 
 export const command: CliCommand = {
   options: { file: { type: "string" }, lines: { type: "string" }, text: { type: "string" } },
-  async run({ place, json, values }) {
+  async run({ place, json, values, messages }) {
     const { file, lines, text } = values as Partial<Record<string, string>>;
     if (lines !== undefined && !file) throw dockError("sendLinesNeedFile");
-    const attachments = [
-      ...file ? [fileAttachment(place.project, file, lines)] : [],
-      ...text?.trim() ? [textAttachment(text)] : [],
-    ];
-    if (attachments.length === 0) throw dockError("sendNeedsContent");
+    const range = lines === undefined ? undefined : linesOf(lines);
+    const texts = text?.trim() ? [textAttachment(text)] : [];
+    if (!file && texts.length === 0) throw dockError("sendNeedsContent");
 
-    const panel = await findPanelAbove(place);
-    const { delivered } = panel ? await deliver(panel, place.project, attachments) : { delivered: false };
-    if (json) printJson({ delivered });
-    if (!delivered) throw panel ? dockError("panelNotOpen") : dockError("panelNotRunning", place.project);
+    const panel = await findPanel(place);
+    // A shell user means the current folder; an editor that runs elsewhere and names the project means that.
+    const folder = isInside(place.project, Deno.cwd()) ? Deno.cwd() : place.project;
+    const files = file ? [fileAttachment(panel?.isDemo ? file : resolve(folder, file), range)] : [];
+    const result = panel ? await deliver(panel.url, place.project, [...files, ...texts]) : { delivered: false };
+    if (json) printJson(result);
+    if (!panel) throw dockError("panelNotRunning", place.project);
+    if (!result.delivered) console.error(describeProblem(await messages(), problem("panelNotOpen")));
   },
 };

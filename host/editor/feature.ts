@@ -2,6 +2,7 @@ import type { Client, Feature, Host } from "../host.ts";
 import type { editorCommands } from "../protocol/editor.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { dockError } from "../protocol/problem.ts";
+import { ContextInbox } from "./context_inbox.ts";
 import type { FileSearch } from "./files/file_search.ts";
 import { FileWatches } from "./files/file_watches.ts";
 import type { ProjectTree } from "./files/project_tree.ts";
@@ -16,8 +17,7 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
   const unityProject = findUnityProject(project);
   const unity = unityProject && new UnityAwareness(host, unityProject);
   const watches = new WeakMap<Client, FileWatches>();
-  /** The panels, the one used last at the end. */
-  let panels: Client[] = [];
+  const inbox = new ContextInbox();
   let search: Promise<FileSearch> | undefined;
 
   async function tree(): Promise<ProjectTree> {
@@ -25,12 +25,14 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
     return new ProjectTree(project, unityProject?.root);
   }
 
+  function fileSearch(): Promise<FileSearch> {
+    return search ??= import("./files/file_search.ts").then(async ({ FileSearch }) => new FileSearch(await tree()));
+  }
+
   return {
     handlers: {
-      "files.search": async ({ query }) => {
-        search ??= import("./files/file_search.ts").then(async ({ FileSearch }) => new FileSearch(await tree()));
-        return (await search).search(query);
-      },
+      "files.search": async ({ query }) => (await fileSearch()).search(query),
+      "files.prepareSearch": async () => void await (await fileSearch()).prepare(),
       "files.open": async (file) => {
         const { openInEditor } = await import("./files/open_in_editor.ts");
         await openInEditor(host, host.settings.values.editorCommand, file);
@@ -41,15 +43,11 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
         if (!watches.has(client)) watches.set(client, new FileWatches(project, client));
         return watches.get(client)!.watch(paths);
       },
-      "editor.attend": (_, client) => {
-        panels = [...panels.filter((panel) => panel !== client && !panel.closed.aborted), client];
-      },
+      "editor.attend": (_, client) => inbox.attend(client),
       "editor.send": async ({ attachments }) => {
         // Read now as well as on sending, so that the script that named a bad file hears of it.
         for (const each of attachments) if (each.kind === "path") await readAttachment(project, each);
-        const panel = panels.findLast(({ closed }) => !closed.aborted);
-        for (const attachment of attachments) panel?.send({ type: "context", attachment });
-        return { delivered: panel !== undefined };
+        return { delivered: await inbox.send(attachments) };
       },
       "editor.console": () => unity?.console() ?? [],
       "editor.configureUnity": (change) => {

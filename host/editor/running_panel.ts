@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import type { HostPlace } from "../host.ts";
+import { dockError } from "../protocol/problem.ts";
 
 type Place = Pick<HostPlace, "project" | "dataDir">;
 
@@ -39,21 +41,49 @@ export function announcePanel(place: Place, url: string): () => void {
   };
 }
 
-/** The URL of the project's panel, if its host still runs and takes the token. */
-export async function findRunningPanel(place: Place): Promise<string | undefined> {
+/** The host's status for a page request from that origin, or undefined where nothing answers. */
+async function statusOf(url: string, origin?: string): Promise<number | undefined> {
+  const { get } = await import("node:http");
+  const options = { agent: false, headers: origin ? { origin } : {}, signal: AbortSignal.timeout(ANSWER_WITHIN_MS) };
+  return new Promise((resolve) => {
+    get(url, options, (response) => resolve(response.resume().statusCode)).on("error", () => resolve(undefined));
+  });
+}
+
+/**
+ * The URL of the project's panel, if its host still runs and takes the token.
+ * @throws {DockError} If that host would refuse one of the origins.
+ */
+export async function findRunningPanel(place: Place, origins: string[] = []): Promise<string | undefined> {
   const note = announced(place);
   if (!note) return undefined;
-  const { get } = await import("node:http");
-  return new Promise((resolve) => {
-    try {
-      // A killed host leaves its file behind, and another program may have its port by now.
-      process.kill(note.pid, 0);
-    } catch {
-      return resolve(undefined);
-    }
-    get(note.url, { agent: false, signal: AbortSignal.timeout(ANSWER_WITHIN_MS) }, (response) => {
-      response.resume();
-      resolve(response.statusCode === 200 ? note.url : undefined);
-    }).on("error", () => resolve(undefined));
-  });
+  try {
+    // A killed host leaves its file behind, and another program may have its port by now.
+    process.kill(note.pid, 0);
+  } catch {
+    return undefined;
+  }
+  if (await statusOf(note.url) !== 200) return undefined;
+  for (const origin of origins) {
+    if (await statusOf(note.url, origin) !== 200) throw dockError("panelRefusesOrigin", origin, note.pid);
+  }
+  return note.url;
+}
+
+/**
+ * Where a demo announces itself to `send`: in its own data folder, since it writes nothing in the user's, under the
+ * folders that it was started with.
+ */
+export function demoPlace({ project, dataDir }: Place, demoDataDir: string): Place {
+  return { project: `${project}\n${dataDir}`, dataDir: demoDataDir };
+}
+
+/** The URL of a demo that this user started with the same project and data folder. */
+export async function findRunningDemo(place: Place): Promise<string | undefined> {
+  for (const name of readdirSync(tmpdir()).filter((name) => name.startsWith("agent-dock-demo-"))) {
+    const root = join(tmpdir(), name);
+    if (lstatSync(root, { throwIfNoEntry: false })?.uid !== (Deno.uid() ?? 0)) continue;
+    const url = await findRunningPanel(demoPlace(place, join(root, "data")));
+    if (url) return url;
+  }
 }

@@ -67,6 +67,8 @@ const nothing = z.object({});
 export const editorCommands = {
   /** Project paths that match fuzzily, best first, for `@` completion. */
   "files.search": returning<string[]>()(z.object({ query: path })),
+  /** Indexes the project's paths, so that the first search need not. */
+  "files.prepareSearch": returning()(nothing),
   /** Opens a project file in the editor that the user configured. */
   "files.open": returning()(z.object({ path, line: z.optional(z.int()) })),
   /** A folder's entries, folders first. The project folder is `""`. */
@@ -76,7 +78,7 @@ export const editorCommands = {
   "files.watch": returning()(z.object({ paths: z.array(path).check(z.maxLength(1000)) })),
   /** Makes this client the one that gets context. A panel calls it when it connects and when it takes focus. */
   "editor.attend": returning()(nothing),
-  /** Hands context to the panel that was used last; `delivered` is false where none is open. */
+  /** Hands context to the panel that was used last; `delivered` is false where it waits for one to open. */
   "editor.send": returning<{ delivered: boolean }>()(z.object({ attachments: z.array(attachmentSchema) })),
   /** The latest compile's errors and warnings, then what running code logged. */
   "editor.console": returning<ConsoleEntry[]>()(nothing),

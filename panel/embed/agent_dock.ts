@@ -4,6 +4,9 @@ import { attachmentFor } from "./context.ts";
 import { EmbeddedElement } from "./embedded_element.ts";
 import type { AgentDockElement, Context, OpenFileDetail } from "./types/elements.d.ts";
 
+/** The host forgets its index of files unless it hears now and then that the panel is in use. */
+const PREPARE_EVERY_MS = 60_000;
+
 /**
  * The whole panel.
  * @attribute standalone - The panel has the page to itself, so it may badge the title and show notifications.
@@ -13,6 +16,8 @@ import type { AgentDockElement, Context, OpenFileDetail } from "./types/elements
  */
 class AgentDock extends EmbeddedElement implements AgentDockElement {
   static override observedAttributes = [...super.observedAttributes, "standalone", "workbench-url"];
+
+  #nextPreparation = 0;
 
   constructor() {
     super("dock-panel");
@@ -24,6 +29,7 @@ class AgentDock extends EmbeddedElement implements AgentDockElement {
       if (message.type === "context") store.attach(message.attachment);
     });
     this.addEventListener("focusin", () => this.#attend());
+    for (const type of ["focusin", "keydown"]) this.addEventListener(type, () => this.#prepareSearch());
   }
 
   addContext(context: Context): void {
@@ -48,6 +54,13 @@ class AgentDock extends EmbeddedElement implements AgentDockElement {
 
   #attend(): void {
     this.store.run("editor.attend", {});
+  }
+
+  /** Has the project's files indexed before the first `@` is typed. */
+  #prepareSearch(): void {
+    if (performance.now() < this.#nextPreparation) return;
+    this.#nextPreparation = performance.now() + PREPARE_EVERY_MS;
+    this.store.call("files.prepareSearch", {}).catch(() => this.#nextPreparation = 0);
   }
 
   /** False if a listener cancelled it. */

@@ -26,10 +26,17 @@ Deno.test("a running panel serves other editors", async (t) => {
   await using dock = await Dock.start(scratch);
   const [earlier, panel] = [await dock.connect(), await dock.connect()];
 
-  await t.step("send says so when no window shows the panel", async () => {
+  await t.step("what is sent while no window is open waits for the next, once and up to a limit", async () => {
     const { code, last, stderr } = await runCommand(scratch, ["send", "--json", "--text", "hello"]);
-    assert.deepEqual([code, last], [1, { delivered: false }]);
+    assert.deepEqual([code, last], [0, { delivered: false }]);
     assert.match(stderr, /not open in any window/);
+    const attachment = { kind: "text", label: "during a reload", text: "x" } as const;
+    await assert.rejects(panel.call("editor.send", { attachments: Array(20).fill(attachment) }), /sendTooMany/);
+    const opening = await dock.connect();
+    const sending = opening.call("editor.send", { attachments: [attachment] });
+    await opening.call("editor.attend", {});
+    assert.deepEqual(await sending, { delivered: true });
+    assert.deepEqual(chipsOf(opening).map(({ label }) => label), ["hello", "during a reload"]);
   });
 
   await t.step("send, from a subfolder, reaches only the panel used last, and the model gets those lines", async () => {

@@ -8,6 +8,7 @@ import { appBrowsers } from "../../host/editor/open_window.ts";
 import { resolveInProject } from "../../host/editor/project_path.ts";
 import { readAttachment } from "../../host/editor/read_attachment.ts";
 import { LIMITS } from "../../host/protocol/limits.ts";
+import { run } from "../support/packed.ts";
 import { until, write } from "../support/scratch.ts";
 import { folderWith } from "../support/unity.ts";
 
@@ -73,6 +74,20 @@ Deno.test("ignore files count without git: nested, negated, with a BOM and CRLF"
   assert.deepEqual(listed.map(({ name }) => name), ["out", ".gitignore", "keep.log"]);
 });
 
+Deno.test("the files are those that git lists", async () => {
+  using folder = folderWith({
+    ".gitignore": "out/\nIcon\r\r\n/only/*\n!/only/*/\n\\#a\n**/deep/*.tmp \n",
+    "src/.gitignore": "!out/",
+    "old/.gitignore": "a\rb\r",
+    ...empty("out/a", "src/out/a", "lib/out", "Icon/a", "only/a", "only/b/c", "#a", "x/deep/a.tmp", "old/a", "old/b"),
+  });
+  const git = (...args: string[]) => run("git", args, { cwd: folder.path, env: { PATH: Deno.env.get("PATH") } });
+  await git("init");
+  const { stdout } = await git("ls-files", "--others", "--exclude-standard");
+  assert.deepEqual(await filesOf(folder.path), stdout.trim().split("\n").sort());
+  assert.equal((await new ProjectTree(folder.path).files(3)).length, 3);
+});
+
 Deno.test("a repository's rules reach a project in its subfolder, unless they ignore that whole folder", async () => {
   using folder = folderWith({
     ".gitignore": "/app/dist\nscratch/",
@@ -105,7 +120,10 @@ Deno.test("search is fuzzy, puts file names first, and finds new files", async (
 });
 
 Deno.test("search finds the one right file among 100,000 that also match", async () => {
-  const paths = Array.from({ length: 100_000 }, (_, index) => `docs/old/readme${index}.cs`);
+  const paths = Array.from(
+    { length: 100_000 },
+    (_, index) => `docs/old/${index % 2 ? "readme" : "doorway"}${index}.cs`,
+  );
   const wanted = "Assets/Scripts/Gameplay/Interactions/Door.cs";
   const files = new FileSearch({ files: () => Promise.resolve([...paths, wanted]) } as ProjectTree);
   assert.equal((await files.search("door"))[0], wanted);

@@ -6,6 +6,8 @@ const RESULTS = 50;
 const CANDIDATES = 300;
 /** A project that is walked this quickly is walked before a search answers; a larger one in the background. */
 const QUICK_WALK_MS = 150;
+/** Keeps a folder as large as a whole home folder from filling the memory. */
+const MOST_FILES = 300_000;
 const FORGET_AFTER_MS = 5 * 60_000;
 
 interface Index {
@@ -26,20 +28,21 @@ function hasInOrder(key: string, term: string, from: number): boolean {
   return true;
 }
 
-/** How promising a match is: 0 where the file's name starts with the term, up to 4 for letters strewn over the path. */
+/** How promising a match is: 0 where the term is the file's name, up to 5 for letters strewn over the path. */
 function tierOf(key: string, term: string): number {
   const name = key.lastIndexOf("/") + 1;
   const found = key.indexOf(term, name);
-  if (found !== -1) return found === name ? 0 : 1;
-  if (key.includes(term)) return 2;
-  return hasInOrder(key, term, name) ? 3 : 4;
+  if (found === name) return (key[name + term.length] ?? ".") === "." ? 0 : 1;
+  if (found !== -1) return 2;
+  if (key.includes(term)) return 3;
+  return hasInOrder(key, term, name) ? 4 : 5;
 }
 
 function rank({ paths, keys }: Index, query: string): string[] {
   const terms = comparable(query).replaceAll("\\", "/").split(/\s+/).filter(Boolean);
   const lastTerm = terms.at(-1);
   if (lastTerm === undefined) return paths.filter((path) => !path.startsWith(".")).slice(0, RESULTS);
-  const taken = [0, 0, 0, 0, 0];
+  const taken = [0, 0, 0, 0, 0, 0];
   const candidates = paths.filter((_, index) => {
     const key = keys[index]!;
     return terms.every((term) => hasInOrder(key, term, 0)) && taken[tierOf(key, lastTerm)]!++ < CANDIDATES;
@@ -56,7 +59,7 @@ function rank({ paths, keys }: Index, query: string): string[] {
   return results.map(({ obj }) => obj);
 }
 
-/** Fuzzy search over the project's paths. The index is built on first use and forgotten when unused. */
+/** Fuzzy search over the project's paths. The index is forgotten when unused. */
 export class FileSearch {
   #index?: Index;
   #building?: Promise<Index>;
@@ -64,24 +67,30 @@ export class FileSearch {
 
   constructor(readonly tree: ProjectTree) {}
 
-  async search(query: string): Promise<string[]> {
-    this.close();
+  /** Builds the index ahead of a first search, unless there is one. */
+  async prepare(): Promise<Index> {
+    clearTimeout(this.#forget);
     this.#forget = setTimeout(() => this.#index = undefined, FORGET_AFTER_MS);
-    let index = this.#index;
-    if (!index || performance.now() - index.builtAt > 10 * index.tookMs) {
-      this.#building ??= this.#build().finally(() => this.#building = undefined);
-      if (!index || index.tookMs < QUICK_WALK_MS) index = await this.#building;
-    }
-    return rank(index, query);
+    return this.#index ?? await this.#rebuild();
+  }
+
+  async search(query: string): Promise<string[]> {
+    const index = await this.prepare();
+    const fresh = performance.now() - index.builtAt > 10 * index.tookMs ? this.#rebuild() : index;
+    return rank(index.tookMs < QUICK_WALK_MS ? await fresh : index, query);
   }
 
   close(): void {
     clearTimeout(this.#forget);
   }
 
+  #rebuild(): Promise<Index> {
+    return this.#building ??= this.#build().finally(() => this.#building = undefined);
+  }
+
   async #build(): Promise<Index> {
     const start = performance.now();
-    const paths = (await this.tree.files()).sort((a, b) => a.length - b.length);
+    const paths = (await this.tree.files(MOST_FILES)).sort((a, b) => a.length - b.length);
     const builtAt = performance.now();
     return this.#index = { paths, keys: paths.map(comparable), builtAt, tookMs: builtAt - start };
   }

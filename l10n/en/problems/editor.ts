@@ -19,7 +19,11 @@ export const editorProblems = {
   editorCommandNeedsShell: (symbol: string) =>
     `The editor command runs without a shell, so "${symbol}" has no meaning in it. Remove it or put it in quotes.`,
   panelNotRunning: (project: string) => `No panel is running for "${project}". Start one there with "agent-dock".`,
-  panelNotOpen: () => 'The panel is not open in any window. Open it with "agent-dock", then send again.',
+  panelNotOpen: () => 'The panel is not open in any window. It gets this when you open it with "agent-dock".',
+  panelRefusesOrigin: (origin: string, pid: number) =>
+    `This project's panel is already running, without --allow-origin ${origin}. End it (process ${pid}), then start again.`,
+  sendTooMany: (most: number) =>
+    `At most ${most} items can wait for the panel. Open it with "agent-dock", then send again.`,
   sendNeedsContent: () => "Nothing to send. Give --file PATH, --text TEXT or both.",
   sendLinesNeedFile: () => "--lines needs --file.",
   sendBadLines: (lines: string) => `Cannot read --lines "${lines}". Give a line or a range, such as 12 or 12-30.`,

@@ -22,7 +22,11 @@ export const editorProblems: typeof english = {
     `エディターのコマンドはシェルを介さずに実行されるため、「${symbol}」は使えません。削除するか引用符で囲んでください。`,
   panelNotRunning: (project) =>
     `「${project}」のパネルは起動していません。そのフォルダーで agent-dock を実行してください。`,
-  panelNotOpen: () => "パネルを表示しているウィンドウがありません。agent-dock で開いてから、もう一度送ってください。",
+  panelNotOpen: () => "パネルを表示しているウィンドウがありません。agent-dock で開くと、送った内容が追加されます。",
+  panelRefusesOrigin: (origin, pid) =>
+    `このプロジェクトのパネルは --allow-origin ${origin} なしで起動済みです。プロセス ${pid} を終了してから、起動し直してください。`,
+  sendTooMany: (most) =>
+    `パネルが開くまで保持できるのは ${most} 件までです。agent-dock で開いてから、もう一度送ってください。`,
   sendNeedsContent: () => "送る内容がありません。--file PATH か --text TEXT を指定してください。",
   sendLinesNeedFile: () => "--lines には --file が必要です。",
   sendBadLines: (lines) => `--lines「${lines}」を解釈できません。12 や 12-30 のように行か範囲を指定してください。`,
