@@ -20,11 +20,11 @@ export const delegation = {
   elapsed: (minutes: number, seconds: number) => minutes > 0 ? `${minutes}m ${seconds}s` : `${seconds}s`,
   active: (agents: number) => agents === 1 ? "1 agent at work" : `${agents} agents at work`,
   stop: "Stop",
+  stopThis: "Stop this agent",
   stopAll: "Stop all",
   needsAnswer: "Needs your answer",
   approvalWaiting: "A request in the chat is waiting for your answer.",
   task: "Task",
-
   result: "Result",
   requested: (model: string) => `Requested: ${model}`,
   why: "Why this model",

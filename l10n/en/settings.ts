@@ -13,10 +13,10 @@ export const settings = {
   force: "Force for every subagent",
   inheritHint: "Claude Code picks each subagent's model. Choose one here to set it, in running sessions too.",
   forcedHint:
-    "Beats per-type models, agent files and the orchestrator's choice. Forks always keep the parent's model, so they are refused meanwhile.",
-  fallbackHint: "Used only where no per-type model, agent file or orchestrator's request chose one.",
+    "Beats the per-type rows, agent files and the orchestrator's choice. Forks always keep the parent's model, so they are refused meanwhile.",
+  fallbackHint: "Used only where no per-type row, agent file or orchestrator's request chose one.",
   notApplying: (model: string) => `${model} (does not apply)`,
-  overridesIgnored: "Per-type models have no effect while the subagent model is forced.",
+  overridesIgnored: "The per-type rows below have no effect while the subagent model is forced.",
   perType: "Per-type models",
   perTypeHint: "A row beats the orchestrator's choice and agent files, from the next launch on.",
   agentType: "Agent type",

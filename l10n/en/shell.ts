@@ -35,7 +35,7 @@ export const shell = {
   cacheNote: (tokens: string) =>
     `The prompt cache will be rebuilt for the new model, so the next turn reads all ${tokens} tokens at full price.`,
   thinkingLevel: "Thinking level",
-  defaultLevel: (level?: string) => level ? `${level} (default)` : "Default level",
+  defaultLevel: (level?: string) => level ? `${level} (default)` : "Default",
   unsupportedLevel: (level: string) => `${level} (not supported)`,
   levels: {
     off: "Off",
@@ -61,7 +61,8 @@ export const shell = {
     "Lost the connection to the host; reconnecting. If it has quit, start agent-dock again and use its new link.",
   unsent: (text: string) => `To be sent once the connection is back: ${text}`,
   checkAgain: "Check again",
-  openSettings: "Open Settings",
+  setCliPath: "Set its path",
+  startAfresh: "Start afresh",
   reconnectPending: "Reconnect pending",
   reconnectPendingHint: "A changed setting takes effect once this turn and its subagents have ended.",
   connecting: "Starting…",
@@ -122,6 +123,7 @@ export const shell = {
     empty: "This project has no sessions yet. Those begun in a terminal show here too.",
     noneArchived: "No archived sessions.",
     noMatch: (query: string) => `No session holds "${query}".`,
+    noMatchYet: (query: string) => `"${query}" is not in the sessions indexed so far.`,
     found: (sessions: number) => count(sessions, "session"),
     indexing: (done: number, total: number) => `Indexing for search: ${done} of ${total}`,
     showMore: "Show more",

@@ -22,7 +22,8 @@ export const settings: typeof english = {
   notApplying: (model) => `${model}（適用されません）`,
   overridesIgnored: "サブエージェントのモデルを強制している間、タイプ別モデルは効果がありません。",
   perType: "タイプ別モデル",
-  perTypeHint: "次の起動から、オーケストレーターの指定やエージェントファイルより優先します。",
+  perTypeHint:
+    "オーケストレーターの指定やエージェントファイルより優先します。次に起動するサブエージェントから適用されます。",
   agentType: "エージェントタイプ",
   modelFor: (type) => `${type} のモデル`,
   levelFor: (type) => `${type} の思考レベル`,
@@ -30,12 +31,13 @@ export const settings: typeof english = {
   add: "追加",
   remove: "削除",
   preview: "各タイプが使うモデル",
-  previewSession: "このセッションで今起動した場合。",
-  previewNew: "新しいセッションで今起動した場合。",
+  previewSession: "このセッションで今起動した場合の結果です。",
+  previewNew: "新しいセッションで今起動した場合の結果です。",
   mayChoose: "オーケストレーターが変更する場合があります",
   preferCheap: "簡単な作業は最も安いモデルに任せる",
-  preferCheapHint: "オーケストレーターのシステムプロンプトに 1 行追加します。難しい作業は自身のモデルで行います。",
-  fanOut: "1 ターンのサブエージェントが N 個を超える前に確認",
+  preferCheapHint:
+    "オーケストレーターのシステムプロンプトに 1 行追加します。難しい作業はオーケストレーター自身のモデルで行います。",
+  fanOut: "1 ターンのサブエージェントが N 個を超えるときに確認",
   fanOutHint: "0 にすると確認しません。",
 
   otherAgents: "Codex、Gemini、リモート",
@@ -51,7 +53,7 @@ export const settings: typeof english = {
   themes: { auto: "システム", dark: "ダーク", light: "ライト" },
   sendKey: "送信キー",
   sendKeys: { enter: "Enter", ctrlEnter: "Ctrl/Cmd+Enter" },
-  notifications: "ページが非表示の間は通知する",
+  notifications: "ページを見ていない間は通知する",
   notificationsBlocked: "ブラウザーがこのページの通知をブロックしています。サイトの設定で許可してください。",
 
   advanced: "プログラム",

@@ -53,19 +53,19 @@ export class DockDelegationIdentity extends SessionElement {
     const state = [t.delegation.status[status], isActive(delegation) && activity].filter(Boolean).join(" · ");
     const asks = this.session.approvals.get().some(({ delegate }) => delegate?.id === id);
     return html`
-            ${icon(...STATUS_ICONS[status])}
-            <div class="grow">
+      ${icon(...STATUS_ICONS[status])}
+      <div class="grow">
         <div class="row">
           <strong class="name ellipsis" title=${name}>${name}</strong>
           <span class="kind hint ellipsis" title=${kind}>${kind}</span>
         </div>
         <div class="model ellipsis" title=${label}>${label}</div>
         <div class="row hint">
-                ${child?.worktree?.state === "changed" ? badge(t.children.worktreeStates.changed, "warning") : nothing}
-      ${asks ? badge(t.delegation.needsAnswer, "warning") : nothing}
-                <span class="grow ellipsis" title=${state}>${state}</span>
-                <span class="figures">${this.#figures()}</span>
-              </div>
+          ${child?.worktree?.state === "changed" ? badge(t.children.worktreeStates.changed, "warning") : nothing}
+          ${asks ? badge(t.delegation.needsAnswer, "warning") : nothing}
+          <span class="grow ellipsis" title=${state}>${state}</span>
+          <span class="figures">${this.#figures()}</span>
+        </div>
       </div>
     `;
   }

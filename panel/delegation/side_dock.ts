@@ -34,59 +34,59 @@ export class DockSideDock extends SessionElement {
 
   #renderHeader(): TemplateResult {
     const { store, session, delegation, t } = this;
-    const stop = () => store.run("delegation.stop", { sessionId: session.id, delegationId: delegation.id });
+    const stop = button({
+      label: t.delegation.stop,
+      name: t.delegation.stopThis,
+      onClick: () => store.run("delegation.stop", { sessionId: session.id, delegationId: delegation.id }),
+    });
     return html`
       <div class="toolbar">
         <dock-delegation-identity class="grow" role="heading" aria-level="2" id="identity"
           .store=${store} .session=${session} .delegation=${delegation}></dock-delegation-identity>
         <div class="controls">
-              ${iconButton({ label: t.shell.close, icon: closeIcon, class: "close", onClick: this.#close })}
-              ${isActive(delegation) ? button({ label: t.delegation.stop, onClick: stop }) : nothing}
-            </div>
+          ${iconButton({ label: t.shell.close, icon: closeIcon, class: "close", onClick: this.#close })}
+          ${isActive(delegation) ? stop : nothing}
+        </div>
+      </div>
+    `;
+  }
+
+  #renderFacts(): TemplateResult {
+    const { store, session, delegation, t } = this;
+    const words = t.delegation;
+    const { child, candidates, task } = delegation;
+    const waiting = helpBox(
+      "warning",
+      words.approvalWaiting,
+      button({ label: t.shell.backToChat, onClick: this.#close }),
+    );
+    const details = html`
+      <dock-child-details .store=${store} .session=${session} .delegation=${delegation}></dock-child-details>
+    `;
+    return html`
+      <div class="facts stack">
+        ${session.approvals.get().length > 0 ? html`<div class="when-covering">${waiting}</div>` : nothing}
+        ${delegationProblems(store, delegation)}
+        ${child ? details : nothing}
+        ${candidates.length > 0 ? foldout({ label: words.why, open: true }, whyThisModel(store, delegation)) : nothing}
+        ${foldout({ label: words.task, open: true }, html`<div class="task">${task}</div>`)}
       </div>
     `;
   }
 
   override render(): TemplateResult {
-    const { store, session, delegation, t } = this;
-    const words = t.delegation;
-    const markdown = (text: string) => html`<dock-markdown .store=${store} .text=${text}></dock-markdown>`;
-    return html`<section aria-labelledby="identity">
-      ${this.#renderHeader()}
-      <div class="facts stack">
-        ${
-      session.approvals.get().length > 0
-        ? html`<div class="when-covering">${
-          helpBox("warning", words.approvalWaiting, button({ label: t.shell.backToChat, onClick: this.#close }))
-        }</div>`
-        : nothing
-    }
-        ${delegationProblems(store, delegation)}
-${
-      delegation.child
-        ? html`<dock-child-details .store=${store} .session=${session} .delegation=${delegation}></dock-child-details>`
-        : nothing
-    }
-        ${
-      delegation.candidates.length > 0
-        ? foldout({ label: words.why, open: true }, whyThisModel(store, delegation))
-        : nothing
-    }
-        ${foldout({ label: words.task, open: true }, html`<div class="task">${delegation.task}</div>`)}
-      </div>
-      <dock-transcript label=${delegation.name}
-        
-        .store=${store}
-        .session=${session}
-        .delegationId=${delegation.id}
-        
-      ></dock-transcript>
-      ${
-      delegation.result
-        ? html`<div class="result">${foldout({ label: words.result, open: true }, markdown(delegation.result))}</div>`
-        : nothing
-    }
-    </section>`;
+    const { store, session, delegation: { id, name, result } } = this;
+    const markdown = html`<dock-markdown .store=${store} .text=${result}></dock-markdown>`;
+    return html`
+      <section aria-labelledby="identity">
+        ${this.#renderHeader()}
+        ${this.#renderFacts()}
+        <dock-transcript label=${name} .store=${store} .session=${session} .delegationId=${id}></dock-transcript>
+        ${result
+          ? html`<div class="result">${foldout({ label: this.t.delegation.result, open: true }, markdown)}</div>`
+          : nothing}
+      </section>
+    `;
   }
 }
 define("dock-side-dock", DockSideDock);

@@ -25,18 +25,14 @@ export class DockSpend extends SessionElement {
   #renderRow(name: string, usage: Usage | undefined, detail?: string): TemplateResult {
     const language = this.store.language.get();
     return html`
-            <tr>
+      <tr>
         <th scope="row">${name}</th>
         <td>${usage ? totalTokens(usage).toLocaleString(language) : "–"}</td>
         <td>${usage?.costUsd === undefined ? "–" : formatCost(usage.costUsd, language)}</td>
       </tr>
-      ${detail
-        ? html`
-          <tr class="detail">
-            <td colspan="3" class="hint">${detail}</td>
-          </tr>
-        `
-        : nothing}
+      <tr class="detail" ?hidden=${!detail}>
+        <td colspan="3" class="hint">${detail}</td>
+      </tr>
     `;
   }
 

@@ -26,9 +26,9 @@ export class DockDelegationTree extends SessionElement {
   #renderNode(delegation: Delegation): TemplateResult {
     const { store, session } = this;
     const isOpen = store.delegationId.get() === delegation.id;
+    const toggleDock = () => store.openDelegation(isOpen ? undefined : delegation.id);
     return html`<li>
-      <button class="node" aria-expanded=${isOpen} @click=${() =>
-      store.openDelegation(isOpen ? undefined : delegation.id)}>
+      <button class="node" aria-expanded=${isOpen} @click=${toggleDock}>
         <dock-delegation-identity .store=${store} .session=${session} .delegation=${delegation}></dock-delegation-identity>
       </button>
       ${delegationProblems(store, delegation)}

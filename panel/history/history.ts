@@ -67,6 +67,14 @@ export class DockHistory extends StoreElement {
     this.#filter.set({ ...this.#filter.get(), limit: PAGE_SIZE, ...change });
   }
 
+  /** The button moves out of view or goes, so the first new entry takes the focus. */
+  async #showMore(shown: number): Promise<void> {
+    this.#narrow({ limit: shown * 2 });
+    await this.#reload();
+    await this.updateComplete;
+    this.renderRoot.querySelectorAll<HTMLElement>(".entry")[shown]?.focus();
+  }
+
   async #openFirst(): Promise<void> {
     await this.#loading;
     const first = this.#found.get()?.entries[0];
@@ -96,57 +104,56 @@ export class DockHistory extends StoreElement {
     const words = t.shell.historyView;
     const title = entry.title || t.shell.untitled;
     const isOpen = store.host.get()!.tabs.some(({ id }) => id === entry.id);
-    return html`<li class="row">
-      <button class="entry grow" title=${title} @click=${() => store.openSession(entry.id)}>
-        <span class="ellipsis">${marked(title, query)}</span>
-        ${
-      entry.snippet && entry.snippet !== title
-        ? html`<span class="snippet hint">${marked(entry.snippet, query)}</span>`
-        : nothing
-    }
-        <span class="row hint">${formatMoment(entry.updatedAt, store.language.get())} ${
-      isOpen ? badge(words.open, "info") : nothing
-    }</span>
-      </button>
-      ${
-      iconButton({
-        label: t.shell.rename,
-        icon: renameIcon,
-        onClick: () => this.#rename(entry),
-      })
-    }
-      ${
-      iconButton({
-        label: entry.archived ? words.unarchive : words.archive,
-        icon: entry.archived ? restoreIcon : archiveIcon,
-        onClick: () => this.#archive(entry),
-      })
-    }
-    </li>`;
+    const { id, snippet, archived, updatedAt } = entry;
+    const archive = iconButton({
+      label: archived ? words.unarchive : words.archive,
+      icon: archived ? restoreIcon : archiveIcon,
+      onClick: () => this.#archive(entry),
+    });
+    return html`
+      <li class="row">
+        <button class="entry grow" title=${title} @click=${() => store.openSession(id)}>
+          <span class="ellipsis">${marked(title, query)}</span>
+          ${snippet && snippet !== title ? html`<span class="snippet hint">${marked(snippet, query)}</span>` : nothing}
+          <span class="row hint">
+            ${formatMoment(updatedAt, store.language.get())} ${isOpen ? badge(words.open, "info") : nothing}
+          </span>
+        </button>
+        ${iconButton({ label: t.shell.rename, icon: renameIcon, onClick: () => this.#rename(entry) })}
+        ${archive}
+      </li>
+    `;
   }
 
   #renderEntries(): TemplateResult {
     const words = this.t.shell.historyView;
-    const { archived, limit } = this.#filter.get();
     const found = this.#found.get();
     if (!found) return hint(this.t.shell.loading);
     const { entries, query, hasMore } = found;
-    const none = query ? words.noMatch(query) : archived ? words.noneArchived : words.empty;
+    const noMatch = this.store.host.get()!.history?.indexing ? words.noMatchYet : words.noMatch;
+    const none = query ? noMatch(query) : this.#filter.get().archived ? words.noneArchived : words.empty;
+    const { length } = entries;
     return html`
-      <p role="status" class=${entries.length > 0 ? "visually-hidden" : "hint"}>${entries.length > 0
-        ? words.found(entries.length)
-        : none}</p>
+      <p role="status" class=${length > 0 ? "visually-hidden" : "hint"}>${length > 0 ? words.found(length) : none}</p>
       <ul>${repeat(entries, ({ id }) => id, (entry) => this.#renderEntry(entry, query))}</ul>
-      ${hasMore
-        ? button({ label: words.showMore, class: "more", onClick: () => this.#narrow({ limit: limit * 2 }) })
-        : nothing}
+      ${hasMore ? button({ label: words.showMore, class: "more", onClick: () => this.#showMore(length) }) : nothing}
+    `;
+  }
+
+  #renderProgress(): unknown {
+    const indexing = this.store.host.get()!.history?.indexing;
+    if (!indexing) return nothing;
+    return html`
+      <label class="toolbar hint">
+        ${this.t.shell.historyView.indexing(indexing.done, indexing.total)}
+        <progress class="grow" max=${indexing.total} value=${indexing.done}></progress>
+      </label>
     `;
   }
 
   override render(): TemplateResult {
     const words = this.t.shell.historyView;
     const { archived } = this.#filter.get();
-    const indexing = this.store.host.get()!.history?.indexing;
     return html`
       <div class="toolbar" @keydown=${this.#handleKey}>
         ${textField({
@@ -166,12 +173,7 @@ export class DockHistory extends StoreElement {
         })}
       </div>
       <div class="entries" @keydown=${this.#handleKey}>${this.#renderEntries()}</div>
-      ${indexing
-        ? html`<label class="toolbar hint">
-        ${words.indexing(indexing.done, indexing.total)}
-        <progress class="grow" max=${indexing.total} value=${indexing.done}></progress>
-      </label>`
-        : nothing}
+      ${this.#renderProgress()}
     `;
   }
 }

@@ -1,4 +1,4 @@
-import { html, type LitElement, render } from "lit";
+import { html, type LitElement, render, type TemplateResult } from "lit";
 import { button, hint, textField } from "./controls.ts";
 import "./dialog.ts";
 import type { DockDialog } from "./dialog.ts";
@@ -28,16 +28,27 @@ export interface Question {
   words: { close: string; cancel: string };
 }
 
+function actions(
+  { accept, words }: Pick<Question, "accept" | "words">,
+  onCancel: () => void,
+  onAccept: () => void,
+): TemplateResult {
+  return html`
+    <div class="actions">
+      ${button({ label: words.cancel, onClick: () => onCancel() })}
+      ${button({ label: accept, look: "primary", onClick: onAccept })}
+    </div>
+  `;
+}
+
 /** Asks before something that is hard to undo. Cancel has the focus. */
-export async function confirm(parent: LitElement, { label, text, accept, words }: Question): Promise<boolean> {
-  return await openDialog<boolean>(parent, { label, closeLabel: words.close }, (close) =>
-    html`
-      <div>${text}</div>
-      <div class="actions">
-            ${button({ label: words.cancel, onClick: () => close() })}
-            ${button({ label: accept, look: "primary", onClick: () => close(true) })}
-          </div>
-    `) ?? false;
+export async function confirm(parent: LitElement, question: Question): Promise<boolean> {
+  const { label, text, words } = question;
+  return await openDialog<boolean>(
+    parent,
+    { label, closeLabel: words.close },
+    (close) => [html`<div>${text}</div>`, actions(question, close, () => close(true))],
+  ) ?? false;
 }
 
 /** Asks for one line of text, and gives it trimmed; undefined where it is cancelled or left empty. */
@@ -51,10 +62,7 @@ export function askText(
     return html`
       ${textField({ label: fieldLabel, value, onInput: (now) => typed = now, onEnter: submit })}
       ${text && hint(text)}
-      <div class="actions">
-        ${button({ label: words.cancel, onClick: () => close() })}
-        ${button({ label: accept, look: "primary", onClick: submit })}
-      </div>
+      ${actions({ accept, words }, close, submit)}
     `;
   });
 }

@@ -28,17 +28,19 @@ export interface ButtonOptions {
   disabled?: boolean;
   title?: string;
   class?: string;
+  /** A fuller accessible name, which holds the label. */
+  name?: string;
 }
 
 export function button(options: ButtonOptions): TemplateResult {
-  const { label, iconOnly } = options;
+  const { label, iconOnly, name = iconOnly ? label : undefined } = options;
   return html`
     <button
       type="button"
       class="button ${options.look} ${iconOnly ? "icon-only" : ""} ${options.class}"
-      aria-label=${iconOnly ? label : nothing}
+      aria-label=${name ?? nothing}
       aria-pressed=${options.pressed ?? nothing}
-      title=${options.title ?? (iconOnly ? label : nothing)}
+      title=${options.title ?? name ?? nothing}
       ?disabled=${options.disabled}
       @click=${options.onClick}
     >${options.icon ? icon(options.icon) : nothing}${iconOnly ? nothing : label}</button>
@@ -171,14 +173,15 @@ export interface FoldoutOptions {
   onToggle?(open: boolean): unknown;
 }
 
-export function foldout({ label, open, onToggle }: FoldoutOptions, content: unknown): TemplateResult {
+export function foldout({ label, open = false, onToggle }: FoldoutOptions, content: unknown): TemplateResult {
+  function handleToggle({ target }: { target: HTMLDetailsElement }): void {
+    target.firstElementChild!.ariaExpanded = String(target.open);
+    onToggle?.(target.open);
+  }
+  // A summary has no ARIA role of its own, so a script could not find it by one.
   return html`
-    <details
-      class="foldout"
-      ?open=${open}
-      @toggle=${(event: Event) => onToggle?.((event.target as HTMLDetailsElement).open)}
-    >
-      <summary>${label}</summary>
+    <details class="foldout" ?open=${open} @toggle=${handleToggle}>
+      <summary role="button" aria-expanded=${open}>${label}</summary>
       <div class="content stack">${content}</div>
     </details>
   `;

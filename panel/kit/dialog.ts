@@ -37,9 +37,9 @@ export class DockDialog extends DockElement {
       <dialog aria-labelledby="title" @close=${this.#close} @keydown=${this.#handleKey}>
         <div class="stack"><slot></slot></div>
         <div class="toolbar">
-              <h2 id="title" class="grow ellipsis">${this.label}</h2>
-              ${iconButton({ label: this.closeLabel, icon: closeIcon, onClick: this.#close })}
-            </div>
+          <h2 id="title" class="grow ellipsis">${this.label}</h2>
+          ${iconButton({ label: this.closeLabel, icon: closeIcon, onClick: this.#close })}
+        </div>
       </dialog>
     `;
   }

@@ -1,5 +1,5 @@
 // What the pickers offer. A saved value that the catalog lacks is always among the choices, marked.
-import { type Catalog, findModel, type Level, type ModelEntry } from "../../host/protocol/models.ts";
+import { type Catalog, findModel, isSameType, type Level, type ModelEntry } from "../../host/protocol/models.ts";
 import type { ModelOverride, Settings } from "../../host/protocol/settings.ts";
 import type { Messages } from "../../l10n/en.ts";
 import type { Choice } from "../kit/controls.ts";
@@ -69,10 +69,15 @@ export function levelChoices(
   return [{ value: "", label: noneLabel }, ...choices];
 }
 
-/** The known agent types and the names in the table, each once. Sorted, so that neither source's order matters. */
+/**
+ * The known agent types and the names in the table, each once, in Claude Code's spelling where it has one.
+ * Sorted, so that neither source's order matters.
+ */
 export function typeChoices(agentTypes: { name: string }[], rows: ModelOverride[]): string[] {
-  const names = new Set([...agentTypes, ...rows].map(({ name }) => name));
-  return [...names].filter(Boolean).sort((a, b) => a.localeCompare(b, "en"));
+  const sorted = (named: { name: string }[]) => named.map(({ name }) => name).sort();
+  const names = [...sorted(agentTypes), ...sorted(rows)];
+  return names.filter((name, index) => name && names.findIndex((other) => isSameType(other, name)) === index)
+    .sort((a, b) => a.localeCompare(b, "en"));
 }
 
 /** Whether the per-type rows have no effect. */

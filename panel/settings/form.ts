@@ -96,28 +96,28 @@ export class DockSettingsForm extends StoreElement {
     `;
   }
 
+  #renderOtherAgents(): TemplateResult {
+    return html`
+      ${this.#toggle("localCodexModels")}
+      ${hint(this.t.settings.localCodexModelsHint)}
+      <h3>${this.t.children.remotes}</h3>
+      <dock-remote-settings .store=${this.store}></dock-remote-settings>
+    `;
+  }
+
   override render(): TemplateResult {
     const { store } = this;
     const words = this.t.settings;
-    const host = store.host.get()!;
+    const { editor, settings } = store.host.get()!;
+    const unity = html`<dock-unity-settings .store=${store}></dock-unity-settings>`;
     return html`
-            ${section(words.models, defaultModelSection(this))}
-            ${section(words.subagents, subagentSection(store))}
-            ${section(
-              words.otherAgents,
-              html`
-                          ${this.#toggle("localCodexModels")}
-                          ${hint(words.localCodexModelsHint)}
-                <h3>${this.t.children.remotes}</h3>
-                <dock-remote-settings .store=${store}></dock-remote-settings>
-              `,
-            )}
-      ${host.editor?.unity
-        ? section(words.unity, html`<dock-unity-settings .store=${store}></dock-unity-settings>`)
-        : nothing}
-            ${section(words.interface, this.#renderInterface())}
-            ${section(words.advanced, this.#renderPrograms())}
-            ${host.settings.problem ? nothing : hint(words.savedIn(host.settings.path))}
+      ${section(words.models, defaultModelSection(this))}
+      ${section(words.subagents, subagentSection(store))}
+      ${section(words.otherAgents, this.#renderOtherAgents())}
+      ${editor?.unity ? section(words.unity, unity) : nothing}
+      ${section(words.interface, this.#renderInterface())}
+      ${section(words.advanced, this.#renderPrograms())}
+      ${settings.problem ? nothing : hint(words.savedIn(settings.path))}
     `;
   }
 }

@@ -20,27 +20,27 @@ export function defaultModelSection(parent: StoreElement): TemplateResult {
   const { store } = parent;
   const words = store.messages.get()!.settings;
   const { cliVersion, refreshing, problem } = store.catalog.get()!;
+  const { model } = store.settings.get();
+  const picker = modelPicker(parent, {
+    label: words.defaultModel,
+    value: model,
+    onChange: (model) => store.updateSettings({ model }),
+  });
+  const refresh = button({
+    label: words.refresh,
+    icon: refreshIcon,
+    class: refreshing ? "spin" : "",
+    onClick: () => store.run("catalog.refresh", {}),
+  });
   return html`
-        ${field(
-          words.defaultModel,
-          modelPicker(parent, {
-            label: words.defaultModel,
-            value: store.settings.get().model,
-            onChange: (model) => store.updateSettings({ model }),
-          }),
-        )}
-        ${notListedHint(store, store.settings.get().model)}
+    ${field(words.defaultModel, picker)}
+    ${notListedHint(store, model)}
     ${hint(words.defaultModelHint)}
-        <div class="row">
-          <span class="hint grow">${cliVersion && words.catalogFrom(cliVersion)}</span>
-          ${button({
-            label: words.refresh,
-            icon: refreshIcon,
-            class: refreshing ? "spin" : "",
-            onClick: () => store.run("catalog.refresh", {}),
-          })}
-        </div>
-        ${problem ? helpBox("warning", store.describe(problem)) : nothing}
+    <div class="row">
+      <span class="hint grow">${cliVersion && words.catalogFrom(cliVersion)}</span>
+      ${refresh}
+    </div>
+    ${problem ? helpBox("warning", store.describe(problem)) : nothing}
   `;
 }
 
@@ -50,35 +50,32 @@ function subagentModelControls(store: DockStore): TemplateResult {
   const catalog = store.catalog.get()!;
   const { subagentModel: model, subagentThinkingLevel: level, forceSubagentModel: forced } = store.settings.get();
   const levels = levelChoices(findModel(catalog.models, model), level, words.notSet, t);
+  const modelPopup = popup({
+    label: words.subagentModel,
+    value: model,
+    choices: subagentModelChoices(catalog, model, t),
+    onChange: (subagentModel) => store.updateSettings({ subagentModel }),
+  });
+  const levelPopup = popup({
+    label: words.subagentLevel,
+    value: model && level,
+    choices: levels,
+    disabled: !model || levels.length === 1,
+    onChange: (subagentThinkingLevel) => store.updateSettings({ subagentThinkingLevel }),
+  });
+  const force = toggle({
+    label: words.force,
+    checked: forced,
+    disabled: !model,
+    onChange: (forceSubagentModel) => store.updateSettings({ forceSubagentModel }),
+  });
   return html`
-        ${field(
-          words.subagentModel,
-          popup({
-            label: words.subagentModel,
-            value: model,
-            choices: subagentModelChoices(catalog, model, t),
-            onChange: (subagentModel) => store.updateSettings({ subagentModel }),
-          }),
-        )}
-        ${notListedHint(store, model)}
-    ${field(
-      t.shell.thinkingLevel,
-      popup({
-        label: words.subagentLevel,
-        value: model && level,
-        choices: levels,
-        disabled: !model || levels.length === 1,
-        onChange: (subagentThinkingLevel) => store.updateSettings({ subagentThinkingLevel }),
-      }),
-    )}
-        ${toggle({
-          label: words.force,
-          checked: forced,
-          disabled: !model,
-          onChange: (forceSubagentModel) => store.updateSettings({ forceSubagentModel }),
-        })}
-        ${hint(!model ? words.inheritHint : forced ? words.forcedHint : words.fallbackHint)}
-        ${!forced && hookRejects(catalog, model) ? helpBox("warning", t.problems.hookRejectsModel(model)) : nothing}
+    ${field(words.subagentModel, modelPopup)}
+    ${notListedHint(store, model)}
+    ${field(t.shell.thinkingLevel, levelPopup)}
+    ${force}
+    ${hint(!model ? words.inheritHint : forced ? words.forcedHint : words.fallbackHint)}
+    ${!forced && hookRejects(catalog, model) ? helpBox("warning", t.problems.hookRejectsModel(model)) : nothing}
   `;
 }
 
@@ -97,7 +94,7 @@ export function subagentSection(store: DockStore): TemplateResult {
     })}
     ${hint(words.preferCheapHint)}
     <div class="row">
-      <span class="grow" aria-hidden="true">${words.fanOut}</span>
+      <span class="grow phrases" aria-hidden="true">${words.fanOut}</span>
       ${textField({
         label: words.fanOut,
         class: "count",

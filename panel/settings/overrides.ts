@@ -32,82 +32,70 @@ export class DockOverrides extends StoreElement {
     [...this.renderRoot.querySelectorAll<HTMLElement>(selector)].at(-1)?.focus();
   }
 
+  #typePopup(row: ModelOverride, types: string[], onChange: (name: string) => unknown): TemplateResult {
+    const words = this.t.settings;
+    const own = types.find((type) => isSameType(type, row.name));
+    const choices = types.map((type) => ({ value: type, label: type, disabled: type !== own && this.#isTaken(type) }));
+    return popup({
+      label: words.agentType,
+      class: "override-name",
+      value: own ?? "",
+      choices: own ? choices : [{ value: "", label: words.notSet }, ...choices],
+      onChange,
+    });
+  }
+
   #renderRow(row: ModelOverride, index: number, types: string[]): TemplateResult {
     const { t } = this;
     const catalog = this.store.catalog.get()!;
     const change = (patch: Partial<ModelOverride>) => this.#save(this.#rows.with(index, { ...row, ...patch }));
     const levels = levelChoices(findModel(catalog.models, row.model), row.thinkingLevel ?? "", t.settings.notSet, t);
-    const unnamed = row.name ? [] : [{ value: "", label: t.settings.notSet }];
-    return html`<div class="override stack" role="group" aria-label=${row.name}>
-      <div class="override-row">
-        ${
-      popup({
-        label: t.settings.agentType,
-        class: "override-name",
-        value: row.name,
-        choices: [
-          ...unnamed,
-          ...types.map((value) => ({
-            value,
-            label: value,
-            disabled: !isSameType(value, row.name) && this.#isTaken(value),
-          })),
-        ],
-        onChange: (name) => change({ name }),
-      })
-    }
-        ${
-      popup({
-        label: t.settings.modelFor(row.name),
-        class: "override-model",
-        value: row.model,
-        choices: hookModelChoices(catalog, row.model, t),
-        onChange: (model) => change({ model }),
-      })
-    }
-        ${
-      button({
-        label: t.settings.remove,
-        class: "override-remove",
-        icon: removeIcon,
-        iconOnly: true,
-        onClick: () => this.#saveAndFocus(this.#rows.toSpliced(index, 1), ".add"),
-      })
-    }
+    const modelPopup = popup({
+      label: t.settings.modelFor(row.name),
+      class: "override-model",
+      value: row.model,
+      choices: hookModelChoices(catalog, row.model, t),
+      onChange: (model) => change({ model }),
+    });
+    const remove = button({
+      label: t.settings.remove,
+      class: "override-remove",
+      icon: removeIcon,
+      iconOnly: true,
+      onClick: () => this.#saveAndFocus(this.#rows.toSpliced(index, 1), ".add"),
+    });
+    const levelPopup = popup({
+      label: t.settings.levelFor(row.name),
+      value: row.thinkingLevel ?? "",
+      choices: levels,
+      onChange: (level) => change({ thinkingLevel: level || undefined }),
+    });
+    return html`
+      <div class="override stack" role="group" aria-label=${row.name}>
+        <div class="override-row">${this.#typePopup(row, types, (name) => change({ name }))}${modelPopup}${remove}</div>
+        ${levels.length > 1 ? field(t.shell.thinkingLevel, levelPopup) : nothing}
+        ${hookRejects(catalog, row.model) ? helpBox("warning", t.problems.hookRejectsModel(row.model)) : nothing}
       </div>
-      ${
-      levels.length > 1
-        ? field(
-          t.shell.thinkingLevel,
-          popup({
-            label: t.settings.levelFor(row.name),
-            value: row.thinkingLevel ?? "",
-            choices: levels,
-            onChange: (level) => change({ thinkingLevel: level || undefined }),
-          }),
-        )
-        : nothing
-    }
-      ${hookRejects(catalog, row.model) ? helpBox("warning", t.problems.hookRejectsModel(row.model)) : nothing}
-    </div>`;
+    `;
   }
 
   override render(): TemplateResult {
     const types = typeChoices(this.store.catalog.get()!.agentTypes, this.#rows);
     const unused = types.find((type) => !this.#isTaken(type));
-    return html`<div class="stack">
-      ${hint(this.t.settings.perTypeHint)}
-      ${this.#rows.map((row, index) => this.#renderRow(row, index, types))}
-      <div class="actions">${
-      button({
-        label: this.t.settings.add,
-        class: "add",
-        icon: addIcon,
-        disabled: unused === undefined,
-        onClick: () => this.#saveAndFocus([...this.#rows, { name: unused!, model: "" }], ".override-name"),
-      })
-    }</div>
-    </div>`;
+    const add = button({
+      label: this.t.settings.add,
+      class: "add",
+      icon: addIcon,
+      disabled: unused === undefined,
+      onClick: () => this.#saveAndFocus([...this.#rows, { name: unused!, model: "" }], ".override-name"),
+    });
+    return html`
+      <div class="stack">
+        ${hint(this.t.settings.perTypeHint)}
+        ${this.#rows.map((row, index) => this.#renderRow(row, index, types))}
+        <div class="actions">${add}</div>
+      </div>
+    `;
   }
 }
 define("dock-overrides", DockOverrides);

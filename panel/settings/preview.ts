@@ -37,18 +37,15 @@ export class DockPreview extends StoreElement {
     const { t } = this;
     const label = modelLabel(row, t);
     const notes = row.candidates.flatMap(({ note }) => note ? hint(this.store.describe(note)) : []);
+    const source = t.delegation.sources[row.source];
     return html`
       <li>
         <strong class="ellipsis" title=${row.type}>${row.type}</strong>
         <div class="grow">
-              <div class="ellipsis" title=${label}>${label}</div>
-              ${hint(
-                [t.delegation.sources[row.source], ...row.orchestratorMayChoose ? [t.settings.mayChoose] : []].join(
-                  " · ",
-                ),
-              )}
-              ${notes}
-            </div>
+          <div class="ellipsis" title=${label}>${label}</div>
+          ${hint(row.orchestratorMayChoose ? `${source} · ${t.settings.mayChoose}` : source)}
+          ${notes}
+        </div>
       </li>
     `;
   }

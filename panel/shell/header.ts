@@ -34,41 +34,43 @@ export class DockHeader extends SessionElement {
     await this.store.run("session.setPermissionMode", { sessionId: this.session.id, mode });
   }
 
-  override render(): TemplateResult {
+  #renderLevel(): TemplateResult {
     const { store, t } = this;
     const words = t.shell;
-    const { id, title, model, modelId, chosenLevel, thinkingLevel, permissionMode } = this.session.info.get()!;
+    const { id, model, modelId, chosenLevel, thinkingLevel } = this.session.info.get()!;
     const { models, cliDefaultModelId } = store.catalog.get()!;
     const entry = findModel(models, modelId) ?? findModel(models, model || cliDefaultModelId);
     const ownLevel = !chosenLevel && isLevel(thinkingLevel) ? thinkingLevel : entry?.defaultLevel;
     const levels = levelChoices(entry, chosenLevel ?? "", words.defaultLevel(ownLevel && words.levels[ownLevel]), t);
-    return html`<div class="toolbar">
-      <h2 class="grow ellipsis" title=${title}>${title || words.untitled}</h2>
-      ${
-      modelPicker(this, {
-        label: words.sessionModel,
-        value: findModel(models, model)?.id ?? model,
-        onChange: (model) => this.#setModel(model),
-      })
-    }
-      ${
-      popup({
-        label: words.thinkingLevel,
-        value: chosenLevel ?? "",
-        choices: levels,
-        disabled: levels.length === 1,
-        onChange: (level) => store.run("session.setLevel", { sessionId: id, level: level || undefined }),
-      })
-    }
-      ${
-      popup({
-        label: words.permissionMode,
-        value: permissionMode,
-        choices: choicesOf(words.modes),
-        onChange: (mode) => this.#setMode(mode),
-      })
-    }
-    </div>`;
+    return popup({
+      label: words.thinkingLevel,
+      value: chosenLevel ?? "",
+      choices: levels,
+      disabled: levels.length === 1,
+      onChange: (level) => store.run("session.setLevel", { sessionId: id, level: level || undefined }),
+    });
+  }
+
+  override render(): TemplateResult {
+    const words = this.t.shell;
+    const { title, model, permissionMode } = this.session.info.get()!;
+    const modelPopup = modelPicker(this, {
+      label: words.sessionModel,
+      value: findModel(this.store.catalog.get()!.models, model)?.id ?? model,
+      onChange: (model) => this.#setModel(model),
+    });
+    const modePopup = popup({
+      label: words.permissionMode,
+      value: permissionMode,
+      choices: choicesOf(words.modes),
+      onChange: (mode) => this.#setMode(mode),
+    });
+    return html`
+      <div class="toolbar">
+        <h2 class="grow ellipsis" title=${title}>${title || words.untitled}</h2>
+        ${modelPopup}${this.#renderLevel()}${modePopup}
+      </div>
+    `;
   }
 }
 define("dock-header", DockHeader);

@@ -16,11 +16,11 @@ function waysOn(store: DockStore, { code }: Problem): TemplateResult[] | undefin
   switch (code) {
     case "cliNotFound":
     case "cliShimUnknown":
-      return [button({ label: words.openSettings, onClick: () => store.view.set("settings") }), checkAgain];
+      return [button({ label: words.setCliPath, onClick: () => store.view.set("settings") }), checkAgain];
     case "signedOut":
       return [checkAgain];
     case "sessionNotFound":
-      return [button({ label: words.newSession, onClick: () => store.newSession() })];
+      return [button({ label: words.startAfresh, onClick: () => store.newSession() })];
     case "sessionWrittenElsewhere":
       return [button({ label: words.fork, onClick: () => store.forkSession() })];
   }
@@ -30,33 +30,42 @@ export function problemBox(store: DockStore, what: Problem | undefined, severity
   return what ? helpBox(severity, store.describe(what), waysOn(store, what)) : nothing;
 }
 
+function noticeList(notices: unknown[]): TemplateResult {
+  return html`<div class="notices">${notices.map((notice) => notice || nothing)}</div>`;
+}
+
 /** What is wrong with the host, or with the last thing that the user did. Shown over every view. */
 export function hostNotices(store: DockStore): TemplateResult {
   const words = store.messages.get()!.shell;
   const host = store.host.get();
   const failure = store.problem.get();
   const dismiss = (onClick: () => void) => button({ label: words.dismiss, onClick });
-  const hostProblem = store.hostProblemDismissed.get() ? undefined : host?.problem;
+  const hostProblem = !store.hostProblemDismissed.get() && host?.problem;
   const isNews = failure && failure.code !== store.session.get()?.info.get()?.problem?.code;
-  return html`<div class="notices">
-    ${store.connection.get() === "offline" ? helpBox("warning", words.offline) : nothing}
-    ${
-    hostProblem
-      ? helpBox("warning", store.describe(hostProblem), dismiss(() => store.hostProblemDismissed.set(true)))
-      : nothing
-  }
-    ${problemBox(store, host?.settings.problem)}
-    ${
-    isNews
-      ? helpBox("error", store.describe(failure), [waysOn(store, failure), dismiss(() => store.report(undefined))])
-      : nothing
-  }
-  </div>`;
+  return noticeList([
+    store.connection.get() === "offline" && helpBox("warning", words.offline),
+    hostProblem && helpBox("warning", store.describe(hostProblem), dismiss(() => store.hostProblemDismissed.set(true))),
+    problemBox(store, host?.settings.problem),
+    isNews &&
+    helpBox("error", store.describe(failure), [waysOn(store, failure), dismiss(() => store.report(undefined))]),
+  ]);
+}
+
+function activeDelegates(store: DockStore, session: SessionStore): TemplateResult | false {
+  const words = store.messages.get()!.delegation;
+  const active = session.delegations.get().filter(isActive).length;
+  const stopAll = () => store.run("session.stop", { sessionId: session.id, all: true });
+  return active > 0 && html`
+    <div class="row">
+      <span class="hint grow">${words.active(active)}</span>
+      ${button({ label: words.stopAll, onClick: stopAll })}
+    </div>
+  `;
 }
 
 /** What stands between a session and its next turn. Shown above the composer. */
 export function sessionNotices(store: DockStore, session: SessionStore): TemplateResult {
-  const t = store.messages.get()!;
+  const words = store.messages.get()!.shell;
   const info = session.info.get()!;
   const catalog = store.catalog.get()!;
   const obstacle = info.writtenElsewhere ? problem("sessionWrittenElsewhere") : info.problem;
@@ -65,23 +74,10 @@ export function sessionNotices(store: DockStore, session: SessionStore): Templat
   const tokens = info.context?.tokens ?? 0;
   const cachedModelId = session.cachedModelId.get();
   const rebuildsCache = tokens >= LONG_SESSION_TOKENS && cachedModelId && cachedModelId !== info.modelId;
-  const active = session.delegations.get().filter(isActive).length;
-  const stopAll = () => store.run("session.stop", { sessionId: session.id, all: true });
-  return html`<div class="notices">
-    ${problemBox(store, obstacle ?? setUp ?? signIn, obstacle && !info.running ? "error" : "warning")}
-    ${
-    store.connection.get() === "offline"
-      ? session.unsent.get().map(({ text }) => helpBox("info", t.shell.unsent(text)))
-      : nothing
-  }
-${rebuildsCache ? helpBox("info", t.shell.cacheNote(formatTokens(tokens, store.language.get()))) : nothing}
-    ${
-    active > 0
-      ? html`<div class="row">
-      <span class="hint grow">${t.delegation.active(active)}</span>
-      ${button({ label: t.delegation.stopAll, onClick: stopAll })}
-    </div>`
-      : nothing
-  }
-  </div>`;
+  return noticeList([
+    problemBox(store, obstacle ?? setUp ?? signIn, obstacle && !info.running ? "error" : "warning"),
+    store.connection.get() === "offline" && session.unsent.get().map(({ text }) => helpBox("info", words.unsent(text))),
+    rebuildsCache && helpBox("info", words.cacheNote(formatTokens(tokens, store.language.get()))),
+    activeDelegates(store, session),
+  ]);
 }

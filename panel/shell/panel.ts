@@ -105,12 +105,15 @@ export class DockPanel extends RootElement {
     if (next) this.store.openSession(next.id);
   }
 
-  #shortcut({ key, altKey, ctrlKey, metaKey }: KeyboardEvent): (() => unknown) | undefined {
+  #shortcut(event: KeyboardEvent): (() => unknown) | undefined {
+    const { altKey, ctrlKey, metaKey } = event;
+    // Caps Lock changes the key's name.
+    const key = event.key.toLowerCase();
     const { store } = this;
     const tab = store.activeTab.get();
     const showsChat = store.view.get() === "chat";
-    if (key === "Escape" && !showsChat) return () => store.view.set("chat");
-    if (key === "Escape" && store.delegationId.get()) return () => store.openDelegation(undefined);
+    if (key === "escape" && !showsChat) return () => store.view.set("chat");
+    if (key === "escape" && store.delegationId.get()) return () => store.openDelegation(undefined);
     if (key === "f" && (ctrlKey || metaKey) && showsChat) return () => this.#chat?.openFind();
     if (!altKey) return undefined;
     const shortcuts: Record<string, () => unknown> = {
@@ -134,30 +137,28 @@ export class DockPanel extends RootElement {
     act();
   }
 
-  #renderChat(session: SessionStore): TemplateResult {
+  #renderSideDock(session: SessionStore): unknown {
     const { store } = this;
     const delegation = session.delegations.get().find(({ id }) => id === store.delegationId.get());
-    return html`<div class="chat ${store.view.get() === "chat" ? "" : "covered"}">
-      <dock-chat .store=${store} .session=${session}>
-        ${sessionNotices(store, session)}
-${
-      session.info.get()!.runConfig
-        ? withRunConfigBar(html`<dock-run-config-bar .store=${store} .session=${session}></dock-run-config-bar>`)
-        : nothing
-    }
-${store.host.get()!.editor?.unity ? withUnityBar(html`<dock-unity-bar .store=${store}></dock-unity-bar>`) : nothing}
-      </dock-chat>
-      ${
-      delegation
-        ? withSideDock(
-          keyed(
-            delegation.id,
-            html`<dock-side-dock .store=${store} .session=${session} .delegation=${delegation}></dock-side-dock>`,
-          ),
-        )
-        : nothing
-    }
-    </div>`;
+    if (!delegation) return nothing;
+    const dock = html`<dock-side-dock .store=${store} .session=${session} .delegation=${delegation}></dock-side-dock>`;
+    return withSideDock(keyed(delegation.id, dock));
+  }
+
+  #renderChat(session: SessionStore): TemplateResult {
+    const { store } = this;
+    const runConfigBar = html`<dock-run-config-bar .store=${store} .session=${session}></dock-run-config-bar>`;
+    const unityBar = html`<dock-unity-bar .store=${store}></dock-unity-bar>`;
+    return html`
+      <div class="chat ${store.view.get() === "chat" ? "" : "covered"}">
+        <dock-chat .store=${store} .session=${session}>
+          ${sessionNotices(store, session)}
+          ${session.info.get()!.runConfig ? withRunConfigBar(runConfigBar) : nothing}
+          ${store.host.get()!.editor?.unity ? withUnityBar(unityBar) : nothing}
+        </dock-chat>
+        ${this.#renderSideDock(session)}
+      </div>
+    `;
   }
 
   #renderUnopened(session: SessionStore | undefined): TemplateResult {
@@ -172,17 +173,18 @@ ${store.host.get()!.editor?.unity ? withUnityBar(html`<dock-unity-bar .store=${s
     const { store } = this;
     const view = store.view.get();
     if (view === "chat") return nothing;
-    return html`<div class="view">
-      <div class="toolbar">
-        <h2 class="grow ellipsis" tabindex="-1">${this.t.shell[view]}</h2>
-        ${button({ label: this.t.shell.backToChat, look: "flat", onClick: () => store.view.set("chat") })}
+    const content = view === "history"
+      ? withHistory(html`<dock-history .store=${store}></dock-history>`)
+      : withSettings(html`<dock-settings-form .store=${store}></dock-settings-form>`);
+    return html`
+      <div class="view">
+        <div class="toolbar">
+          <h2 class="grow ellipsis" tabindex="-1">${this.t.shell[view]}</h2>
+          ${button({ label: this.t.shell.backToChat, look: "flat", onClick: () => store.view.set("chat") })}
+        </div>
+        ${content}
       </div>
-      ${
-      view === "history"
-        ? withHistory(html`<dock-history .store=${store}></dock-history>`)
-        : withSettings(html`<dock-settings-form .store=${store}></dock-settings-form>`)
-    }
-    </div>`;
+    `;
   }
 
   override render(): TemplateResult {

@@ -34,7 +34,7 @@ export class DockShortcutList extends StoreElement {
     return html`<dl>${
       shortcuts.map(([action, keys]) =>
         html`
-          <dt>${action}</dt>
+          <dt class="phrases">${action}</dt>
           <dd><kbd>${keys}</kbd></dd>
         `
       )

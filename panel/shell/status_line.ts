@@ -44,11 +44,11 @@ export class DockStatusLine extends SessionElement {
   }
 
   #renderLastTurn({ lastTurnUsage }: SessionInfo): unknown {
-    const usages = Object.entries(lastTurnUsage).map(([model, usage]) =>
-      `${model} (${this.#short(totalTokens(usage))})`
-    );
-    const text = `${this.t.shell.lastTurn}: ${usages.join(", ")}`;
-    return usages.length > 0 ? html`<span class="last-turn ellipsis" title=${text}>${text}</span>` : nothing;
+    const usages = Object.entries(lastTurnUsage).map(([model, usage]) => {
+      const text = `${model} (${this.#short(totalTokens(usage))})`;
+      return html`<span class="ellipsis" title=${text}>${text} </span>`;
+    });
+    return usages.length > 0 ? html`<div class="last-turn">${this.t.shell.lastTurn}: ${usages}</div>` : nothing;
   }
 
   #renderAlerts({ reconnectPending, rateLimit, mcpServers }: SessionInfo): TemplateResult {
@@ -56,18 +56,12 @@ export class DockStatusLine extends SessionElement {
     const failedServers = mcpServers.filter(({ status }) => status === "failed").length;
     const limit = rateLimit && rateLimit.status !== "allowed" && words.rateLimit[rateLimit.status];
     const resetsAt = rateLimit?.resetsAt && formatMoment(rateLimit.resetsAt, this.store.language.get());
+    const showServers = () => loadActions().then(({ showMcpServers }) => showMcpServers(this, this.session));
+    const servers = button({ label: words.mcp.failed(failedServers), look: "flat", onClick: showServers });
     return html`<div class="alerts" role="status">
       ${reconnectPending ? html`<span title=${words.reconnectPendingHint}>${words.reconnectPending}</span>` : nothing}
       ${limit ? html`<span>${resetsAt ? words.resets(limit, resetsAt) : limit}</span>` : nothing}
-      ${
-      failedServers > 0
-        ? button({
-          label: words.mcp.failed(failedServers),
-          look: "flat",
-          onClick: () => loadActions().then(({ showMcpServers }) => showMcpServers(this, this.session)),
-        })
-        : nothing
-    }
+      ${failedServers > 0 ? servers : nothing}
     </div>`;
   }
 

@@ -103,10 +103,12 @@ export class DockTabStrip extends StoreElement {
     const marks = tabs.filter((tab) => tab !== this.store.activeTab.get()).map(markOf);
     const mark = (["waiting", "unread"] as const).find((each) => marks.includes(each));
     const items = tabs.map((tab) => ({ label: this.#label(tab), onSelect: () => this.store.openSession(tab.id) }));
-    return html`<div class="overflow">
-<dock-menu .label=${this.t.shell.allTabs} .icon=${listIcon} .items=${items}></dock-menu>
-${mark ? html`<span class="mark ${mark}"></span>` : nothing}
-</div>`;
+    return html`
+      <div class="overflow">
+        <dock-menu .label=${this.t.shell.allTabs} .icon=${listIcon} .items=${items}></dock-menu>
+        ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
+      </div>
+    `;
   }
 
   #renderTab(tab: SessionTab, index: number): TemplateResult {
@@ -115,6 +117,7 @@ ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
     const selected = tab.id === active?.id;
     const mark = markOf(tab);
     const label = this.#label(tab);
+    const close = (event: Event) => this.#close(event, tab);
     return html`
       <button
         role="tab"
@@ -124,15 +127,13 @@ ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
         tabindex=${selected || !active && index === 0 ? 0 : -1}
         title=${label}
         @click=${() => this.store.openSession(tab.id)}
-        @auxclick=${(event: MouseEvent) => event.button === 1 && this.#close(event, tab)}
+        @auxclick=${(event: MouseEvent) => event.button === 1 && close(event)}
         @keydown=${(event: KeyboardEvent) => this.#handleKey(event, tab)}
       >
-            ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
-            <span class="grow ellipsis">${tab.title || words.untitled}</span>
-            <span class="close" title=${words.closeTab} @click=${(event: Event) => this.#close(event, tab)}>${icon(
-              closeIcon,
-            )}</span>
-          </button>
+        ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
+        <span class="grow ellipsis">${tab.title || words.untitled}</span>
+        <span class="close" title=${words.closeTab} @click=${close}>${icon(closeIcon)}</span>
+      </button>
     `;
   }
 
@@ -149,17 +150,15 @@ ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
         onClick: () => store.toggleView(view),
       });
     return html`
-                  <div role="tablist" aria-label=${words.sessions}>
-                    ${repeat(tabs, ({ id }) => id, (tab, index) => this.#renderTab(tab, index))}
-                  </div>
-                  ${this.#overflows.get() ? this.#renderOverflow(tabs) : nothing}
+      <div role="tablist" aria-label=${words.sessions}>
+        ${repeat(tabs, ({ id }) => id, (tab, index) => this.#renderTab(tab, index))}
+      </div>
+      ${this.#overflows.get() ? this.#renderOverflow(tabs) : nothing}
       ${iconButton({ label: words.newSession, icon: addIcon, class: "new", onClick: () => store.newSession() })}
-                  ${openWorkbench
-                    ? iconButton({ label: words.openWorkbench, icon: workbenchIcon, onClick: openWorkbench })
-                    : nothing}
-            ${viewButton("history", historyIcon)}
-                  ${viewButton("settings", settingsIcon)}
-                  <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
+      ${openWorkbench && iconButton({ label: words.openWorkbench, icon: workbenchIcon, onClick: openWorkbench })}
+      ${viewButton("history", historyIcon)}
+      ${viewButton("settings", settingsIcon)}
+      <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
     `;
   }
 }

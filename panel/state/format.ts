@@ -16,7 +16,7 @@ const numberFormat = cached(Intl.NumberFormat);
 const dateFormat = cached(Intl.DateTimeFormat);
 
 export function formatTokens(tokens: number, language: Language): string {
-  return numberFormat(language, { notation: "compact", maximumFractionDigits: 1 }).format(tokens);
+  return numberFormat(language, { notation: "compact", maximumFractionDigits: 1, useGrouping: true }).format(tokens);
 }
 
 /** Small sums keep enough digits not to read as nothing. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
 import { en } from "../../l10n/en.ts";
 import { ja } from "../../l10n/ja.ts";
 import { assertAccessible, assertFits, geometryFaults, resize, TestBrowser } from "../support/browser.ts";
@@ -94,4 +95,37 @@ Deno.test("every view fits 300, 480 and 1,000 px with 80-character names, and pa
     });
     await page.close();
   }
+});
+
+/** The texts that are cut short, of pickers and of spans alike. */
+function cutTexts(elements: Locator) {
+  return elements.evaluateAll((all) =>
+    all.flatMap((element) => {
+      const text = (element as HTMLSelectElement).selectedOptions?.[0].text ?? element.textContent!.trim();
+      const { font, paddingLeft, paddingRight } = getComputedStyle(element);
+      const ruler = Object.assign(document.createElement("canvas").getContext("2d")!, { font });
+      const room = element.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+      return ruler.measureText(text).width > room + 2 ? text : [];
+    })
+  );
+}
+
+Deno.test("at 300 px the header's usual values and the last turn's three models read in full", async () => {
+  using scratch = new Scratch(({ step, agentId }) =>
+    agentId || step > 0
+      ? { text: "All done" }
+      : launch(...["haiku", "sonnet"].map((model) => ({ description: model, model, run_in_background: false })))
+  );
+  await using browser = await TestBrowser.launch();
+  await using dock = await Dock.start(scratch);
+  const panel = new Panel(await browser.open(dock.url, { width: 300 }), en);
+  const pickers = panel.page.locator("dock-header select");
+  await pickers.getByText("Opus (CLI default)").waitFor({ state: "attached" });
+  assert.deepEqual(await cutTexts(pickers), []);
+  await panel.turn("go", "All done");
+  await pickers.getByText("Medium (default)").waitFor({ state: "attached" });
+  assert.deepEqual(await cutTexts(pickers), []);
+  const usages = panel.status.locator(".last-turn > span");
+  await usages.nth(2).waitFor();
+  assert.deepEqual(await cutTexts(usages), []);
 });

@@ -234,7 +234,7 @@ Deno.test("trouble shows with its way on", async (t) => {
     rmSync(`${scratch.home}/.claude/projects`, { recursive: true });
     await entry.click();
     await page.getByRole("alert").filter({ hasText: "may have been deleted" }).getByRole("button", {
-      name: "New session",
+      name: "Start afresh",
     }).click();
     await panel.turn("fresh", "Reply to fresh");
   });

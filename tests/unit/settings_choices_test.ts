@@ -34,6 +34,10 @@ Deno.test("typeChoices joins the known types and the table's names, each once", 
   assert.deepEqual(choices, ["Explore", "general-purpose", "Plan", "retired"]);
 });
 
+Deno.test("typeChoices takes a name in another spelling for the type that Claude Code would", () => {
+  assert.deepEqual(typeChoices(named("general-purpose"), named("General Purpose")), ["general-purpose"]);
+});
+
 Deno.test("typeChoices keeps its order however the sources are ordered, and as rows are added", () => {
   const names = fc.uniqueArray(fc.stringMatching(/^[a-cA-C-]{1,3}$/));
   fc.assert(
