@@ -22,7 +22,7 @@ export const editor = {
       dock: "Agent Dock",
       settings: "Settings",
     },
-    showWindow: (name: string) => `Show ${name}`,
+    windowMenu: "Show a window",
     resetLayout: "Reset layout",
     tabMenu: "Tab options",
     maximize: "Maximize or restore",
@@ -37,7 +37,7 @@ export const editor = {
     nothingSelected: "Select a file in Project, or an entry in Console.",
     binary: "This file is binary, so it has no preview.",
     tooLarge: "This file is too large to preview. Open it in your editor.",
-    addToChat: "Add to chat",
+    addToChat: "Attach to chat",
     openInEditor: "Open in editor",
     noEntries: "No entries.",
     counts: {

@@ -25,7 +25,7 @@ export const editor: typeof english = {
       dock: "Agent Dock",
       settings: "設定",
     },
-    showWindow: (name) => `${name}を表示`,
+    windowMenu: "ウィンドウを表示",
     resetLayout: "レイアウトをリセット",
     tabMenu: "タブのオプション",
     maximize: "最大化 / 元に戻す",
@@ -41,7 +41,7 @@ export const editor: typeof english = {
     nothingSelected: "プロジェクトのファイルか、コンソールの項目を選択してください。",
     binary: "バイナリファイルのため、プレビューできません。",
     tooLarge: "ファイルが大きすぎてプレビューできません。エディターで開いてください。",
-    addToChat: "チャットに追加",
+    addToChat: "チャットに添付",
     openInEditor: "エディターで開く",
     noEntries: "項目はありません。",
     counts: {

@@ -1,4 +1,5 @@
 import type { ClientMessage } from "../../host/protocol/wire.ts";
+import { randomId } from "../kit/random_id.ts";
 import type { Transport, TransportListener } from "../state/transport.ts";
 import { listen, post } from "./bridge.ts";
 import type { BridgePort } from "./types/relay.d.ts";
@@ -11,7 +12,7 @@ export class PortTransport implements Transport {
   constructor(private readonly port: BridgePort) {}
 
   open(listener: TransportListener): void {
-    const channel = this.#channel = crypto.randomUUID();
+    const channel = this.#channel = randomId();
     this.#stopListening = listen(this.port, (heard) => {
       if (heard.type === "ready") post(this.port, { type: "open", channel });
       if (heard.channel !== channel) return;

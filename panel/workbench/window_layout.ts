@@ -12,7 +12,7 @@ import { DockMenu, type MenuItem } from "../kit/menu.ts";
 type Words = Messages["editor"]["workbench"];
 export type WindowId = keyof Words["windows"];
 
-export const WINDOW_ICONS: Record<WindowId, string> = {
+const WINDOW_ICONS: Record<WindowId, string> = {
   project: projectIcon,
   inspector: inspectorIcon,
   console: consoleIcon,
@@ -20,8 +20,14 @@ export const WINDOW_ICONS: Record<WindowId, string> = {
   settings: settingsIcon,
 };
 
+interface Home {
+  position?: AddPanelPositionOptions;
+  initialWidth?: number;
+  initialHeight?: number;
+}
+
 /** Where each window opens, in the order that builds the default layout. */
-const HOMES: Record<WindowId, { position?: AddPanelPositionOptions; initialWidth?: number; initialHeight?: number }> = {
+const HOMES: Record<WindowId, Home> = {
   inspector: {},
   settings: { position: { referencePanel: "inspector" } },
   project: { position: { direction: "left" }, initialWidth: 240 },
@@ -29,6 +35,8 @@ const HOMES: Record<WindowId, { position?: AddPanelPositionOptions; initialWidth
   dock: { position: { direction: "right" }, initialWidth: 420 },
 };
 const RESIZE_STEP = 60;
+/** Too narrow for windows side by side. They are stacked then, and the remembered layout is left alone. */
+const NARROW = matchMedia("(width < 760px)");
 
 export interface LayoutOptions {
   windows: Map<WindowId, HTMLElement>;
@@ -53,6 +61,7 @@ export class WindowLayout {
       defaultRenderer: "always",
       disableFloatingGroups: true,
       announcements: false,
+      disableTabsOverflowList: true,
       defaultTabComponent: "tab",
       createComponent: ({ id }) => ({ element: this.#frameOf(id as WindowId), init() {} }),
       createTabComponent: ({ id }) => {
@@ -72,9 +81,15 @@ export class WindowLayout {
         return { element, init() {}, dispose: () => this.#menus.delete(group) };
       },
     });
-    this.#dockview.layout(container.clientWidth, container.clientHeight);
-    this.#restore(saved);
-    this.#dockview.onDidLayoutChange(() => onChange(JSON.stringify(this.#dockview.toJSON())));
+    const arrange = (): void => {
+      this.#dockview.layout(container.clientWidth, container.clientHeight);
+      this.#restore(NARROW.matches ? undefined : saved);
+    };
+    arrange();
+    NARROW.addEventListener("change", arrange);
+    this.#dockview.onDidLayoutChange(() => {
+      if (!NARROW.matches) onChange(saved = JSON.stringify(this.#dockview.toJSON()));
+    });
   }
 
   setWords(words: Words): void {
@@ -93,12 +108,19 @@ export class WindowLayout {
 
   reset(): void {
     this.#dockview.clear();
+    if (NARROW.matches) return this.#stack();
     for (const id of Object.keys(HOMES) as WindowId[]) if (this.#windows.has(id)) this.#add(id);
     // Each window that is added takes its room from the others, so the widths are set again, from the left.
     const { project: { initialWidth: left = 0 }, dock: { initialWidth: right = 0 } } = HOMES;
     this.#dockview.getPanel("project")?.api.setSize({ width: left });
     this.#dockview.getPanel("inspector")?.api.setSize({ width: this.#dockview.width - left - right });
     this.show("inspector");
+  }
+
+  #stack(): void {
+    for (const id of this.#windows.keys()) if (id !== "dock") this.#add(id);
+    this.#add("dock", { position: { direction: "below" }, initialHeight: this.#dockview.height * 0.6 });
+    this.show("project");
   }
 
   #restore(saved: string | undefined): void {
@@ -112,8 +134,11 @@ export class WindowLayout {
     }
   }
 
-  #add(id: WindowId): void {
-    const home = id === "settings" && !this.#dockview.getPanel("inspector") ? {} : HOMES[id];
+  #homeOf(id: WindowId): Home {
+    return NARROW.matches || (id === "settings" && !this.#dockview.getPanel("inspector")) ? {} : HOMES[id];
+  }
+
+  #add(id: WindowId, home = this.#homeOf(id)): void {
     const minimumWidth = id === "dock" || id === "settings" ? 300 : 140;
     this.#dockview.addPanel({ id, component: id, title: this.#words.windows[id], minimumWidth, ...home });
   }

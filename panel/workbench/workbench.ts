@@ -1,17 +1,19 @@
 import { html, nothing, type TemplateResult } from "lit";
+import windowsIcon from "lucide-static/icons/app-window.svg?raw";
 import resetIcon from "lucide-static/icons/layout-dashboard.svg?raw";
 import dockviewCss from "virtual:dockview.css?inline";
 import css from "../../styles/workbench/workbench.css?inline";
 import type { Context, OpenFileDetail } from "../embed/types/elements.d.ts";
 import { button, helpBox } from "../kit/controls.ts";
 import { define } from "../kit/element.ts";
+import "../kit/menu.ts";
 import { RootElement, rootStyles } from "../state/store_element.ts";
 import { DockConsoleWindow } from "./console_window.ts";
 import { FileWatcher } from "./file_watcher.ts";
 import { DockInspectorWindow } from "./inspector_window.ts";
 import { DockProjectWindow } from "./project_window.ts";
 import type { SelectionEvent } from "./selection.ts";
-import { WINDOW_ICONS, type WindowId, WindowLayout } from "./window_layout.ts";
+import { type WindowId, WindowLayout } from "./window_layout.ts";
 
 /** An editor in Unity's likeness. It embeds the panel and the settings through their public API alone. */
 export class DockWorkbench extends RootElement {
@@ -81,27 +83,21 @@ export class DockWorkbench extends RootElement {
     const words = this.t.editor.workbench;
     const host = this.store.host.get();
     const unity = host?.editor?.unity;
+    const windows = [...this.#windows.keys()].map((id) => ({
+      label: words.windows[id],
+      onSelect: () => this.#layout?.show(id),
+    }));
     return html`
       <div class="toolbar">
         <span class="grow ellipsis">
           <b>${unity?.name ?? host?.project.name}</b>
           <span class="dim">${unity && this.t.editor.unity.version(unity.version)}</span>
         </span>
-        ${[...this.#windows.keys()].map((id) =>
-          button({
-            label: words.showWindow(words.windows[id]),
-            icon: WINDOW_ICONS[id],
-            iconOnly: true,
-            look: "flat",
-            onClick: () => this.#layout?.show(id),
-          })
-        )}
+        <dock-menu label=${words.windowMenu} .icon=${windowsIcon} .items=${windows}></dock-menu>
         ${button({ label: words.resetLayout, icon: resetIcon, onClick: () => this.#layout?.reset() })}
       </div>
       ${this.#renderProblem()}
-      <div class="desk" data-scrolls-sideways>
-        <div class="windows" @dock-selection=${this.#handleSelection} @open-file=${this.#handleOpenFile}></div>
-      </div>
+      <div class="windows" @dock-selection=${this.#handleSelection} @open-file=${this.#handleOpenFile}></div>
       <p class="status hint ellipsis">${this.store.connection.get() === "offline" ? words.offline : words.selecting}</p>
     `;
   }

@@ -6,7 +6,7 @@ import type { Page } from "playwright-core";
 import { DEMO_FAULT, logDemoCompile, writeDemoProject } from "../../host/demo/unity_project.ts";
 import { unityScene } from "../../host/demo/unity_scene.ts";
 import { writeRedirect } from "../../host/editor/open_window.ts";
-import { assertAccessible, assertFits, TestBrowser } from "../support/browser.ts";
+import { assertAccessible, assertFits, resize, TestBrowser } from "../support/browser.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
@@ -118,7 +118,8 @@ Deno.test("a Unity project, in the panel and in the workbench", async (t) => {
     await page.getByRole("menuitem", { name: "Close tab" }).press("Enter");
     await page.getByRole("tree").waitFor({ state: "detached" });
     await page.locator("[role=tab]:focus").waitFor();
-    await page.getByRole("button", { name: "Show Project" }).press("Enter");
+    await page.getByRole("button", { name: "Show a window" }).press("Enter");
+    await page.getByRole("menuitem", { name: "Project" }).press("Enter");
     await page.getByRole("searchbox", { name: "Search files" }).fill("plctl");
     await until(async () => await page.getByRole("treeitem").count() === 1);
   });
@@ -140,6 +141,13 @@ Deno.test("a Unity project, in the panel and in the workbench", async (t) => {
     const again = await browser.open(next.url.replace("/?", "/workbench?"), { ...WIDE, language: "ja" });
     await again.getByRole("tab", { name: "コンソール" }).waitFor();
     await until(() => isAbove(again));
+
+    await resize(again, 300);
+    await until(async () => (await boxOf(again, "agent-dock")).width === 300, "the windows to stack");
+    await again.getByRole("treeitem", { name: "Assets" }).waitFor();
+    assert.ok((await boxOf(again, "agent-dock")).y > (await boxOf(again, "dock-project-window")).y);
+    await resize(again, WIDE.width);
+    await until(() => isAbove(again), "the remembered layout to come back");
     await again.getByRole("button", { name: "レイアウトをリセット" }).click();
     await until(async () => !await isAbove(again));
   });
