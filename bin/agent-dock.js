@@ -13,7 +13,7 @@ const program = [path("../dist/host/main.js"), ...process.argv.slice(2)];
 const { npm_lifecycle_script: npmScript = "", ...inherited } = process.env;
 const env = { ...inherited, DENO_NO_UPDATE_CHECK: "1" };
 // Only `npx agent-dock` and `npm start`: a script of the user's may mean to leave the host running.
-const followsNpm = /^("?agent-dock"?|node scripts\/task\.js start)$/.test(npmScript);
+const followsNpm = /^(['"]?agent-dock['"]?|node scripts\/task\.js start)$/.test(npmScript);
 
 if (process.execve && process.platform !== "win32") {
   const preload = followsNpm ? ["--preload", path("end_with_npm.js")] : [];
