@@ -42,6 +42,7 @@ Deno.test("a last line counts without its line end, and a half-written repeat ad
   assert.deepEqual(errorsOf(lines(REQUESTED) + DOOR), [DOOR]);
   assert.deepEqual(errorsOf(lines(REQUESTED, DOOR, FAILED) + DOOR.slice(0, -9)), [DOOR]);
   assert.deepEqual(errorsOf(failedCompile([DOOR]) + SUCCEEDED), []);
+  assert.equal(parse("IOException: gone\nDoor.Open () (at Assets/Door.cs:41)")[0]!.line, 41);
 });
 
 Deno.test("an additional run does not end a compile", () => {

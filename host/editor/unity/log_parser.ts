@@ -38,11 +38,12 @@ export class LogParser {
     const compiled = this.compile.entries;
     // The last line may never get its line end. Or it may be half written, so it must not double what is known.
     const open = new CompileLog(this.compile.projectPath);
-    if (!this.#isInCutLine) open.read(this.#openLine.trim());
+    const openLine = this.#isInCutLine ? "" : this.#openLine.trim();
+    open.read(openLine);
     const unended = open.entries.filter((entry) =>
       !compiled.some((known) => consoleLine(known).startsWith(consoleLine(entry)))
     );
-    return [...compiled, ...unended, ...this.#runtime.entries];
+    return [...compiled, ...unended, ...this.#runtime.entries(openLine)];
   }
 
   write(bytes: Uint8Array): void {

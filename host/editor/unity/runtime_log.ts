@@ -16,10 +16,10 @@ export class RuntimeLog {
 
   constructor(readonly projectPath: (logged: string) => string) {}
 
-  /** Oldest first. The entry still being written is included. */
-  get entries(): ConsoleEntry[] {
+  /** Oldest first. The entry still being written is included, with a last frame that has no line end yet. */
+  entries(openLine: string): ConsoleEntry[] {
     const entries = new Map(this.#entries);
-    this.#addOpenEntry(entries);
+    this.#addOpenEntry(entries, FRAME.test(openLine) ? [...this.#frames, openLine] : this.#frames);
     return [...entries.values()];
   }
 
@@ -29,17 +29,17 @@ export class RuntimeLog {
       if (this.#frames.length < MOST_FRAMES) this.#frames.push(line);
       return;
     }
-    this.#addOpenEntry(this.#entries);
+    this.#addOpenEntry(this.#entries, this.#frames);
     this.#message = line;
     this.#frames = [];
   }
 
-  #addOpenEntry(entries: Map<string, ConsoleEntry>): void {
-    const call = this.#frames.findIndex((frame) => DEBUG_CALL.test(frame));
+  #addOpenEntry(entries: Map<string, ConsoleEntry>, frames: string[]): void {
+    const call = frames.findIndex((frame) => DEBUG_CALL.test(frame));
     if (call === -1 && !EXCEPTION.test(this.#message)) return;
-    const kind = call === -1 ? "Error" : DEBUG_CALL.exec(this.#frames[call]!)![1];
+    const kind = call === -1 ? "Error" : DEBUG_CALL.exec(frames[call]!)![1];
     const severity = kind === undefined ? "info" : kind === "Warning" ? "warning" : "error";
-    const stack = this.#frames.slice(call + 1);
+    const stack = frames.slice(call + 1);
     const place = stack.map((frame) => this.#placeOf(frame)).find(Boolean);
     const id = JSON.stringify([severity, this.#message, place]);
     entries.set(id, {
