@@ -7,6 +7,7 @@ import type { Draft } from "../../host/protocol/prompt.ts";
 import { reduce } from "../../host/protocol/reducer.ts";
 import type { SessionEvent, SessionInfo, SessionView } from "../../host/protocol/session.ts";
 import type { Position } from "../../host/protocol/session_commands.ts";
+import { randomId } from "../kit/random_id.ts";
 import type { Call } from "./calls.ts";
 
 const EMPTY_DRAFT: Draft = { text: "", attachments: [] };
@@ -37,7 +38,7 @@ export class SessionStore {
   /** Why the session could not be opened. */
   readonly failure = signal<Problem | undefined>(undefined);
 
-  #author = crypto.randomUUID();
+  #author = randomId();
   #position?: Position;
   #opening?: Promise<void>;
   #early: { seq: number; event: SessionEvent }[] = [];
@@ -101,7 +102,7 @@ export class SessionStore {
     const prompt = other ?? this.draft.get();
     const sending = this.owner.call("session.send", {
       sessionId: this.id,
-      prompt: { ...prompt, id: crypto.randomUUID() },
+      prompt: { ...prompt, id: randomId() },
       seenReturns: this.#seenReturns,
     });
     // The host empties its draft with every prompt.

@@ -100,7 +100,8 @@ Deno.test("a plain page embeds the packed elements", async (t) => {
   await t.step("two panels and the settings share a page and a MessagePort, each in its own look", async () => {
     const page = await open(
       "port.html",
-      `<style>agent-dock { display: inline-block } #two { --agent-dock-window: rgb(1, 2, 3) }</style>
+      `<script>delete Crypto.prototype.randomUUID /* as outside a secure context */</script>
+      <style>agent-dock { display: inline-block } #two { --agent-dock-window: rgb(1, 2, 3) }</style>
       <agent-dock id="one" theme="light"></agent-dock><agent-dock id="two" language="ja"></agent-dock>
       <agent-dock-settings></agent-dock-settings><script type="module">
         import { relay } from "${relay}";
