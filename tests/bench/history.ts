@@ -41,7 +41,6 @@ async function visit(scratch: Scratch, sessionId: string) {
   const open = await watched.timeClick(() => page.mouse.click(x, y), LAST_WORDS);
   await settle();
   const elements = await watched.elements();
-  await page.close();
 
   const client = await dock.connect();
   let search = 0;
@@ -54,8 +53,20 @@ async function visit(scratch: Scratch, sessionId: string) {
   const find = () =>
     timed(async () => assert.equal((await client.call("history.find", { sessionId, query: RARE_WORD })).length, 1));
   const [firstFind, nextFind] = [await find(), await find()];
+  await page.keyboard.press("Control+f");
+  await page.getByRole("search").getByRole("textbox").fill(RARE_WORD);
+  const reach = await timed(() => watched.seen(RARE_WORD));
   await client.call("session.close", { sessionId });
-  return { list, open, elements, search, firstFind, nextFind, peak: memoryOf(hostPid(dock.process.pid!), "VmHWM") };
+  return {
+    list,
+    open,
+    elements,
+    search,
+    firstFind,
+    nextFind,
+    reach,
+    peak: memoryOf(hostPid(dock.process.pid!), "VmHWM"),
+  };
 }
 
 async function measure(runs: number, scale: number) {
@@ -78,12 +89,14 @@ export async function history(runs: number): Promise<Figure[]> {
     usual("search", "Slowest of five history searches", "ms", 100),
     usual("firstFind", "Find in that conversation, first query", "ms"),
     usual("nextFind", "Find, later queries", "ms", 100),
+    usual("reach", "Find showing the very first reply", "ms"),
     usual("indexing", "Building the search index", "ms"),
     usual("longestWait", "Slowest list request meanwhile", "ms"),
     tenfold("list", "Tenfold: click to a list of 5,001 sessions", "ms", 2 * median(list.samples)),
     tenfold("open", "Tenfold: click to the end of 100,000 messages", "ms", 2 * median(open.samples)),
     tenfold("search", "Tenfold: slowest of five history searches", "ms"),
     tenfold("firstFind", "Tenfold: Find, first query", "ms"),
+    tenfold("reach", "Tenfold: Find showing the very first reply", "ms"),
     tenfold("indexing", "Tenfold: building the search index", "ms"),
     tenfold("peak", "Tenfold: the host's peak memory", "MB", 200),
   ];

@@ -6,9 +6,9 @@ const SHORTEST_SECRET = 8;
 
 const KEY_SHAPES = [
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=\\>]*(?:-----END [A-Z ]*PRIVATE KEY-----)?/g,
-  /\b(?:sk-|gh[pousr]_|github_pat_|glpat-|npm_|xox[abeprs]-|AIza|ya29\.)(?=[\w-]*\d)[\w-]{20,}/g,
+  /\b(?:sk-|gh[pousr]_|github_pat_|glpat-|npm_|xox[abeprs]-|AIza|ya29\.)(?=[\w-]{0,200}\d)[\w-]{20,}/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
-  /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]+/g,
+  /\beyJ[\w-]{10,500}\.eyJ[\w-]{10,}\.[\w-]+/g,
   /(?<=\bBearer )[\w.~+/=-]{16,}/g,
   /(?<=[?&](?:token|key|api_key|access_token)=)[\w.~%-]{8,}/g,
   /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]+(?=@)/g,

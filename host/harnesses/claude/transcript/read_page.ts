@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import type { Item, Page } from "../../../protocol/items.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { dockError, problem } from "../../../protocol/problem.ts";
@@ -12,6 +13,9 @@ import { entriesMentioning } from "./parse_line.ts";
 import { isCompactCommand, promptOf } from "./user_items.ts";
 
 const PAGE_ITEMS = 100;
+const MOST_PAGE_ITEMS = 1000;
+/** A page gains an item for each this many bytes that lie after it. */
+const BYTES_PER_EXTRA_ITEM = 2048;
 
 export interface ReadOptions {
   /** The cursor that the page after this one gave. */
@@ -101,14 +105,21 @@ export async function* readRuns(path: string, { before, leaf }: ReadOptions = {}
   yield { items: itemsOf(rows.reverse()) };
 }
 
+/** Whoever has gone far back is likely to go further, as Find does, so pages grow with their distance from the end. */
+function usualLimit(path: string, before?: string): number {
+  const distance = before ? Math.max(0, statSync(path).size - fromCursor(before).offset) : 0;
+  return Math.min(PAGE_ITEMS + distance / BYTES_PER_EXTRA_ITEM, MOST_PAGE_ITEMS);
+}
+
 /** Reads the end of a session's or a subagent's conversation, or the page before a cursor. */
 export async function readPage(path: string, options: ReadOptions = {}): Promise<Page> {
+  const limit = options.limit ?? usualLimit(path, options.before);
   const runs: Page[] = [];
   let count = 0;
   for await (const run of readRuns(path, options)) {
     runs.push(run);
     count += run.items.length;
-    if (count >= (options.limit ?? PAGE_ITEMS)) break;
+    if (count >= limit) break;
   }
   const before = runs.at(-1)?.before;
   return { items: runs.reverse().flatMap(({ items }) => items), ...before && { before } };
