@@ -15,6 +15,8 @@ export const settings = {
   forcedHint:
     "Beats the per-type rows, agent files and the orchestrator's choice. Forks always keep the parent's model, so they are refused meanwhile.",
   fallbackHint: "Used only where no per-type row, agent file or orchestrator's request chose one.",
+  fallbackRejected: (model: string) =>
+    `Does not apply to Explore and Plan: Claude Code cannot be given "${model}" for a single launch. Force it to cover them too.`,
   notApplying: (model: string) => `${model} (does not apply)`,
   overridesIgnored: "The per-type rows below have no effect while the subagent model is forced.",
   perType: "Per-type models",

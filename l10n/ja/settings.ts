@@ -19,6 +19,8 @@ export const settings: typeof english = {
   forcedHint:
     "タイプ別モデル、エージェントファイル、オーケストレーターの指定より優先します。フォークは常に親のモデルを使うため、強制中は拒否されます。",
   fallbackHint: "タイプ別モデル、エージェントファイル、オーケストレーターのいずれも指定しない場合にだけ使います。",
+  fallbackRejected: (model) =>
+    `Explore と Plan には適用されません。Claude Code は起動ごとの指定に「${model}」を受け付けないためです。強制すると、これらにも適用されます。`,
   notApplying: (model) => `${model}（適用されません）`,
   overridesIgnored: "サブエージェントのモデルを強制している間、タイプ別モデルは効果がありません。",
   perType: "タイプ別モデル",

@@ -75,7 +75,7 @@ function subagentModelControls(store: DockStore): TemplateResult {
     ${field(t.shell.thinkingLevel, levelPopup)}
     ${force}
     ${hint(!model ? words.inheritHint : forced ? words.forcedHint : words.fallbackHint)}
-    ${!forced && hookRejects(catalog, model) ? helpBox("warning", t.problems.hookRejectsModel(model)) : nothing}
+    ${!forced && hookRejects(catalog, model) ? helpBox("warning", words.fallbackRejected(model)) : nothing}
   `;
 }
 

@@ -67,6 +67,7 @@ export class DockPanel extends RootElement {
   override updated(): void {
     if (!this.store.host.get()) return;
     if (this.standalone) {
+      document.documentElement.lang = this.lang;
       this.#watchingAttention ??= import("./awareness.ts").then(({ watchAttention }) => watchAttention(this.store));
     }
     this.#markSeen();

@@ -128,10 +128,29 @@ Deno.test("a person picks models, holds a conversation, quits and resumes it", a
     await panel.choose("Default model", "opus");
   });
 
+  await t.step("a row or a fallback that the hook would reject stays selected, and is marked", async () => {
+    const before = saved();
+    const agentModelOverrides = [{ name: "Plan", model: "vendor/row" }];
+    scratch.settings({ ...before, subagentModel: "vendor/fallback", agentModelOverrides });
+    await page.getByRole("alert").getByText(/Does not apply to Explore and Plan.*vendor\/fallback/).waitFor();
+    await untilValue(panel.combobox("Subagent model"), "vendor/fallback");
+    assert.equal(
+      await panel.combobox("Model for Plan").locator("option:checked").innerText(),
+      "vendor/row (does not apply)",
+    );
+    await page.getByRole("checkbox", { name: "Force for every subagent" }).check();
+    await page.getByText("Does not apply to Explore and Plan").waitFor({ state: "hidden" });
+    await until(() => saved().forceSubagentModel);
+    assert.deepEqual([saved().subagentModel, saved().agentModelOverrides], ["vendor/fallback", agentModelOverrides]);
+  });
+
   await t.step("a broken settings file is reported with its line, in the language of the moment", async () => {
     await panel.combobox("Language").selectOption("ja");
     await panel.button("設定").waitFor();
     await until(() => saved().language === "ja");
+    assert.equal(await page.locator("html").getAttribute("lang"), "ja");
+    const locale = (element: Element) => getComputedStyle(element).getPropertyValue("-webkit-locale");
+    assert.equal(await panel.button("設定").evaluate(locale), '"ja"');
     const good = readFileSync(settingsPath, "utf8");
     scratch.settings('{\n"model": opus');
     await page.getByRole("alert").getByText(/settings\.json.*2 ?行/).waitFor();

@@ -128,4 +128,7 @@ Deno.test("at 300 px the header's usual values and the last turn's three models 
   const usages = panel.status.locator(".last-turn > span");
   await usages.nth(2).waitFor();
   assert.deepEqual(await cutTexts(usages), []);
+  await panel.send(`/model ${MODEL}`);
+  await panel.status.getByText(MODEL).waitFor();
+  assert.deepEqual(await cutTexts(pickers), [en.shell.notListed(MODEL)]);
 });
