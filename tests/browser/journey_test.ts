@@ -142,6 +142,8 @@ Deno.test("a person picks models, holds a conversation, quits and resumes it", a
     await page.getByText("Does not apply to Explore and Plan").waitFor({ state: "hidden" });
     await until(() => saved().forceSubagentModel);
     assert.deepEqual([saved().subagentModel, saved().agentModelOverrides], ["vendor/fallback", agentModelOverrides]);
+    scratch.settings(before);
+    await untilValue(panel.combobox("Subagent model"), "opus");
   });
 
   await t.step("a broken settings file is reported with its line, in the language of the moment", async () => {
