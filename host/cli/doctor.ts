@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { modelSettingsOf } from "../harnesses/claude/model_settings.ts";
 import type { Probe } from "../harnesses/claude/probe.ts";
 import type { CliCommand as Program } from "../harnesses/find_cli.ts";
 import { CLI_IDS, findHarness } from "../harnesses/registry.ts";
@@ -9,9 +10,6 @@ import { describeProblem, type Problem, problem, toProblem } from "../protocol/p
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";
 
-/** Variables and settings with a say in model or level. None of them holds a secret. */
-const VARIABLE = /^(ANTHROPIC_(\w+_)?MODEL|CLAUDE_CODE_(SUBAGENT_MODEL(_FORCE)?|EFFORT_LEVEL|FORK_SUBAGENT))$/;
-const SETTINGS = ["model", "fallbackModel", "availableModels", "effortLevel", "maxEffortLevel", "modelSettings"];
 const VERSION_TIMEOUT_MS = 20_000;
 
 interface CliCheck {
@@ -38,13 +36,13 @@ async function checkCli(name: string, find: () => Program): Promise<CliCheck> {
 }
 
 function overridesOf(env: Environment, probe: Probe | undefined): Override[] {
-  const layers = [{ source: "environment", settings: { env } }, ...probe?.settings.sources ?? []];
-  return layers.flatMap(({ source, settings }) =>
-    [
-      ...Object.entries(settings.env ?? {}).filter(([name]) => VARIABLE.test(name)),
-      ...Object.entries(settings).filter(([name]) => SETTINGS.includes(name)),
-    ].map(([name, value]) => ({ name, value: typeof value === "string" ? value : JSON.stringify(value), source }))
-  );
+  const layers = [{ source: "environment", settings: { env } }, ...probe?.sources ?? []];
+  return layers.flatMap(({ source, settings }) => {
+    const { env, ...keys } = modelSettingsOf(settings);
+    return Object.entries({ ...env, ...keys }).map(([name, value]) => (
+      { name, value: typeof value === "string" ? value : JSON.stringify(value), source }
+    ));
+  });
 }
 
 export const command: CliCommand = {

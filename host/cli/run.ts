@@ -1,9 +1,9 @@
+import { readSessionFacts } from "../harnesses/claude/transcript/session_facts.ts";
 import { type RunConfig, runConfigSchema } from "../protocol/children.ts";
 import { PERMISSION_MODES, type PermissionMode } from "../protocol/models.ts";
 import { describeProblem, DockError, dockError, type Problem } from "../protocol/problem.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";
-import { modelIdSchema } from "../protocol/settings.ts";
-import { submit } from "../sessions/typed_commands.ts";
+import { submit, typedModelId } from "../sessions/typed_commands.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
 import { printSummary, summarize } from "./summary.ts";
@@ -12,12 +12,6 @@ function modeOf(value: string): PermissionMode {
   const mode = PERMISSION_MODES.find((each) => each.toLowerCase() === value.toLowerCase());
   if (!mode) throw dockError("badOption", "--permission-mode", value, PERMISSION_MODES.join(" | "));
   return mode;
-}
-
-function modelOf(value: string): string {
-  const parsed = modelIdSchema.safeParse(value);
-  if (!parsed.success) throw dockError("badOption", "--model", value, describeIssue(parsed.error.issues[0]!));
-  return parsed.data;
 }
 
 function runConfigOf(value: string): RunConfig {
@@ -46,7 +40,7 @@ export const command: CliCommand = {
       const value = invocation.values[name];
       return typeof value === "string" ? read(value) : undefined;
     };
-    const model = option("model", modelOf);
+    const model = option("model", (value) => typedModelId("--model", value));
     const mode = option("permission-mode", modeOf);
     const runConfig = option("run-config", runConfigOf);
 
@@ -75,10 +69,16 @@ export const command: CliCommand = {
         void session.turns.stop();
       }
     });
+    const sentAt = Date.now();
     await submit(session, { id: crypto.randomUUID(), text: invocation.argument, attachments: [] });
     await host.sessions.whenIdle(session);
 
-    if (!failure || session.conversation.path) await printSummary(invocation, summarize(session.view));
+    // The transcript is whole once the CLI has ended.
+    await session.inOrder(() => session.link.release());
+    const { path } = session.conversation;
+    const answer = path && !failure ? (await readSessionFacts(path)).lastAnswer : undefined;
+    const summary = summarize(session.view, answer && answer.at >= sentAt ? answer : undefined);
+    if (!failure || path) await printSummary(invocation, summary);
     if (failure && failure.code !== told) throw new DockError(failure);
     return failure ? 1 : 0;
   },

@@ -1,3 +1,4 @@
+import type { LastAnswer } from "../harnesses/claude/transcript/session_facts.ts";
 import type { Delegation } from "../protocol/delegation.ts";
 import type { NoticeItem } from "../protocol/items.ts";
 import type { SessionView } from "../protocol/session.ts";
@@ -13,7 +14,8 @@ export interface Summary {
   delegations: Delegation[];
 }
 
-export function summarize({ info, items, delegations }: SessionView): Summary {
+/** `answer` is that of the turn just run, for which a skill or command may have named a model or level of its own. */
+export function summarize({ info, items, delegations }: SessionView, answer?: LastAnswer): Summary {
   const lastTurn = items.slice(items.findLastIndex(({ kind }) => kind === "prompt") + 1);
   const isReply = ({ kind }: { kind: string }): boolean => kind === "text" || kind === "output";
   const reply = lastTurn.findLast(({ kind }) => kind === "text") ?? lastTurn.findLast(isReply) ??
@@ -25,6 +27,8 @@ export function summarize({ info, items, delegations }: SessionView): Summary {
   );
   const ran = fallback
     ? { modelId: String(fallback.problem.args[1]) }
+    : answer
+    ? { modelId: answer.modelId, thinkingLevel: answer.level ?? "omit" }
     : { modelId: info.modelId, thinkingLevel: info.thinkingLevel };
   return { type: "summary", sessionId: info.id, ...ran, result, delegations };
 }

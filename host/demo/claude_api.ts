@@ -48,10 +48,15 @@ export interface ClaudeReply {
   /** Ends the stream after the text, without finishing the message. */
   cut?: boolean;
   inputTokens?: number;
+  /** Gives the input tokens only at the reply's end, as some gateways do. */
+  countsLate?: boolean;
+  /** The name under which the model answers, where that is not the one asked for. */
+  model?: string;
 }
 
 export type ClaudeScript = (request: ClaudeRequest) => ClaudeReply | undefined | Promise<ClaudeReply | undefined>;
 
+const INPUT_TOKENS = 1200;
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
   401: "authentication_error",
@@ -91,7 +96,7 @@ function describe(body: Body, headers: Headers): ClaudeRequest {
   };
 }
 
-function emptyMessage(model: string, inputTokens = 1200): object {
+function emptyMessage(model: string, inputTokens = INPUT_TOKENS): object {
   const usage = { input_tokens: inputTokens, output_tokens: 1 };
   return { id: newId("msg"), type: "message", role: "assistant", model, content: [], stop_reason: null, usage };
 }
@@ -102,7 +107,8 @@ async function* replyEvents(model: string, reply: ClaudeReply): AsyncGenerator<o
   const add = (delta: object): object => ({ type: "content_block_delta", index, delta });
   const stop = (): object => ({ type: "content_block_stop", index });
 
-  yield { type: "message_start", message: emptyMessage(model, reply.inputTokens) };
+  const { inputTokens = INPUT_TOKENS, countsLate } = reply;
+  yield { type: "message_start", message: emptyMessage(reply.model ?? model, countsLate ? 0 : inputTokens) };
   if (reply.thinking) {
     yield start({ type: "thinking", thinking: "", signature: "" });
     yield add({ type: "thinking_delta", thinking: reply.thinking });
@@ -124,7 +130,8 @@ async function* replyEvents(model: string, reply: ClaudeReply): AsyncGenerator<o
     yield stop();
   }
   const stop_reason = reply.tools?.length ? "tool_use" : "end_turn";
-  yield { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: words.length + 20 } };
+  const usage = { output_tokens: words.length + 20, ...countsLate && { input_tokens: inputTokens } };
+  yield { type: "message_delta", delta: { stop_reason }, usage };
   yield { type: "message_stop" };
 }
 
@@ -132,7 +139,7 @@ async function* replyEvents(model: string, reply: ClaudeReply): AsyncGenerator<o
 export function startClaudeApi(script: ClaudeScript): LoopbackApi<ClaudeRequest> {
   return new LoopbackApi<ClaudeRequest>(async (request, requests) => {
     const { pathname } = new URL(request.url);
-    if (pathname.endsWith("/count_tokens")) return Response.json({ input_tokens: 1200 });
+    if (pathname.endsWith("/count_tokens")) return Response.json({ input_tokens: INPUT_TOKENS });
     if (!pathname.endsWith("/v1/messages")) return new Response(null, { status: 404 });
 
     const body: Body = await request.json();

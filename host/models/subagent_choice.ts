@@ -85,6 +85,7 @@ function contenders(launch: Launch, rowModel: string | undefined): Contender[] {
   const theyForce = !ours && isOn(usersEnv[FORCE_VARIABLE]);
   const builtInInherits = definition?.model === "inherit" && !definition.custom;
   const fileModel = builtInInherits ? undefined : definition?.model;
+  const exploreModel = builtInInherits && launch.type === "Explore" && inFamily(parent.modelId, "fable") ? "opus" : "";
 
   const asks = (source: ModelSource, model?: string, note?: Problem): Contender =>
     model ? { source, model, applies: true, note } : { source, applies: false };
@@ -92,7 +93,7 @@ function contenders(launch: Launch, rowModel: string | undefined): Contender[] {
   const list: (Contender | false)[] = [
     launch.type === "fork" && { source: "fork", model: parent.modelId, applies: true },
     asks("force", forced ? ours : undefined),
-    theyForce && asks("environment", theirs || "inherit", problem("setByVariable", FORCE_VARIABLE)),
+    theyForce && asks("environment", theirs || exploreModel || "inherit", problem("setByVariable", FORCE_VARIABLE)),
     !!picked && byHook("fanOut", picked, hooked),
     rowModel ? byHook("row", rowModel, hooked) : asks("row"),
     asks("request", request.model),
@@ -104,8 +105,7 @@ function contenders(launch: Launch, rowModel: string | undefined): Contender[] {
       applies: !builtInInherits,
       note: problem(builtInInherits ? "variableIgnored" : "setByVariable", MODEL_VARIABLE),
     },
-    builtInInherits && launch.type === "Explore" && inFamily(parent.modelId, "fable") &&
-    asks("harness", "opus", problem("exploreDefault")),
+    !!exploreModel && asks("harness", exploreModel, problem("exploreDefault")),
     { source: "parent", model: parent.modelId, applies: true },
   ];
   return list.filter((each) => each !== false);

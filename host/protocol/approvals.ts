@@ -21,6 +21,8 @@ export interface Question {
   header: string;
   options: { label: string; description: string }[];
   multiSelect: boolean;
+  /** May be left unanswered. */
+  optional?: boolean;
 }
 
 export interface QuestionRequest {

@@ -1,6 +1,6 @@
 const MEGABYTE = 1024 * 1024;
 
-/** Input past one of these is refused at once. `docs/limits.md` lists them. */
+/** Input past one of these is refused at once. `docs/settings.md` lists them. */
 export const LIMITS = {
   messageBytes: 48 * MEGABYTE,
   messageNesting: 32,

@@ -15,6 +15,7 @@ export class CliLink {
   #connection?: ClaudeConnection;
   #opening?: Promise<ClaudeConnection>;
   #releasing?: Promise<void>;
+  #startedOn?: string;
   #idleTimer?: ReturnType<typeof setTimeout>;
 
   constructor(host: Host, session: Session) {
@@ -24,6 +25,10 @@ export class CliLink {
 
   get connection(): ClaudeConnection | undefined {
     return this.#connection;
+  }
+
+  get #isIdle(): boolean {
+    return !!this.#connection && !this.#opening && !this.#session.view.info.running && !this.#connection.isInUse;
   }
 
   get isChanging(): boolean {
@@ -41,22 +46,31 @@ export class CliLink {
    * @throws {DockError | TrustDeclined}
    */
   async ready(signal?: AbortSignal): Promise<ClaudeConnection> {
-    const { conversation, view } = this.#session;
+    const { conversation, selection } = this.#session;
     this.#host.settings.requireReadable();
     await this.#requireTrust(signal);
     await this.#releasing;
     await this.settled();
     await conversation.requireWritable();
-    if (!this.#connection?.isInUse && (await conversation.catchUp() || view.info.reconnectPending)) {
+    if (!this.#connection?.isInUse && (await conversation.catchUp() || this.#session.view.info.reconnectPending)) {
       await this.release();
     }
-    const connection = await this.#connect();
-    const { cliVersion } = this.#host.catalog.current;
-    if (isForced(this.#host.settings.values) && !canForce(cliVersion)) {
-      throw dockError("cliTooOldToForce", cliVersion!, FORCE_SINCE_VERSION);
+    while (true) {
+      const connection = await this.#connect();
+      const { cliVersion } = this.#host.catalog.current;
+      if (isForced(this.#host.settings.values) && !canForce(cliVersion)) {
+        throw dockError("cliTooOldToForce", cliVersion!, FORCE_SINCE_VERSION);
+      }
+      await connection.applySubagentSettings();
+      // The default may have changed since this CLI was started.
+      if (!selection.followsDefault || this.#startedOn === selection.model) return connection;
+      await this.release();
     }
-    await connection.applySubagentSettings();
-    return connection;
+  }
+
+  /** Takes in what an idle session has done in a terminal, and gives up a CLI that knows nothing of it. */
+  async catchUp(): Promise<void> {
+    if (this.#session.activity === "idle" && await this.#session.conversation.catchUp()) await this.release();
   }
 
   /** Starts the CLI ahead of a prompt, where that needs no question. Any trouble shows when a prompt is sent. */
@@ -74,15 +88,17 @@ export class CliLink {
 
   activityChanged(): void {
     clearTimeout(this.#idleTimer);
-    const { running, reconnectPending } = this.#session.view.info;
-    if (!this.#connection || this.#opening || running || this.#connection.isInUse) return;
-    const restart = (): Promise<unknown> =>
-      this.release().then(() => this.#connect()).catch((error) =>
-        this.#session.updateInfo({ problem: toProblem(error) })
-      );
-    this.#idleTimer = reconnectPending
-      ? setTimeout(restart)
-      : setTimeout(() => this.release(), this.#host.settings.values.idleSeconds * 1000);
+    if (!this.#isIdle) return;
+    const session = this.#session;
+    const restarts = session.view.info.reconnectPending;
+    // In order with the commands, so that none of them has its CLI ended under it.
+    const giveUp = async (): Promise<void> => {
+      if (!this.#isIdle) return;
+      await this.release();
+      if (restarts) this.#connect().catch((error) => session.updateInfo({ problem: toProblem(error) }));
+    };
+    const delayMs = restarts ? 0 : this.#host.settings.values.idleSeconds * 1000;
+    this.#idleTimer = setTimeout(() => session.inOrder(giveUp), delayMs);
   }
 
   /** Ends the CLI. The next prompt starts another. */
@@ -123,7 +139,8 @@ export class CliLink {
     const { chosenLevel: level, permissionMode, leaf } = session.memory.values;
     const resume = session.conversation.path !== undefined;
     if (!resume) session.conversation.setAsideUnstarted();
-    const choice = { resume, leaf, model: session.selection.model, level, permissionMode };
+    const model = this.#startedOn = session.selection.model;
+    const choice = { resume, leaf, model, level, permissionMode };
     const connection = await ClaudeConnection.open(this.#host, session, choice, this.#closing.signal);
 
     const unclaim = session.conversation.claim(connection.pid!);

@@ -29,6 +29,11 @@ export class EventLog {
     for (const client of this.#followers) client.send({ type: "event", sessionId: this.#view.info.id, seq, event });
   }
 
+  /** Drops from the view what can be read from disk again. Clients keep what they have, so this is no event. */
+  trim(kept: Partial<Pick<SessionView, "items" | "before" | "delegateItems">>): void {
+    this.#view = { ...this.#view, ...kept };
+  }
+
   /** Sends the client every event from here on, and gives what it needs to be level with them. */
   follow(client: Client, after?: Position): CatchUp {
     if (!client.closed.aborted) this.#followers.add(client);

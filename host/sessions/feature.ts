@@ -1,40 +1,27 @@
-import { readPage } from "../harnesses/claude/transcript/read_page.ts";
-import { subagentTranscript } from "../harnesses/claude/transcript/store_paths.ts";
 import type { Feature, Host } from "../host.ts";
 import { isActive } from "../protocol/delegation.ts";
-import type { Item } from "../protocol/items.ts";
 import type { sessionCommands } from "../protocol/session_commands.ts";
 import { fork, previewRewind, rewind } from "./rewind.ts";
 import type { Session } from "./session.ts";
 import { submit } from "./typed_commands.ts";
 
-/** A delegate's conversation: a child's as its feature stored it, a subagent's from its transcript. */
-async function delegateItems(session: Session, delegationId: string): Promise<Item[]> {
-  const stored = session.extensions.map((each) => each.delegationItems?.(delegationId)).find(Boolean);
-  if (stored) return stored;
-  const agentId = session.delegations.get(delegationId)?.agentId;
-  const { path } = session.conversation;
-  const live = session.view.delegateItems[delegationId] ?? [];
-  if (!path || !agentId) return live;
-  const { items } = await readPage(subagentTranscript(path, agentId), { limit: Infinity }).catch(() => ({
-    items: [] as Item[],
-  }));
-  // The first prompt is the task, which the record holds. The transcript lags a little behind a running subagent.
-  return [
-    ...new Map([...items.slice(items[0]?.kind === "prompt" ? 1 : 0), ...live].map((item) => [item.id, item])).values(),
-  ];
-}
+type SessionHandler<Args, Result> = (session: Session, args: Args) => Result | Promise<Result>;
+type Handler<Args, Result> = (args: Args) => Promise<Result>;
 
 export function createFeature(host: Host): Feature<typeof sessionCommands> {
   const { sessions } = host;
 
   /** A handler for a command that names its session. */
-  function on<Args extends { sessionId: string }, Result>(
-    handle: (session: Session, args: Args) => Result | Promise<Result>,
-  ) {
-    return async (args: Args): Promise<Result> => await handle(await sessions.open(args.sessionId), args);
+  function on<Args extends { sessionId: string }, Result>(handle: SessionHandler<Args, Result>): Handler<Args, Result> {
+    return async (args) => await handle(await sessions.open(args.sessionId), args);
   }
-  const inOrder: typeof on = (handle) => on((session, args) => session.inOrder(() => handle(session, args)));
+
+  /** The same, run after the session's earlier commands. */
+  function inOrder<Args extends { sessionId: string }, Result>(
+    handle: SessionHandler<Args, Result>,
+  ): Handler<Args, Result> {
+    return on((session, args) => session.inOrder(() => handle(session, args)));
+  }
 
   function inNewTab(session: Session): { sessionId: string } {
     sessions.openTab(session);
@@ -46,7 +33,7 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
       const session = await sessions.open(id).catch(() => undefined);
       if (!session) continue;
       const { info, draft } = session.view;
-      const isChosen = session.memory.values.model !== undefined || info.chosenLevel;
+      const isChosen = !session.selection.followsDefault || info.chosenLevel;
       if (info.isNew && !info.running && !isChosen && !draft.text && draft.attachments.length === 0) return session;
     }
   }
@@ -61,7 +48,7 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
         const session = await sessions.open(sessionId);
         if (wasLoaded && session.activity === "idle") {
           session.conversation.checkWriters();
-          if (await session.conversation.catchUp()) await session.link.release();
+          await session.inOrder(() => session.link.catchUp());
         }
         sessions.openTab(session);
         return session.log.follow(client, after);
@@ -87,15 +74,13 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
       "session.rewind": inOrder((session, { promptId, ...what }) => rewind(host, session, promptId, what)),
       "session.fork": on(async (session, { promptId }) => inNewTab(await fork(host, session, promptId))),
       "delegation.stop": on((session, { delegationId }) => session.stopDelegation(delegationId)),
-      "delegation.transcript": on((session, { delegationId }) => delegateItems(session, delegationId)),
+      "delegation.transcript": on((session, { delegationId }) => session.conversation.delegateItems(delegationId)),
       "settings.update": (patch) => host.settings.update(patch),
       "catalog.refresh": () => host.catalog.refresh(),
       "catalog.preview": async ({ sessionId, request }) => {
         const { previewSubagents } = await import("../models/preview.ts");
-        const { model = host.settings.values.model, chosenLevel } = sessionId
-          ? (await sessions.open(sessionId)).choices
-          : {};
-        return await previewSubagents(host, { model, level: chosenLevel }, request);
+        const parent = sessionId ? (await sessions.open(sessionId)).selection : { model: host.settings.values.model };
+        return await previewSubagents(host, parent, request);
       },
     },
   };

@@ -151,7 +151,9 @@ export class Session {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    // The CLI goes first: told of a denial, it would call the model again.
+    await this.link.close();
     this.approvals.denyAll();
-    await Promise.all([this.link.close(), ...this.extensions.map((each) => each.close?.())]);
+    await Promise.all(this.extensions.map((each) => each.close?.()));
   }
 }

@@ -133,11 +133,11 @@ export class SessionRegistry {
   #settingsChanged(previous: Settings, next: Settings): void {
     const classes = classifyChange(previous, next);
     if (classes.has("reconnect")) this.reconnectAll();
-    for (const { link, selection, memory, view } of this.all()) {
+    for (const { link, selection, view } of this.all()) {
       // A CLI that has gone is noticed where its output ends.
       if (classes.has("live")) link.settled().then((connection) => connection?.applySubagentSettings()).catch(() => {});
       if (classes.has("live")) link.activityChanged();
-      if (classes.has("newSessions") && view.info.isNew && !view.info.running && memory.values.model === undefined) {
+      if (classes.has("newSessions") && selection.followsDefault && !view.info.running) {
         // A CLI that was started ahead of the first prompt has the old default.
         void link.release().then(() => selection.publish());
       }

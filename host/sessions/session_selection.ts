@@ -16,16 +16,30 @@ const detailOf = (error: unknown): string => toProblem(error).args.join(" ");
 export class SessionSelection {
   readonly #host: Host;
   readonly #session: Session;
+  /** The CLI's own word for its model, when it was last asked. */
+  #reportedModel?: string;
 
   constructor(host: Host, session: Session) {
     this.#host = host;
     this.#session = session;
   }
 
-  /** The model to ask for. A new session follows the default until the header chooses. */
+  /** A new session does, until the header chooses. */
+  get followsDefault(): boolean {
+    const { model, started } = this.#session.memory.values;
+    return !started && model === undefined;
+  }
+
+  /** The model to ask for. */
   get model(): string {
     const { model, modelId, started } = this.#session.memory.values;
     return started ? model || modelId || "" : model ?? this.#host.settings.values.model;
+  }
+
+  /** The level that the session will keep, chosen or not. Absent where the CLI has yet to decide. */
+  get level(): Level | undefined {
+    const { chosenLevel, thinkingLevel, started } = this.#session.memory.values;
+    return chosenLevel ?? (started && isLevel(thinkingLevel) ? thinkingLevel : undefined);
   }
 
   /** Shows the current choices. Until a new session's CLI has reported, the catalog stands in for it. */
@@ -46,13 +60,13 @@ export class SessionSelection {
   }
 
   async setModel(model: string, confirmed = false): Promise<void> {
-    const { memory, link, view } = this.#session;
-    const tokens = view.info.context?.tokens ?? 0;
+    const { memory } = this.#session;
+    const tokens = this.#session.view.info.context?.tokens ?? 0;
     if (!confirmed && tokens > LARGE_CONTEXT_TOKENS) {
       const window = await this.#host.catalog.withProbe((probe) => probe.contextWindow(model));
       if (tokens > window) throw dockError("contextTooLarge", tokens, window);
     }
-    const connection = await link.settled();
+    const connection = await this.#currentConnection();
     const previous = this.model;
     await connection?.switchModel(model || this.#host.catalog.current.cliDefaultModelId || "").catch((error) => {
       throw dockError("modelRefused", model, detailOf(error));
@@ -69,7 +83,7 @@ export class SessionSelection {
 
   async setLevel(level: Level | undefined): Promise<void> {
     const chosenLevel = level && clampLevel(level, HOOK_LEVELS);
-    const connection = await this.#session.link.settled();
+    const connection = await this.#currentConnection();
     this.#session.memory.save({ chosenLevel, thinkingLevel: undefined, currentAt: Date.now() });
     await connection?.setLevel(chosenLevel);
     await this.readBack(connection);
@@ -77,7 +91,7 @@ export class SessionSelection {
 
   async setPermissionMode(permissionMode: PermissionMode): Promise<void> {
     const { link, memory } = this.#session;
-    const connection = await link.settled();
+    const connection = await this.#currentConnection();
     // The CLI takes this mode only from its command line.
     const needsRestart = permissionMode === "bypassPermissions";
     if (!needsRestart) {
@@ -98,6 +112,7 @@ export class SessionSelection {
     if (awaitsRestart || permissionMode === memory.values.permissionMode) return;
     memory.note({ permissionMode });
     this.publish();
+    this.refresh();
   }
 
   /** Where the session went on elsewhere, its last answer there wins. Says whether it did. */
@@ -109,7 +124,7 @@ export class SessionSelection {
     memory.assume({
       model: answer.modelId === own.modelId ? own.model : "",
       modelId: answer.modelId,
-      chosenLevel: thinkingLevel === own.thinkingLevel ? own.chosenLevel : undefined,
+      chosenLevel: thinkingLevel === own.thinkingLevel ? own.chosenLevel : answer.level,
       thinkingLevel,
       permissionMode: answer.permissionMode ?? own.permissionMode,
       currentAt: answer.at,
@@ -134,9 +149,35 @@ export class SessionSelection {
   /** Once connected, only what the CLI reports is shown. */
   async readBack(connection: ClaudeConnection | undefined, extra?: Partial<SessionInfo>): Promise<void> {
     const { memory, spend } = this.#session;
-    if (connection) memory.note(await connection.selection());
+    if (connection) {
+      const { model, ...selection } = await connection.selection();
+      this.#reportedModel = model;
+      memory.note(selection);
+    }
     this.publish(extra);
     spend.contextChanged({});
+  }
+
+  /** Reads back after something that the CLI did. A model that one of its own commands set is the session's from now on. */
+  refresh(): void {
+    const session = this.#session;
+    const { connection } = session.link;
+    if (!connection) return;
+    // A CLI that has gone is noticed where its output ends.
+    session.inOrder(async () => {
+      const before = this.#reportedModel;
+      await this.readBack(connection);
+      if (this.#reportedModel === before) return;
+      session.memory.note({ model: this.#reportedModel });
+      this.publish();
+    }).catch(() => {});
+  }
+
+  /** A choice made now comes after any turn in a terminal, and must not hide it. */
+  async #currentConnection(): Promise<ClaudeConnection | undefined> {
+    const { link } = this.#session;
+    await link.catchUp();
+    return await link.settled();
   }
 
   #expectedModelId(model = this.model): string | undefined {

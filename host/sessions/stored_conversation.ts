@@ -6,14 +6,17 @@ import { sessionHolders } from "../harnesses/claude/other_writers.ts";
 import { findPrompt, readPage } from "../harnesses/claude/transcript/read_page.ts";
 import { readSessionFacts } from "../harnesses/claude/transcript/session_facts.ts";
 import { readLabel } from "../harnesses/claude/transcript/session_label.ts";
-import { findTranscript, projectFolders } from "../harnesses/claude/transcript/store_paths.ts";
+import { findTranscript, projectFolders, subagentTranscript } from "../harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../harnesses/claude/transcript/stored_delegations.ts";
 import type { Host } from "../host.ts";
+import { isActive } from "../protocol/delegation.ts";
+import type { Item } from "../protocol/items.ts";
 import { dockError, problem } from "../protocol/problem.ts";
 import type { Session } from "./session.ts";
 
 /** The CLI of a host that was just killed is gone within this time. */
 const ORPHAN_GRACE_MS = 3000;
+const HELD_ITEMS = 200;
 const CLI_KIND = "cli";
 
 /** A session's side of its transcript, which a terminal or another host may also write to, or delete. */
@@ -57,6 +60,38 @@ export class StoredConversation {
       type: "reloaded",
       ...path ? await readPage(path, { leaf: this.#session.leaf }) : { items: [] },
     });
+  }
+
+  /** Keeps a session that is open all day as small as one just opened: a page asks for the rest when it needs it. */
+  async letGoOfOldItems(): Promise<void> {
+    const { log, leaf, delegations } = this.#session;
+    const { path } = this;
+    // `run` sums up the whole turn, and ends.
+    if (!path || !this.#host.attended) return;
+    const running = new Set(delegations.all.filter(isActive).map(({ id }) => id));
+    const delegateItems = Object.entries(log.view.delegateItems).filter(([id]) => running.has(id));
+    log.trim({ delegateItems: Object.fromEntries(delegateItems) });
+
+    if (log.view.items.length <= HELD_ITEMS) return;
+    const { items: [first], before } = await readPage(path, { leaf });
+    const start = log.view.items.findIndex(({ id }) => id === first?.id);
+    if (start > 0) log.trim({ items: log.view.items.slice(start), before });
+  }
+
+  /** A delegate's conversation: a child's as its feature stored it, a subagent's from its transcript. */
+  async delegateItems(delegationId: string): Promise<Item[]> {
+    const { extensions, delegations, view } = this.#session;
+    const stored = extensions.map((each) => each.delegationItems?.(delegationId)).find(Boolean);
+    if (stored) return stored;
+    const agentId = delegations.get(delegationId)?.agentId;
+    const { path } = this;
+    const live = view.delegateItems[delegationId] ?? [];
+    const transcript = path && agentId && subagentTranscript(path, agentId);
+    if (!transcript || !existsSync(transcript)) return live;
+    const { items } = await readPage(transcript, { limit: Infinity });
+    // The first prompt is the task, which the record holds. The transcript lags a little behind a running subagent.
+    const written = items.slice(items[0]?.kind === "prompt" ? 1 : 0);
+    return [...new Map([...written, ...live].map((item) => [item.id, item])).values()];
   }
 
   async holds(promptId: string): Promise<boolean> {

@@ -1,13 +1,13 @@
 import { readAttachment } from "../editor/read_attachment.ts";
 import type { TurnEnd } from "../harnesses/claude/status_messages.ts";
-import { promptTitle } from "../harnesses/claude/transcript/session_label.ts";
+import { oneLine, promptTitle, writeTitle } from "../harnesses/claude/transcript/session_label.ts";
 import type { Host } from "../host.ts";
 import { type Problem, toProblem } from "../protocol/problem.ts";
 import type { Prompt } from "../protocol/prompt.ts";
 import { TrustDeclined } from "./cli_link.ts";
 import type { Session } from "./session.ts";
 
-const CLEAR_COMMAND = /^\/(clear|reset|new)\s*$/;
+const CLEAR_COMMAND = /^\s*\/(?:clear|reset|new)(?:\s+(?<name>.*\S))?\s*$/;
 
 /** Runs a session's turns one at a time: prompts in the order accepted, and children's reports between them. */
 export class TurnRunner {
@@ -79,8 +79,8 @@ export class TurnRunner {
         leaf: undefined,
         hadTranscript: session.conversation.path !== undefined,
       });
-      // A command or a skill may have changed the model or the level.
-      session.selection.readBack(session.link.connection).catch(() => {});
+      session.selection.refresh();
+      session.conversation.letGoOfOldItems().catch(console.error);
     }
     if (outcome === "failed") session.outbox.returnToDraft({ includingSent: false });
     // Only a new process sees a sign-in that is made in a terminal meanwhile.
@@ -143,9 +143,7 @@ export class TurnRunner {
         model: session.memory.values.model ?? session.selection.model,
         currentAt: Date.now(),
       });
-      const title = session.view.info.title ||
-        promptTitle(prompt);
-      session.selection.publish({ title });
+      session.selection.publish({ title: session.view.info.title || promptTitle(prompt) });
       this.#starting = undefined;
       this.#reports.splice(0, reportCount);
       connection.send(prompt);
@@ -161,6 +159,10 @@ export class TurnRunner {
   /** Done here rather than by the CLI, which would go on under another id in the middle of a connection. */
   async #clear(prompt: Prompt): Promise<void> {
     const session = this.#session;
+    const { path } = session.conversation;
+    const name = CLEAR_COMMAND.exec(prompt.text)?.groups?.name;
+    // As in the terminal, a name is for the conversation that is left.
+    if (path && name) writeTitle(path, session.id, oneLine(name));
     const successor = await this.#host.sessions.create(session.choices);
     this.#starting = undefined;
     for (const queued of session.outbox.queue) {

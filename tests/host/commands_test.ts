@@ -203,6 +203,8 @@ Deno.test("the demo plays its scenes in a scratch project, away from the user's 
   await session.turn(en.cli.demoPrompts.subagents);
   await session.idle();
   assert.deepEqual(session.view.delegations.map(({ modelId }) => modelId).sort(), [HAIKU, OPUS, SONNET]);
+  const fork = await client.session((await session.call("session.fork")).sessionId);
+  assert.equal(fork.view.items.at(-1).text, session.view.items.at(-1).text);
   await dock.stop();
   await until(() => !existsSync(project.path));
   assert.deepEqual([

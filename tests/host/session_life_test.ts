@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { findTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
-import { ask, bash, calling, HAIKU, obey, OPUS, refusedWith } from "../support/claude_scripts.ts";
+import { agent, ask, bash, calling, HAIKU, obey, OPUS, refusedWith } from "../support/claude_scripts.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
@@ -331,4 +331,59 @@ Deno.test("a session whose CLI died before it wrote a message can still begin", 
   const session = await (await dock.connect()).session();
   new Transcript(scratch.project, session.id).save(scratch.home, "");
   assert.equal(await session.turn("hello"), "completed");
+});
+
+Deno.test("a CLI behind a wrapper script is not taken for another writer", async () => {
+  using scratch = new Scratch();
+  const path = join(scratch.bin, "claude");
+  const real = realpathSync(path);
+  rmSync(path);
+  write(path, `#!/bin/sh\n"${real}" "$@"\nexit $?\n`);
+  chmodSync(path, 0o755);
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  assert.deepEqual([await session.turn("one"), await session.turn("two")], ["completed", "completed"]);
+});
+
+Deno.test("closing a session that waits for an approval runs nothing more", async () => {
+  using scratch = new Scratch(obey);
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  await session.send(calling(bash("touch ran")));
+  await session.approval();
+  await session.call("session.close");
+  assert.deepEqual(clisOf(scratch, session), []);
+  assert.deepEqual([scratch.api.requests.length, existsSync(join(scratch.project, "ran"))], [1, false]);
+
+  const again = await session.client.session(session.id);
+  assert.deepEqual([again.view.approvals, again.view.draft.text, await again.turn("go on")], [[], "", "completed"]);
+});
+
+Deno.test("a long session is opened at its end, and the rest is there to be asked for", async () => {
+  using scratch = new Scratch((request) =>
+    request.prompt === "many" && request.step === 0
+      ? { tools: Array.from({ length: 110 }, (_, index) => ({ name: "Read", input: { file_path: `/none/${index}` } })) }
+      : obey(request)
+  );
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  await session.call("session.setPermissionMode", { mode: "dontAsk" });
+  for (const prompt of [calling(agent("early")), "many", "many", "last"]) await session.turn(prompt);
+
+  const page = await dock.connect();
+  const { view } = await until(async () => {
+    const opened = await page.session(session.id);
+    return opened.view.before && opened;
+  });
+  const { items } = await page.call("history.page", { sessionId: session.id, before: view.before });
+  const held = [...items, ...view.items].map(({ id }) => id);
+  assert.deepEqual(held, session.view.items.slice(-held.length).map(({ id }) => id));
+  assert.ok(view.items.length < 150 && held.length > 220, `${view.items.length} of ${held.length}`);
+
+  const delegationId = view.delegations[0].id;
+  assert.deepEqual(view.delegateItems, {});
+  assert.deepEqual(
+    await session.call("delegation.transcript", { delegationId }),
+    session.view.delegateItems[delegationId],
+  );
 });

@@ -1,7 +1,19 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ask, HAIKU, inTerminal, OPUS, ranOn, refusedWith, SONNET, userSettings } from "../support/claude_scripts.ts";
+import {
+  agent,
+  ask,
+  calling,
+  HAIKU,
+  inTerminal,
+  obey,
+  OPUS,
+  ranOn,
+  refusedWith,
+  SONNET,
+  userSettings,
+} from "../support/claude_scripts.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { processesOf } from "../support/processes.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
@@ -161,7 +173,7 @@ Deno.test("the context meter is the parent's own, and a smaller window is warned
   await using dock = await Dock.start(scratch);
   const session = await (await dock.connect()).session();
   await session.turn("long");
-  assert.equal(session.view.info.context.tokens, 250_001);
+  assert.equal(session.view.info.context.tokens, 250_000);
   await assert.rejects(session.call("session.setModel", { model: "claude-haiku-4-5" }), refusedWith("contextTooLarge"));
   assert.equal(session.view.info.modelId, OPUS);
   await session.call("session.setModel", { model: "claude-haiku-4-5", confirmed: true });
@@ -191,4 +203,80 @@ Deno.test("an alias that depends on the mode shows the model that the mode gets"
     assert.equal(await ask(scratch, session), `${model}/medium`);
     assert.equal(session.view.info.modelId, model);
   }
+});
+
+Deno.test("a choice in the header does not hide a turn that a terminal has run meanwhile", async () => {
+  using scratch = new Scratch();
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  await session.turn("here");
+  await until(() => runCommand(scratch, ["show", session.id]).then(({ stdout }) => stdout.includes("OK")));
+  await inTerminal(scratch, ["--resume", session.id, "--model", "sonnet", "--effort", "high", "there"]);
+
+  await session.call("session.setPermissionMode", { mode: "acceptEdits" });
+  assert.partialDeepStrictEqual(session.view.info, { modelId: SONNET, thinkingLevel: "high" });
+  const [{ modelId, thinkingLevel }] = await session.call("catalog.preview");
+  assert.deepEqual([modelId, thinkingLevel], [SONNET, "high"]);
+  // The level outlasts a switch, as it would have in the terminal.
+  await session.call("session.setModel", { model: "haiku" });
+  assert.equal(await ask(scratch, session), `${HAIKU}/high`);
+  assert.match(JSON.stringify(scratch.api.requests.at(-1).body.messages), /"there/);
+});
+
+Deno.test("a default that changes while the first prompt is on its way is the one that runs and is kept", async () => {
+  using scratch = new Scratch();
+  scratch.settings({ model: "sonnet" });
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  await session.call("session.warm");
+  // Sooner than the file is polled, so the prompt itself finds the change.
+  scratch.settings({ model: "haiku" });
+  assert.equal(await ask(scratch, session), `${HAIKU}/medium`);
+  assert.partialDeepStrictEqual(session.view.info, { model: "haiku", modelId: HAIKU });
+});
+
+Deno.test("what the CLI's own commands do to the model and the session is followed", async (t) => {
+  using scratch = new Scratch();
+  scratch.settings({ model: "opus" });
+  write(join(scratch.project, ".claude/commands/cheap.md"), "---\nmodel: haiku\neffort: low\n---\nBe cheap.");
+  const run = async (...args) => (await runCommand(scratch, ["run", "--json", ...args])).last;
+  const { sessionId, modelId, thinkingLevel } = await run("/cheap");
+
+  await t.step("a command with a model of its own is summed up on that model, for its turn alone", async () => {
+    assert.deepEqual([`${modelId}/${thinkingLevel}`, ranOn(scratch.api.requests[0])], Array(2).fill(`${HAIKU}/low`));
+    await run("--resume", sessionId, "next");
+    assert.equal(ranOn(await scratch.request("next")), `${OPUS}/medium`);
+  });
+
+  await t.step("a model set by /config survives a resume", async () => {
+    assert.equal((await run("--resume", sessionId, "/config model=sonnet")).modelId, SONNET);
+    await run("--resume", sessionId, "afterwards");
+    assert.equal((await scratch.request("afterwards")).model, SONNET);
+  });
+
+  await t.step("/clear with a name starts a new session, and names the old one", async () => {
+    await using dock = await Dock.start(scratch);
+    const session = await (await dock.connect()).session(sessionId);
+    await session.turn("/clear door work");
+    await until(() => session.client.state.tabs.every(({ id }) => id !== sessionId));
+    assert.equal((await session.client.session(sessionId)).view.info.title, "door work");
+  });
+});
+
+Deno.test("an API that answers under dated names and counts late changes no model or figure", async () => {
+  using scratch = new Scratch((request) => (
+    { text: "OK", ...obey(request), model: `${request.model}-20261001`, inputTokens: 4000, countsLate: true }
+  ));
+  const id = await inTerminal(scratch, ["--model", "sonnet", "first"]);
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session(id);
+  assert.equal(session.view.info.modelId, SONNET);
+  await session.turn(calling(agent("copy", { subagent_type: "fork" })));
+  await session.idle();
+  assert.deepEqual([...new Set(scratch.api.requests.map(({ model }) => model))], [SONNET]);
+  assert.deepEqual(session.view.delegations.map(({ modelId, warning }) => [modelId, warning]), [[SONNET, undefined]]);
+
+  const fresh = await session.client.session();
+  await fresh.turn("second");
+  assert.equal(fresh.view.info.context.tokens, 4000);
 });

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, realpathSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
 import { parseDocument } from "yaml";
 import type { HostPlace } from "../../host.ts";
-import type { AgentDefinition } from "../../models/subagent_choice.ts";
-import { type AgentType, isLevel } from "../../protocol/models.ts";
-import { claudeConfigFolder, readConfigText, selfAndAncestors } from "./config_files.ts";
+import { type AgentDefinition, HOOK_LEVELS } from "../../models/subagent_choice.ts";
+import type { AgentType } from "../../protocol/models.ts";
+import { claudeConfigFolder, readConfig, readConfigText, selfAndAncestors } from "./config_files.ts";
 
 export interface AgentFile {
   name: string;
@@ -15,7 +15,11 @@ export interface AgentFile {
   runsCode: boolean;
 }
 
-function readAgentFile(path: string): AgentFile | undefined {
+interface InstalledPlugins {
+  plugins: Record<string, { installPath?: string }[]>;
+}
+
+function readAgentFile(path: string, defaultName?: string): AgentFile | undefined {
   const frontMatter = /^\s*---[ \t]*\r?\n([^]*?)\r?\n---/.exec(readConfigText(path))?.[1];
   if (!frontMatter) return undefined;
   // Field by field, since the CLI also takes descriptions with bare colons, which are not valid YAML.
@@ -30,16 +34,27 @@ function readAgentFile(path: string): AgentFile | undefined {
     const { contents } = parseDocument(value ?? "");
     return (contents && "value" in contents ? String(contents.value ?? "") : value)?.trim() || undefined;
   };
-  const name = text("name");
+  const name = text("name") ?? defaultName;
   const runsCode = fields.has("hooks") || fields.has("mcpServers");
   if (!name) return undefined;
   return { name, description: text("description") ?? "", model: text("model"), effort: text("effort"), runsCode };
 }
 
+/** The Markdown files under a folder. Like the CLI it follows links, with which people share agents. */
+function markdownFiles(folder: string, visited = new Set<string>()): string[] {
+  try {
+    const real = realpathSync(folder);
+    if (visited.has(real)) return [];
+    visited.add(real);
+    return readdirSync(folder).map((name) => join(folder, name))
+      .flatMap((path) => path.endsWith(".md") ? path : markdownFiles(path, visited));
+  } catch {
+    return [];
+  }
+}
+
 export function readAgentFolder(folder: string): AgentFile[] {
-  if (!existsSync(folder)) return [];
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".md"));
-  return names.flatMap((name) => readAgentFile(join(folder, name)) ?? []);
+  return markdownFiles(folder).flatMap((path) => readAgentFile(path) ?? []);
 }
 
 /** The project's agent files, nearest folder first, then the user's. */
@@ -48,13 +63,29 @@ export function readAgentFiles({ project, env }: HostPlace): AgentFile[] {
   return [...new Set(folders)].flatMap((folder) => readAgentFolder(join(folder, "agents")));
 }
 
+/** An installed plugin's agents, under the names that the CLI gives them: `plugin:subfolder:name`. */
+function readPluginAgents({ env }: HostPlace, plugin: string): AgentFile[] {
+  const { plugins = {} } = readConfig<InstalledPlugins>(
+    join(claudeConfigFolder(env), "plugins/installed_plugins.json"),
+  );
+  const installs = Object.entries(plugins).flatMap(([id, each]) => id.startsWith(`${plugin}@`) ? each : []);
+  return installs.flatMap(({ installPath = "" }) => {
+    const folder = join(installPath, "agents");
+    return markdownFiles(folder).flatMap((path) => {
+      const file = readAgentFile(path, basename(path, ".md"));
+      const subfolders = relative(folder, path).split(sep).slice(0, -1);
+      return file ? { ...file, name: [plugin, ...subfolders, file.name].join(":") } : [];
+    });
+  });
+}
+
 /** Adds to the reported types what only their files tell: a level, and that they are the user's own. */
 export function readDefinitions(place: HostPlace, types: AgentType[]): Map<string, AgentDefinition> {
   const files = readAgentFiles(place);
   return new Map(types.map(({ name, model }) => {
-    const file = files.find((each) => each.name === name);
+    const plugin = /^(.+?):/.exec(name)?.[1];
+    const file = (plugin ? readPluginAgents(place, plugin) : files).find((each) => each.name === name);
     const level = file?.effort?.toLowerCase();
-    const fromPlugin = name.includes(":");
-    return [name, { model, level: isLevel(level) ? level : undefined, custom: file !== undefined || fromPlugin }];
+    return [name, { model, level: HOOK_LEVELS.find((each) => each === level), custom: !!(file ?? plugin) }];
   }));
 }

@@ -29,7 +29,7 @@ export interface AppliedSettings {
   applied: { model: string; effort: string | null };
 }
 
-export type StartReport = SDKControlInitializeResponse & { current_permission_mode?: PermissionMode };
+export type StartReport = SDKControlInitializeResponse & { current_permission_mode?: PermissionMode; pid?: number };
 
 export interface Selection {
   modelId: string;
@@ -87,7 +87,7 @@ export function selectionOf({ applied }: AppliedSettings): Selection {
 }
 
 /** The variables as the user set them: their environment, under their Claude Code settings, without our flags. */
-export function usersEnv(env: Environment, { sources }: AppliedSettings): Environment {
+export function usersEnv(env: Environment, { sources }: Pick<AppliedSettings, "sources">): Environment {
   const layers = sources.filter(({ source }) => source !== "flagSettings").map(({ settings }) => settings.env);
   return Object.assign({}, env, ...layers);
 }
@@ -97,6 +97,7 @@ export class ClaudeCli {
   readonly query: Query;
   readonly #input: WritableStreamDefaultWriter<SDKUserMessage>;
   #process?: ChildProcessWithoutNullStreams;
+  #reportedPid?: number;
   #stderr = "";
 
   /** The SDK is loaded only here, on first use: it is large, and its licence keeps it out of our bundle. */
@@ -135,8 +136,9 @@ export class ClaudeCli {
     });
   }
 
+  /** Claude Code's own process, which is not the one that we started where that is a wrapper. */
   get pid(): number | undefined {
-    return this.#process?.pid;
+    return this.#reportedPid ?? this.#process?.pid;
   }
 
   /** @throws {DockError} If the CLI ends or stays silent; no process is left then. */
@@ -147,7 +149,9 @@ export class ClaudeCli {
     givenUp.addEventListener("abort", end);
     try {
       givenUp.throwIfAborted();
-      return await this.query.initializationResult();
+      const report: StartReport = await this.query.initializationResult();
+      this.#reportedPid = report.pid;
+      return report;
     } catch (error) {
       await this.close();
       throw deadline.aborted ? dockError("cliSilent", START_SECONDS) : new DockError(this.crash(error));

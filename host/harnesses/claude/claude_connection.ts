@@ -6,19 +6,20 @@ import type {
   SDKResultMessage,
 } from "@anthropic-ai/claude-agent-sdk";
 import type { Host } from "../../host.ts";
-import { totalTokens } from "../../protocol/delegation.ts";
 import type { Level, PermissionMode } from "../../protocol/models.ts";
 import type { Problem } from "../../protocol/problem.ts";
 import type { Prompt } from "../../protocol/prompt.ts";
 import type { RewindPreview } from "../../protocol/session_commands.ts";
 import type { Session } from "../../sessions/session.ts";
 import { catalogReport, ClaudeCli, isSignedIn, type Selection, selectionOf } from "./claude_cli.ts";
+import { elicit } from "./elicitation.ts";
 import { hostToolServer, isHostTool, WAIT_FOR_PERSON_SECONDS } from "./host_tools.ts";
 import { approvalRequest, permissionResult } from "./permissions.ts";
 import { type SessionSpawn, spawnOptions } from "./spawn_options.ts";
-import { mcpServersOf, rateLimitOf, retryInfo, turnEndOf, usageOf } from "./status_messages.ts";
+import { mcpServersOf, rateLimitOf, retryInfo, turnEndOf } from "./status_messages.ts";
 import { SubagentSteering } from "./subagent_steering.ts";
 import { SubagentTracker } from "./subagent_tracker.ts";
+import { contextTokensOf } from "./transcript/entry.ts";
 import { MessageMapper } from "./transcript/message_mapper.ts";
 import { toContent } from "./transcript/prompt_content.ts";
 
@@ -43,6 +44,8 @@ export class ClaudeConnection {
   #stopping = false;
   #working = false;
   #backgroundTasks = 0;
+  /** As counted at the start of the latest reply. */
+  #contextTokens?: number;
 
   private constructor(host: Host, session: Session) {
     this.#host = host;
@@ -122,13 +125,17 @@ export class ClaudeConnection {
   }
 
   /** What the next request will carry. */
-  async selection(): Promise<Selection & { contextWindow?: number }> {
+  async selection(): Promise<Selection & { model: string; contextWindow?: number }> {
     const settings = await this.#cli.settings();
     const context = await this.#cli.query.getContextUsage({ detail: "summary" }).catch(() => undefined);
 
     // Only the context report knows which of its two models `opusplan` stands for in the current mode.
     const applied = { ...settings.applied, ...context && { model: context.model } };
-    return { ...selectionOf({ ...settings, applied }), contextWindow: context?.rawMaxTokens };
+    return {
+      ...selectionOf({ ...settings, applied }),
+      model: settings.applied.model,
+      contextWindow: context?.rawMaxTokens,
+    };
   }
 
   async denyRules(): Promise<string[]> {
@@ -174,6 +181,8 @@ export class ClaudeConnection {
 
       mcpServers: Object.assign({}, ...extensions.map((each) => each.mcpServers?.()), ownServer),
       askWhenAutoModeCannotCheck: this.#host.attended,
+      onElicitation: (request, { signal }) =>
+        elicit(request, (card) => this.#session.ask(card, { signal: AbortSignal.any([signal, this.gone]) })),
       canUseTool: (...call) => this.#askPermission(...call),
       hooks: {
         PreToolUse: [{
@@ -240,7 +249,12 @@ export class ClaudeConnection {
       return session.updateInfo({ rateLimit: rateLimitOf(message.rate_limit_info) });
     }
     if (message.type === "assistant" && !message.error) {
-      return session.turns.replied(totalTokens(usageOf(message.message.usage)));
+      this.#contextTokens = contextTokensOf(message.message.usage);
+      return session.turns.replied(this.#contextTokens);
+    }
+    // A gateway may count a request's tokens only at the end of its reply.
+    if (message.type === "stream_event" && message.event.type === "message_delta" && this.#contextTokens === 0) {
+      return session.turns.replied(contextTokensOf(message.event.usage));
     }
     if (message.type !== "system") return;
     switch (message.subtype) {

@@ -1,15 +1,18 @@
-import type { EffortLevel } from "@anthropic-ai/claude-agent-sdk";
 import type { Environment, Host } from "../../host.ts";
 import type { CatalogReport } from "../../models/catalog_service.ts";
 import type { Level } from "../../protocol/models.ts";
 import { readAgentFiles } from "./agent_files.ts";
 import { type AppliedSettings, catalogReport, ClaudeCli, type Selection, selectionOf, usersEnv } from "./claude_cli.ts";
+import { projectModelSettings } from "./model_settings.ts";
 import { openTrustQuestion } from "./trust.ts";
+
+const LEVEL_VARIABLE = "CLAUDE_CODE_EFFORT_LEVEL";
 
 /** A CLI that only answers questions: it gets no prompt, calls no model and runs none of the folder's code. */
 export interface Probe {
   report: CatalogReport;
-  settings: AppliedSettings;
+  /** The user's and the project's Claude Code settings, weakest first. */
+  sources: AppliedSettings["sources"];
   usersEnv: Environment;
   /** What the API would get for this model (empty for the CLI's default) and level (none for the model's own). */
   resolve(model: string, level?: Level): Promise<Selection>;
@@ -18,14 +21,18 @@ export interface Probe {
 }
 
 export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe> {
-  // With hooks and servers off, project settings can still name a key helper or a PATH, so an untrusted folder's stay unread.
+  // With hooks and servers off, project settings can still name a key helper or a PATH. So the CLI does not read an
+  // untrusted folder's, and is handed only what they say of models.
   const isUntrusted = openTrustQuestion(host) !== undefined;
+  const handed = isUntrusted ? projectModelSettings(host) : [];
+  const layers = handed.map(({ settings }) => settings);
+  const handedEnv: Environment = Object.assign({}, ...layers.map(({ env }) => env));
   const cli = await ClaudeCli.spawn(host.settings.values.claudePath, {
     cwd: host.project,
     env: host.env,
     persistSession: false,
     strictMcpConfig: true,
-    settings: { disableAllHooks: true },
+    settings: Object.assign({}, ...layers, { env: handedEnv, disableAllHooks: true }),
     settingSources: isUntrusted ? ["user"] : ["user", "project", "local"],
   });
   const start = await cli.started(signal);
@@ -38,9 +45,16 @@ export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe
     ];
   }
 
-  // Unlike `setModel`, a flag setting does not try a full id against the API.
+  const sources = [...settings.sources.filter(({ source }) => source !== "flagSettings"), ...handed];
+  const ownEnv = usersEnv(host.env, { sources });
+
+  // Unlike `setModel`, a flag setting does not try a full id against the API. The level goes by its variable, because
+  // clearing `effortLevel` would hide the level in the user's settings too.
   const select = (model: string, level?: Level): Promise<void> =>
-    cli.query.applyFlagSettings({ model: model || settings.applied.model, effortLevel: level as EffortLevel ?? null });
+    cli.query.applyFlagSettings({
+      model: model || settings.applied.model,
+      env: { ...handedEnv, [LEVEL_VARIABLE]: ownEnv[LEVEL_VARIABLE] || level || "" },
+    });
   const resolve = async (model: string, level?: Level): Promise<Selection> => {
     await select(model, level);
     return selectionOf(await cli.settings());
@@ -51,8 +65,8 @@ export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe
   };
   return {
     report: { ...report, ...unchosen },
-    settings,
-    usersEnv: usersEnv(host.env, settings),
+    sources,
+    usersEnv: ownEnv,
     resolve,
     async contextWindow(model) {
       await select(model);

@@ -9,13 +9,7 @@ import { type Problem, problem } from "../../protocol/problem.ts";
 import type { McpServerState, RateLimit, SessionInfo, TurnOutcome } from "../../protocol/session.ts";
 import { apiModelId } from "./claude_cli.ts";
 import { isHostServer } from "./host_tools.ts";
-
-interface ApiUsage {
-  input_tokens?: number | null;
-  output_tokens?: number | null;
-  cache_read_input_tokens?: number | null;
-  cache_creation_input_tokens?: number | null;
-}
+import { usageOf } from "./transcript/entry.ts";
 
 export interface TurnEnd {
   outcome: TurnOutcome;
@@ -24,15 +18,6 @@ export interface TurnEnd {
   usage?: Usage;
   /** The CLI's running totals by model id, subagents and earlier runs included. */
   totals?: Record<string, Usage>;
-}
-
-export function usageOf(usage: ApiUsage): Usage {
-  return {
-    inputTokens: usage.input_tokens ?? 0,
-    outputTokens: usage.output_tokens ?? 0,
-    cacheReadTokens: usage.cache_read_input_tokens ?? 0,
-    cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
-  };
 }
 
 export function rateLimitOf({ status, resetsAt }: SDKRateLimitInfo): RateLimit {

@@ -36,7 +36,7 @@ export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
   }
 
   get #complete(): boolean {
-    return this.approval.request.questions.every((question) => this.#answerTo(question));
+    return this.approval.request.questions.every((question) => question.optional || this.#answerTo(question));
   }
 
   #reply = (): Answer => ({

@@ -1,3 +1,4 @@
+import type { Usage } from "../../../protocol/delegation.ts";
 import type { DiffHunk } from "../../../protocol/items.ts";
 
 /** A content block of the Messages API, as far as it is read here. */
@@ -18,10 +19,10 @@ export interface Block {
 export type Content = string | Block[];
 
 export interface ApiUsage {
-  input_tokens?: number;
-  output_tokens?: number;
-  cache_read_input_tokens?: number;
-  cache_creation_input_tokens?: number;
+  input_tokens?: number | null;
+  output_tokens?: number | null;
+  cache_read_input_tokens?: number | null;
+  cache_creation_input_tokens?: number | null;
 }
 
 export interface ToolDetails {
@@ -55,6 +56,7 @@ export interface Entry {
   apiBlockIndex?: number;
   effort?: string;
   requestRef?: string;
+  requestedModel?: string;
   supersedes?: string[];
 
   isMeta?: boolean;
@@ -117,6 +119,26 @@ export function isApiError(entry: Entry): boolean {
 /** Whether a model wrote this. */
 export function isReply(entry: Entry): boolean {
   return entry.type === "assistant" && !isApiError(entry) && entry.message?.model !== SYNTHETIC_MODEL;
+}
+
+/** The model that a reply was asked of. An API may answer under another name, such as a dated one. */
+export function askedModelOf({ requestedModel, message }: Entry): string | undefined {
+  return requestedModel ?? message?.model;
+}
+
+export function usageOf(usage: ApiUsage): Usage {
+  return {
+    inputTokens: usage.input_tokens ?? 0,
+    outputTokens: usage.output_tokens ?? 0,
+    cacheReadTokens: usage.cache_read_input_tokens ?? 0,
+    cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
+  };
+}
+
+/** How full the context was in a request. */
+export function contextTokensOf(usage: ApiUsage): number {
+  const { inputTokens, cacheReadTokens, cacheWriteTokens } = usageOf(usage);
+  return inputTokens + cacheReadTokens + cacheWriteTokens;
 }
 
 export function isFallback({ subtype }: Entry): boolean {

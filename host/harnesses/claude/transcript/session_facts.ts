@@ -1,5 +1,14 @@
 import { isLevel, type Level, PERMISSION_MODES, type PermissionMode } from "../../../protocol/models.ts";
-import { type Entry, isApiError, isCompaction, isFallback, isReply, toolResultsOf } from "./entry.ts";
+import {
+  askedModelOf,
+  contextTokensOf,
+  type Entry,
+  isApiError,
+  isCompaction,
+  isFallback,
+  isReply,
+  toolResultsOf,
+} from "./entry.ts";
 import { LineFile } from "./line_file.ts";
 import { liveBranch } from "./live_branch.ts";
 import { Pacer } from "./pacer.ts";
@@ -25,21 +34,22 @@ export interface SessionFacts {
 function contextAfter(entry: Entry): number | undefined {
   if (isCompaction(entry)) return entry.compactMetadata?.postTokens ?? 0;
   const usage = isReply(entry) ? entry.message?.usage : undefined;
-  return usage &&
-    (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+  return usage && contextTokensOf(usage);
 }
 
 function startsTurn(entry: Entry): boolean {
   return entry.type === "user" && !entry.isMeta && !entry.isCompactSummary && toolResultsOf(entry).length === 0;
 }
 
-function toAnswer({ uuid, timestamp = "", message, effort }: Entry, opening: Entry): LastAnswer | undefined {
-  if (!uuid || !message?.model) return undefined;
+function toAnswer(reply: Entry, opening: Entry): LastAnswer | undefined {
+  const { uuid, timestamp = "", effort } = reply;
+  const modelId = askedModelOf(reply);
+  if (!uuid || !modelId) return undefined;
   const permissionMode = PERMISSION_MODES.find((mode) => mode === opening.permissionMode);
   return {
     uuid,
     at: Date.parse(timestamp) || 0,
-    modelId: message.model,
+    modelId,
     ...isLevel(effort) && { level: effort },
     ...permissionMode && { permissionMode },
   };

@@ -1,7 +1,7 @@
-import type { Delegation, Usage } from "../../../protocol/delegation.ts";
+import { addUsage, type Delegation, type Usage } from "../../../protocol/delegation.ts";
 import { isLevel } from "../../../protocol/models.ts";
 import { problem } from "../../../protocol/problem.ts";
-import { type ApiUsage, type Entry, isApiError, isReply, textOf } from "./entry.ts";
+import { askedModelOf, type Entry, isApiError, isReply, textOf, usageOf } from "./entry.ts";
 import { LineFile } from "./line_file.ts";
 import { Pacer } from "./pacer.ts";
 import { entriesMentioning } from "./parse_line.ts";
@@ -21,19 +21,10 @@ function requested({ params }: Entry): Selection {
 }
 
 /** For a fork or an older CLI, which log no requests. A CLI too old for `requestRef` may leave the level out. */
-function repliedWith({ message, effort, requestRef }: Entry): Selection {
+function repliedWith(reply: Entry): Selection {
+  const { effort, requestRef } = reply;
   const thinkingLevel = isLevel(effort) ? effort : requestRef ? "omit" : undefined;
-  return { modelId: message?.model, ...thinkingLevel && { thinkingLevel } };
-}
-
-function total(usages: ApiUsage[]): Usage {
-  const sum = (field: keyof ApiUsage): number => usages.reduce((tokens, usage) => tokens + (usage[field] ?? 0), 0);
-  return {
-    inputTokens: sum("input_tokens"),
-    outputTokens: sum("output_tokens"),
-    cacheReadTokens: sum("cache_read_input_tokens"),
-    cacheWriteTokens: sum("cache_creation_input_tokens"),
-  };
+  return { modelId: askedModelOf(reply), ...thinkingLevel && { thinkingLevel } };
 }
 
 function outcomeOf(last: Entry): Pick<SubagentRun, "status" | "result" | "failure"> {
@@ -49,7 +40,7 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
   using file = new LineFile(path);
   const requestIds = new Set<string | undefined>();
   // Each block of a reply repeats the reply's usage.
-  const usageByReply = new Map<string | undefined, ApiUsage>();
+  const usageByReply = new Map<string | undefined, Usage>();
   let first: Entry | undefined;
   let last: Entry = {};
   let selection: Selection = {};
@@ -66,7 +57,7 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
       selection = requested(entry);
     } else if (isReply(entry)) {
       if (!requestIds.has(entry.requestRef)) selection = repliedWith(entry);
-      usageByReply.set(entry.message?.id, entry.message?.usage ?? {});
+      usageByReply.set(entry.message?.id, usageOf(entry.message?.usage ?? {}));
     }
     firstModelId ??= selection.modelId;
     if ((entry.type === "user" || entry.type === "assistant") && !entry.isMeta) last = entry;
@@ -75,7 +66,7 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
     task: textOf(first?.message?.content),
     startedAt: Date.parse(first?.timestamp ?? "") || 0,
     endedAt: Date.parse(last.timestamp ?? "") || undefined,
-    ...usageByReply.size > 0 && { usage: total([...usageByReply.values()]) },
+    ...usageByReply.size > 0 && { usage: [...usageByReply.values()].reduce((sum, usage) => addUsage(sum, usage)) },
     ...selection,
     firstModelId,
     ...outcomeOf(last),
