@@ -159,6 +159,8 @@ export class ClaudeConnection {
   }
 
   async close(): Promise<void> {
+    // A turn that waits for an approval would take the closing for a denial, and call the model again.
+    if (this.#working) this.#cli.query.interrupt().catch(() => {});
     this.#end();
     await this.#cli.close();
   }
