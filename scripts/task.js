@@ -24,6 +24,9 @@ function denoTask(taskArgs, options) {
   run(deno, ["task", "--quiet", ...taskArgs], { env, ...options });
 }
 
+// Before the slow steps, so that an npm that was ended during them is noticed too.
+if (task === "start" && process.env.npm_lifecycle_event) await import("../bin/end_with_npm.js");
+
 // Set-up talks on stderr, so that `--json` output stays clean.
 const quietly = { stdio: ["ignore", 2, 2] };
 if (task !== "build" && modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
