@@ -168,4 +168,15 @@ Deno.test("the transcript", async (t) => {
     await page.getByRole("tab").nth(1).click();
     await log.getByText("Something better").waitFor();
   });
+
+  await rig.step("edits and resends the first prompt, in the tab that is showing", async () => {
+    await act("Opening", "Edit and resend");
+    await page.getByRole("textbox", { name: "Prompt" }).fill("A new start");
+    rig.script("A new start", { text: "Starting over" });
+    await page.keyboard.press("Enter");
+    await log.getByText("Starting over").waitFor();
+    assert.doesNotMatch(await history("A new start"), /Opening|Something better/);
+    assert.deepEqual(await log.locator(".prompt p").allTextContents(), ["A new start"]);
+    await rig.boxHolds("Half a thought");
+  });
 });

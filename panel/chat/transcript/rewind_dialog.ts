@@ -62,10 +62,17 @@ export class DockRewind extends SessionElement {
 
   async #resend(): Promise<void> {
     if (this.busy || !this.#text.trim()) return;
-    const { session, store } = this;
+    const { store } = this;
+    let { session } = this;
     const edited = { text: this.#text, attachments: this.prompt.attachments };
     const unsent = session.draft.get();
-    if (!await this.#rewind(true, Boolean(this.restoreFiles))) return;
+    // Going back before the first prompt leaves no conversation, so the tab goes on as a new session.
+    const stopListening = session.onEvent((event) => {
+      const active = store.session.get();
+      if (event.type === "replaced" && active?.id === event.sessionId) session = active;
+    });
+    if (!await this.#rewind(true, Boolean(this.restoreFiles)).finally(stopListening)) return;
+    if (session !== this.session) await session.open();
     // The rewind has put the old prompt into the draft.
     session.setDraft(unsent);
     try {
