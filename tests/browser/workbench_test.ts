@@ -43,6 +43,13 @@ Deno.test("a Unity project, in the panel and in the workbench", async (t) => {
     while (await chips(panel).count()) await chips(panel).first().getByRole("button").click();
   });
 
+  await t.step("the files are indexed as the panel opens, before any @ is typed", async () => {
+    const sent: string[] = [];
+    panel.once("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(String(payload))));
+    await panel.reload();
+    await until(() => sent.some((frame) => frame.includes("files.prepareSearch")));
+  });
+
   const loaded = await panel.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
   assert.deepEqual(loaded.filter((name) => name.includes("workbench")), []);
   const [page] = await Promise.all([
