@@ -5,6 +5,7 @@ import type { HarnessId, Level, ModelEntry, PermissionMode, ThinkingLevel } from
 import type { Problem } from "../protocol/problem.ts";
 import type { ConversationEvent, TurnOutcome } from "../protocol/session.ts";
 import type { Remote } from "../protocol/settings.ts";
+import type { SubagentSteering } from "./claude/subagent_steering.ts";
 
 /** A harness that is a program of its own. */
 export type CliId = Exclude<HarnessId, "builtin">;
@@ -28,6 +29,8 @@ export interface AgentOptions {
   builtin?: boolean;
   /** The variables that steer a Built-in child's own subagents as the session's are steered. */
   subagentEnv?: Environment;
+  /** Likewise, what has the last word on each of its subagents' launches. */
+  steering?: Pick<SubagentSteering, "beforeLaunch">;
   /** Picks the level once the model that will run is known. `off` or nothing sends none. */
   chooseLevel(model: ModelEntry | undefined): Level | undefined;
   /** The parent's mode and deny rules: the agent gets no more rights than these. */

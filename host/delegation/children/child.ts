@@ -119,14 +119,13 @@ export class Child {
 
     const [harness, place] = await Promise.all([loadHarness(cli), this.#preparePlace()]);
     if (this.#cutoff) return { outcome: "stopped", text: "" };
-    const { settings, catalog } = this.#services.host;
+
     let chosenLevel: Level | undefined;
     return await harness.run({
       place,
       prompt: task,
       model: config.modelId,
-      ...config.harness === "builtin" &&
-        { builtin: true, subagentEnv: subagentEnv(settings.values, catalog.current.models) },
+      ...config.harness === "builtin" && await this.#sessionSettings(),
       chooseLevel: (model) => chosenLevel = levelFor(level, model),
       permissionMode: this.#session.view.info.permissionMode,
       denyRules,
@@ -137,6 +136,17 @@ export class Child {
       ask: (request, signal) =>
         this.#session.ask(request, { delegate: { id, name }, signal: AbortSignal.any([signal, this.#abort.signal]) }),
     });
+  }
+
+  /** A Built-in child's own subagents follow the same settings, and the same fan-out guard, as the session's. */
+  async #sessionSettings(): Promise<Pick<AgentOptions, "builtin" | "subagentEnv" | "steering">> {
+    const { SubagentSteering } = await import("../../harnesses/claude/subagent_steering.ts");
+    const { host } = this.#services;
+    return {
+      builtin: true,
+      subagentEnv: subagentEnv(host.settings.values, host.catalog.current.models),
+      steering: new SubagentSteering(host, this.#session, host.settings.values),
+    };
   }
 
   async #preparePlace(): Promise<Place> {

@@ -54,7 +54,7 @@ export function waitMilliseconds(seconds: number = DEFAULT_WAIT_SECONDS): number
   return Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
 }
 
-/** A tool that answers in JSON . */
+/** A tool that answers in JSON. */
 function tool<Input extends z.ZodMiniObject>(
   name: string,
   description: string,

@@ -6,6 +6,7 @@ import { dockError, problem } from "../../protocol/problem.ts";
 import { type Conversation, runAgent, signedOut } from "../agent_run.ts";
 import type { AgentOptions, Harness } from "../harness.ts";
 import { supervise, type Supervisor } from "../supervisor.ts";
+import { agentHook } from "./agent_hook.ts";
 import { openQuery } from "./child_query.ts";
 import { isSignedIn, modelEntries, selectionOf } from "./claude_cli.ts";
 import { approvalRequest, permissionResult } from "./permissions.ts";
@@ -35,6 +36,7 @@ function childOptions(options: AgentOptions, over: AbortSignal): Options & { env
     // A child cannot leave its parent's mode, and has nobody to interview.
     disallowedTools: ["EnterPlanMode", "ExitPlanMode", "AskUserQuestion"],
     canUseTool,
+    hooks: options.steering && agentHook(options.steering, over),
     systemPrompt: { type: "preset", preset: "claude_code" },
     settingSources: ["user", "project", "local"],
     includePartialMessages: true,
