@@ -1,4 +1,4 @@
-import { announcePanel, findRunningPanel } from "../editor/running_panel.ts";
+import { announcePanel, demoPlace, findRunningPanel } from "../editor/running_panel.ts";
 import type { HostPlace } from "../host.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { HostState } from "../protocol/wire.ts";
@@ -49,7 +49,7 @@ export const command: CliCommand = {
     if (demo) onExit(demo.close);
     const place = demo?.place ?? invocation.place;
 
-    const running = await findRunningPanel(place);
+    const running = await findRunningPanel(place, allowedOrigins);
     if (running) return await show(invocation, place, running);
 
     let host: Promise<RunningHost> | undefined;
@@ -65,7 +65,7 @@ export const command: CliCommand = {
       panelFolder: new URL("../panel/", Deno.mainModule),
       host: () => host ??= load({ demo: demo && { suggestions: demo.suggestions } }),
     });
-    onExit(announcePanel(place, url));
+    onExit(announcePanel(demo ? demoPlace(invocation.place, place.dataDir) : place, url));
     await show(invocation, place, url);
     // Serves until a signal ends the process.
     await new Promise(() => {});

@@ -98,10 +98,27 @@ Deno.test("a running panel serves other editors", async (t) => {
     assert.deepEqual(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777), [0o600, 0o600]);
   });
 
+  await t.step("a second agent-dock does not hand out a panel that would refuse its origin", async () => {
+    const { code, stdout, stderr } = await runCommand(scratch, ["--json", "--allow-origin", "http://localhost:5173"]);
+    assert.deepEqual([code, stdout], [1, ""]);
+    assert.match(stderr, /already running, without --allow-origin http:\/\/localhost:5173/);
+  });
+
   await t.step("a killed host is not taken for a running one", async () => {
     await dock.stop("SIGKILL");
     assert.match((await runCommand(scratch, ["send", "--text", "hello"])).stderr, /No panel is running/);
     await using next = await Dock.start(scratch);
     assert.notEqual(next.url, dock.url);
   });
+});
+
+Deno.test("send reaches a demo that was started in the same place, with paths from the demo's project", async () => {
+  using scratch = new Scratch();
+  await using dock = await Dock.start(scratch, ["--demo"]);
+  const panel = await dock.connect();
+  await panel.call("editor.attend", {});
+  const { last } = await runCommand(scratch, ["send", "--json", "--file", "Assets/Scripts/Door.cs", "--lines", "19"]);
+  assert.deepEqual(last, { delivered: true });
+  assert.equal((await until(() => chipsOf(panel)[0])).label, "Door.cs:19");
+  assert.equal((await runCommand(scratch, ["send", "--project", scratch.home, "--text", "elsewhere"])).code, 1);
 });
