@@ -1,9 +1,10 @@
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, renameSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { restoreDelegations } from "../delegation/delegation_book.ts";
+import { claudeConfigFolder, selfAndAncestors } from "../harnesses/claude/config_files.ts";
 import { sessionHolders } from "../harnesses/claude/other_writers.ts";
-import { findPrompt, readPage } from "../harnesses/claude/transcript/read_page.ts";
+import { findPrompt, holdsEntry, readPage } from "../harnesses/claude/transcript/read_page.ts";
 import { readSessionFacts } from "../harnesses/claude/transcript/session_facts.ts";
 import { readLabel } from "../harnesses/claude/transcript/session_label.ts";
 import { findTranscript, projectFolders, subagentTranscript } from "../harnesses/claude/transcript/store_paths.ts";
@@ -11,13 +12,15 @@ import { readDelegations } from "../harnesses/claude/transcript/stored_delegatio
 import type { Host } from "../host.ts";
 import { isActive } from "../protocol/delegation.ts";
 import type { Item } from "../protocol/items.ts";
-import { dockError, problem } from "../protocol/problem.ts";
+import { dockError, type Problem, problem } from "../protocol/problem.ts";
 import type { Session } from "./session.ts";
 
 /** The CLI of a host that was just killed is gone within this time. */
 const ORPHAN_GRACE_MS = 3000;
 const HELD_ITEMS = 200;
 const CLI_KIND = "cli";
+/** A turn writes its request into the transcript, so it needs about this much. */
+const ROOM_BYTES = 2 ** 20;
 
 /** A session's side of its transcript, which a terminal or another host may also write to, or delete. */
 export class StoredConversation {
@@ -99,6 +102,11 @@ export class StoredConversation {
     return path !== undefined && await findPrompt(path, promptId) !== undefined;
   }
 
+  holdsReport(id: string): boolean {
+    const { path } = this;
+    return path !== undefined && holdsEntry(path, id);
+  }
+
   /** Takes in turns that were answered elsewhere, and says whether there were any. A running CLI knows nothing of them. */
   async catchUp(): Promise<boolean> {
     const { memory } = this.#session;
@@ -141,6 +149,14 @@ export class StoredConversation {
       });
     }
     return isElsewhere;
+  }
+
+  /** On a full disk Claude Code goes on answering, and drops the transcript's lines without a word. */
+  lackOfRoom(): Problem | undefined {
+    const folder = selfAndAncestors(join(claudeConfigFolder(this.#host.env), "projects")).find(existsSync)!;
+    const { blocks, bavail, bsize } = statfsSync(folder);
+    // Some network file systems report no size at all.
+    return blocks > 0 && bavail * bsize < ROOM_BYTES ? problem("transcriptDiskFull", folder) : undefined;
   }
 
   /** @throws {DockError} If the session was deleted, or another process has it. */

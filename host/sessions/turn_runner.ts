@@ -2,9 +2,10 @@ import { readAttachment } from "../editor/read_attachment.ts";
 import type { TurnEnd } from "../harnesses/claude/status_messages.ts";
 import { oneLine, promptTitle, writeTitle } from "../harnesses/claude/transcript/session_label.ts";
 import type { Host } from "../host.ts";
-import { type Problem, toProblem } from "../protocol/problem.ts";
+import { DockError, type Problem, toProblem } from "../protocol/problem.ts";
 import type { Prompt } from "../protocol/prompt.ts";
 import { TrustDeclined } from "./cli_link.ts";
+import { ReportQueue } from "./report_queue.ts";
 import type { Session } from "./session.ts";
 
 const CLEAR_COMMAND = /^\s*\/(?:clear|reset|new)(?:\s+(?<name>.*\S))?\s*$/;
@@ -13,13 +14,14 @@ const CLEAR_COMMAND = /^\s*\/(?:clear|reset|new)(?:\s+(?<name>.*\S))?\s*$/;
 export class TurnRunner {
   readonly #host: Host;
   readonly #session: Session;
-  readonly #reports: string[] = [];
+  readonly #reports: ReportQueue;
   /** Set from a turn's start until its prompt is with the CLI. */
   #starting?: AbortController;
 
   constructor(host: Host, session: Session) {
     this.#host = host;
     this.#session = session;
+    this.#reports = new ReportQueue(host, session.id);
   }
 
   get #running(): boolean {
@@ -41,7 +43,7 @@ export class TurnRunner {
 
   /** Gives the model a report from the host, in a turn of its own. */
   deliver(report: string): void {
-    this.#reports.push(report);
+    this.#reports.add(report);
     this.#next();
   }
 
@@ -72,7 +74,15 @@ export class TurnRunner {
     if (totals && usage) session.spend.turnEnded(totals, usage);
     // The end of a turn that began by itself, while a prompt is still on its way to the CLI.
     if (this.#starting) return;
+    const noRoom = totals && session.conversation.lackOfRoom();
+    if (noRoom) {
+      // Only what reached the transcript counts, and the next CLI goes on from there.
+      session.memory.note({ currentAt: Date.now() });
+      session.link.requestReconnect();
+      return void this.crashed(noRoom);
+    }
     session.outbox.settle();
+    this.#reports.settle({ arrived: totals !== undefined });
     if (totals) {
       session.memory.note({
         currentAt: Date.now(),
@@ -101,6 +111,8 @@ export class TurnRunner {
       this.#session.memory.note({ leaf: undefined });
     }
     outbox.returnToDraft({ includingSent: true });
+    const { sentId } = this.#reports;
+    this.#reports.settle({ arrived: sentId !== undefined && conversation.holdsReport(sentId) });
     if (wasCutOff) await conversation.reloadItems();
   }
 
@@ -116,17 +128,15 @@ export class TurnRunner {
 
   #next(): void {
     if (this.#running || this.#session.isClosed) return;
-    if (this.#reports.length > 0) {
-      const text = `<agent-dock-report>\n${this.#reports.join("\n\n")}\n</agent-dock-report>`;
-      return void this.#run({ id: crypto.randomUUID(), text, attachments: [] }, this.#reports.length);
-    }
+    const reports = this.#reports.takeAll();
+    if (reports) return void this.#run(reports);
     const prompt = this.#session.outbox.takeNext();
     if (prompt) void this.#run(prompt);
   }
 
-  /** Runs a typed prompt, or one that holds the first `reportCount` reports. */
-  async #run(prompt: Prompt, reportCount = 0): Promise<void> {
-    const isTyped = reportCount === 0;
+  /** Runs a typed prompt, or one that holds reports. */
+  async #run(prompt: Prompt): Promise<void> {
+    const isTyped = prompt.id !== this.#reports.sentId;
     const session = this.#session;
     const show = (): void => void (isTyped && session.emit({ type: "item", item: { kind: "prompt", ...prompt } }));
     const { signal } = this.#starting = new AbortController();
@@ -136,6 +146,8 @@ export class TurnRunner {
       if (isTyped && CLEAR_COMMAND.test(prompt.text)) return await this.#clear(prompt);
       const stopped = new Promise<never>((_resolve, reject) => signal.onabort = reject);
       const connection = await Promise.race([session.link.ready(signal), stopped]);
+      const noRoom = session.conversation.lackOfRoom();
+      if (noRoom) throw new DockError(noRoom);
       // Catching up with a terminal's turns replaces the items.
       if (!session.view.items.some(({ id }) => id === prompt.id)) show();
       session.memory.save({
@@ -145,7 +157,6 @@ export class TurnRunner {
       });
       session.selection.publish({ title: session.view.info.title || promptTitle(prompt) });
       this.#starting = undefined;
-      this.#reports.splice(0, reportCount);
       connection.send(prompt);
     } catch (error) {
       this.#starting = undefined;

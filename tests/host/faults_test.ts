@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { findModel } from "../../host/protocol/models.ts";
 import { checkInvariants } from "../support/fault_checks.ts";
 import { FAULT_KINDS, planRounds, type Round } from "../support/fault_plan.ts";
-import { type Scene, STRIKES } from "../support/fault_strikes.ts";
+import { saveLargeDraft, type Scene, STRIKES } from "../support/fault_strikes.ts";
 import { FaultUser } from "../support/fault_user.ts";
 import { FaultWorld } from "../support/fault_world.ts";
 import { until } from "../support/scratch.ts";
@@ -23,6 +23,8 @@ async function beginSession(world: FaultWorld, model: string) {
 
 async function prepare({ world, user, round }: Scene) {
   world.forgetRequests();
+  // With slack in the database's journal, only the transcript meets the full disk.
+  if (round.kind === "disk full" && round.dice % 2) await saveLargeDraft(world.page);
   if (round.isCold) {
     await world.page.call("session.close");
     world.page = await world.page.client.session(user.sessionId);

@@ -4,6 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { reduce } from "../../host/protocol/reducer.ts";
 import type { CatchUp } from "../../host/protocol/session_commands.ts";
+import type { TestSession } from "./client.ts";
 import { noneLeft } from "./fault_checks.ts";
 import type { FaultKind, Round } from "./fault_plan.ts";
 import type { FaultUser } from "./fault_user.ts";
@@ -18,6 +19,14 @@ export interface Scene {
 }
 
 const pick = <T>(values: T[], { dice }: Round) => values[dice % values.length]!;
+
+/** Attaches 8 MB to the draft, and takes it off again. */
+export async function saveLargeDraft(page: TestSession) {
+  const { draft } = page.view;
+  const attachments = Array(8).fill({ kind: "text", label: "log", text: "x".repeat(1_000_000) });
+  await page.call("session.saveDraft", { draft: { ...draft, attachments } });
+  await page.call("session.saveDraft", { draft });
+}
 
 async function killHost({ world, user }: Scene) {
   process.kill(world.hostPid, "SIGKILL");
@@ -66,10 +75,7 @@ async function stallClient({ world, user }: Scene) {
   const resume = world.wire.stall();
   const other = await (await world.dock.connect()).session(user.sessionId);
   // More than the sockets' buffers take.
-  const { draft } = other.view;
-  const attachments = Array(8).fill({ kind: "text", label: "log", text: "x".repeat(1_000_000) });
-  await other.call("session.saveDraft", { draft: { ...draft, attachments } });
-  await other.call("session.saveDraft", { draft });
+  await saveLargeDraft(other);
   await settled(other);
   resume();
   await until(() => isDeepStrictEqual(world.page.view, other.view), "the stalled page to be level with the other");

@@ -61,6 +61,8 @@ export const sessionProblems = {
   settingsDuplicate: (path: string, line: number, key: string) =>
     `"${key}" is given a second time at line ${line} of ${path}. Remove one; until then nothing is saved to it.`,
   cannotRead: (path: string, detail: string) => `Cannot read ${path}: ${detail}`,
+  transcriptDiskFull: (folder: string) =>
+    `The disk that holds ${folder} is full, so Claude Code cannot save the conversation. Free some space, then go on.`,
   cannotSave: (path: string, detail: string) =>
     `Cannot save to ${path}: ${detail}. Check free space and permissions, then try again.`,
   databaseSetAside: (path: string) =>

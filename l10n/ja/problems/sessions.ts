@@ -63,6 +63,8 @@ export const sessionProblems: typeof english = {
   settingsDuplicate: (path, line, key) =>
     `${path} の ${line} 行目で「${key}」が重複しています。どちらかを削除するまで、このファイルには保存しません。`,
   cannotRead: (path, detail) => `${path} を読み込めません: ${detail}`,
+  transcriptDiskFull: (folder) =>
+    `${folder} のあるディスクがいっぱいで、Claude Code が会話を保存できません。空き容量を増やしてから続けてください。`,
   cannotSave: (path, detail) =>
     `${path} に保存できません: ${detail}。空き容量と権限を確認して、もう一度お試しください。`,
   databaseSetAside: (path) =>

@@ -139,3 +139,9 @@ export function findPrompt(
   }
   return Promise.resolve(undefined);
 }
+
+/** Whether the transcript holds the row with this id, be it one that the conversation shows or not. */
+export function holdsEntry(path: string, uuid: string): boolean {
+  using file = new LineFile(path);
+  return entriesMentioning(file.backward(), [uuid]).some((entry) => entry.uuid === uuid);
+}
