@@ -64,7 +64,7 @@ interface Contender {
 }
 
 const isOn = (value = ""): boolean => /^(1|true|yes|on)$/i.test(value);
-const inFamily = (modelId: string | undefined, alias: string): boolean =>
+export const inFamily = (modelId: string | undefined, alias: string): boolean =>
   HOOK_MODELS.includes(alias) && (modelId?.includes(`-${alias}`) ?? false);
 const hookLevel = (level: string | undefined): Level | undefined =>
   !isLevel(level) ? undefined : HOOK_LEVELS.includes(level) ? level : HOOK_LEVELS[0];

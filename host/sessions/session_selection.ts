@@ -1,16 +1,28 @@
 import type { ClaudeConnection } from "../harnesses/claude/claude_connection.ts";
 import type { LastAnswer } from "../harnesses/claude/transcript/session_facts.ts";
 import type { Host } from "../host.ts";
-import { HOOK_LEVELS } from "../models/subagent_choice.ts";
+import { HOOK_LEVELS, inFamily } from "../models/subagent_choice.ts";
 import { clampLevel, findModel, isLevel, type Level, type PermissionMode } from "../protocol/models.ts";
 import { dockError, toProblem } from "../protocol/problem.ts";
 import type { SessionInfo } from "../protocol/session.ts";
 import type { Session } from "./session.ts";
+import type { Remembered } from "./session_memory.ts";
 
 /** Below this no model's window is at stake, so a switch need not ask the CLI for one. */
 const LARGE_CONTEXT_TOKENS = 100_000;
 
 const detailOf = (error: unknown): string => toProblem(error).args.join(" ");
+
+/**
+ * The exact model to go back to where a resumed CLI would use another. An alias comes to name another model through a
+ * variable or an update. Nothing where the CLI has not confirmed the id, or where the mode decides it.
+ */
+function exactModel({ model, modelId, thinkingLevel, permissionMode }: Remembered): string | undefined {
+  if (!model || !modelId) return modelId;
+  const [, alias = "", window = ""] = /^(\w+)(\[\w+\])?$/.exec(model.toLowerCase()) ?? [];
+  const isConfirmed = thinkingLevel !== undefined && permissionMode !== "plan";
+  return isConfirmed && inFamily(modelId, alias) ? modelId + window : undefined;
+}
 
 /** A session's own model, thinking level and permission mode, which no default and no resume may change. */
 export class SessionSelection {
@@ -138,7 +150,11 @@ export class SessionSelection {
     const { memory } = this.#session;
     const { model, modelId, chosenLevel, thinkingLevel } = memory.values;
     if (model) await connection.restoreModel(model);
-    else if (modelId && modelId !== (await connection.selection()).modelId) await connection.restoreModel(modelId);
+    const exact = exactModel(memory.values);
+    if (exact && modelId !== (await connection.selection()).modelId) {
+      await connection.restoreModel(exact);
+      if (model) memory.note({ model: exact });
+    }
 
     if (!chosenLevel && isLevel(thinkingLevel) && thinkingLevel !== (await connection.selection()).thinkingLevel) {
       await connection.setLevel(thinkingLevel);

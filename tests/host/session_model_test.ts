@@ -280,3 +280,12 @@ Deno.test("an API that answers under dated names and counts late changes no mode
   await fresh.turn("second");
   assert.equal(fresh.view.info.context.tokens, 4000);
 });
+
+Deno.test("a session stays on its model when its alias comes to name another, until that is chosen again", async () => {
+  using scratch = new Scratch();
+  const { last } = await runCommand(scratch, ["run", "--json", "--model", "sonnet", "first"]);
+  userSettings(scratch, { env: { ANTHROPIC_DEFAULT_SONNET_MODEL: "claude-sonnet-4-6" } });
+  await runCommand(scratch, ["run", "--resume", last.sessionId, "second"]);
+  await runCommand(scratch, ["run", "--resume", last.sessionId, "--model", "sonnet", "third"]);
+  assert.deepEqual(scratch.api.requests.map(({ model }) => model), [SONNET, SONNET, "claude-sonnet-4-6"]);
+});

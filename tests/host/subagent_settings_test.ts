@@ -39,10 +39,20 @@ Deno.test("subagent settings apply to a running session, and clear again", async
       HAIKU,
       HAIKU,
     ]);
-    await modelOf({ subagent_type: "fork" });
-    const [{ text, isError }] = scratch.api.requests.at(-1).toolResults;
-    assert.ok(isError && text.includes("Forks are off"), text);
+    for (const subagent_type of ["fork", " Fork"]) {
+      await modelOf({ subagent_type });
+      const [{ text, isError }] = scratch.api.requests.at(-1).toolResults;
+      assert.ok(isError && text.includes("Forks are off"), text);
+    }
     assert.equal(lastRecord().type, "heir");
+  });
+
+  await t.step("forced, the record still tells what the orchestrator asked for", async () => {
+    assert.equal(await modelOf({ model: "sonnet" }), HAIKU);
+    assert.partialDeepStrictEqual(lastRecord(), {
+      requestedModel: "sonnet",
+      candidates: [{ source: "force", won: true }, { source: "request", model: "sonnet", won: false }],
+    });
   });
 
   await t.step("as a fallback it reaches Explore, but not a file that says inherit", async () => {

@@ -84,6 +84,7 @@ Deno.test("prediction, record, restored record and API request agree in every ce
         each.records.map(stated),
         TYPES.map((name) => stated(preview.find(({ type }) => type === name))),
       );
+      for (const { requestedModel } of each.records) assert.equal(requestedModel, each.call.model);
       assert.deepEqual(
         each.records.map(({ modelId, thinkingLevel }) => `${modelId}/${thinkingLevel}`),
         tasks.map((task) => ranOn(subagentRequest(scratch, task))),

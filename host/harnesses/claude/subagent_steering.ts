@@ -2,6 +2,7 @@ import type { HookJSONOutput, PreToolUseHookInput } from "@anthropic-ai/claude-a
 import type { Environment, Host } from "../../host.ts";
 import { chooseSubagent, type Launch, type SubagentChoice } from "../../models/subagent_choice.ts";
 import { isForced, liveSubagentEnv } from "../../models/subagent_env.ts";
+import type { Delegation } from "../../protocol/delegation.ts";
 import { findModel, isLevel, isSameType } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import type { Session } from "../../sessions/session.ts";
@@ -91,12 +92,25 @@ export class SubagentSteering {
   }
 
   /** What was decided for a launch that has just happened, or what applied to one that the hook never saw. */
-  takeDecision(toolId: string, type: string | undefined, parentModelId: string | undefined): Decision {
+  takeDecision(toolId: string, type: string | undefined, parent: Delegation | undefined): Decision {
     const decision = this.#decisions.get(toolId);
     this.#decisions.delete(toolId);
-    if (decision) return decision;
-    const choice = chooseSubagent({ ...this.#launch(type, parentModelId), request: {}, hooked: false });
-    return { ...choice, startedAt: this.#now() };
+    if (!decision) {
+      const choice = chooseSubagent({ ...this.#launch(type, parent?.modelId), request: {}, hooked: false });
+      return { ...choice, startedAt: this.#now() };
+    }
+    // While a model is forced, the CLI takes the orchestrator's wish out of the call before the hook sees it.
+    const requestedModel = decision.requestedModel ?? this.#modelAsWritten(toolId, parent);
+    const candidates = decision.candidates.map((each) =>
+      each.source === "request" ? { ...each, model: requestedModel } : each
+    );
+    return { ...decision, requestedModel, candidates };
+  }
+
+  #modelAsWritten(toolId: string, caller: Delegation | undefined): string | undefined {
+    const { items, delegateItems } = this.#session.view;
+    const call = (caller ? delegateItems[caller.id] : items)?.findLast(({ id }) => id === toolId);
+    return call?.kind === "tool" && typeof call.input.model === "string" ? call.input.model : undefined;
   }
 
   #now(): number {
@@ -107,7 +121,7 @@ export class SubagentSteering {
     const { models, agentTypes } = this.#host.catalog.current;
     const known = agentTypes.find(({ name }) => name === asked) ??
       agentTypes.find(({ name }) => isSameType(name, asked));
-    const type = known?.name ?? asked.toLowerCase();
+    const type = known?.name ?? (isSameType(asked, "fork") ? "fork" : asked);
     const definition = known && readDefinitions(this.#host, [known]).get(type);
     return {
       settings: this.#settings,

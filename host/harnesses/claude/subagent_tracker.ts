@@ -67,7 +67,7 @@ export class SubagentTracker {
     const { source, candidates, warning, requestedModel, wanted, startedAt } = this.#steering.takeDecision(
       id,
       task.subagent_type,
-      parent?.modelId,
+      parent,
     );
     tracked.wanted = wanted;
     delegations.put({
