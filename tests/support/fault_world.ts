@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isActive } from "../../host/protocol/delegation.ts";
 import type { ModelEntry } from "../../host/protocol/models.ts";
@@ -9,7 +9,7 @@ import { FaultModel } from "./fault_model.ts";
 import { Wire } from "./fault_wire.ts";
 import { HarnessHomes } from "./harness_homes.ts";
 import { processesOf } from "./processes.ts";
-import { Scratch, until } from "./scratch.ts";
+import { ROOT, Scratch, until } from "./scratch.ts";
 import { Sshd } from "./sshd.ts";
 
 /** Waits until a page sees no work left, also after a round trip: the end of one turn can start the next. */
@@ -18,6 +18,18 @@ export function settled(page: TestSession) {
     page.client.state.tabs.find(({ id }) => id === page.id)?.activity === "idle" && !page.view.info.running &&
     !page.view.delegations.some(isActive);
   return until(async () => isQuiet() && (await page.call("session.seen"), isQuiet()), "nothing to show as running");
+}
+
+/** The limit's signal would kill the host where a full disk only fails a write, and the launcher would un-ignore it. */
+function surviveFileSizeLimit({ bin }: Scratch) {
+  const node = join(bin, "node");
+  const script = `#!/bin/sh
+[ "$1" = "${join(ROOT, "bin/agent-dock.js")}" ] || exec "${realpathSync(node)}" "$@"
+shift; trap '' XFSZ
+exec "${Deno.execPath()}" run -A --no-check --no-config --node-modules-dir=manual "${ROOT}/dist/host/main.js" "$@"
+`;
+  rmSync(node);
+  writeFileSync(node, script, { mode: 0o755 });
 }
 
 /** The built host with one page on one session, the three real CLIs, and a remote. */
@@ -39,6 +51,7 @@ export class FaultWorld {
     for (const folder of [transcripts, dirname(link)]) mkdirSync(folder);
     symlinkSync(transcripts, link);
     world.sshd = await Sshd.start(world.scratch, world.homes);
+    if (!world.disk.isMounted) surviveFileSizeLimit(world.scratch);
     Object.assign(world.scratch.env, { CLAUDE_CODE_MAX_RETRIES: "1", AGENT_DOCK_SSH_SILENCE_SECONDS: "2" });
     world.scratch.settings({ remotes: [world.sshd.remote] });
     await world.startHost();
