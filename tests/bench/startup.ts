@@ -49,7 +49,7 @@ export async function startup(runs: number): Promise<Figure[]> {
     { name: "The very first launch", unit: "ms", samples: [first.served] },
     figure("host", "Idle memory of the host, no page open", "MB", 60),
     figure("tree", "Idle memory of all processes, launcher included", "MB"),
-    withPage("host", "Memory of the host with a page open and a CLI ready", "MB"),
+    withPage("host", "Memory of the host with a page open", "MB"),
     withPage("scripts", "Gzipped JS for the first view", "kB", 65),
   ];
 }
