@@ -45,6 +45,7 @@ export const chat = {
     todos: (done: number, total: number) => `To do ${done}/${total}`,
     todoStatus: { pending: "Not started", in_progress: "In progress", completed: "Done" },
     toolStatus: { running: "Running", done: "Finished", failed: "Failed", unfinished: "No result" },
+    toolNames: { AskUserQuestion: "Question", ExitPlanMode: "Plan", TodoWrite: "To-do list" },
     toolImage: "Image from the tool",
   },
   content: {
@@ -64,7 +65,7 @@ export const chat = {
     newer: "Newer match",
   },
   rewind: {
-    edit: "Edit and resend",
+    edit: "Edit and retry",
     rewind: "Rewind to here",
     fork: "Fork from here",
     prompt: "Prompt",
@@ -79,7 +80,7 @@ export const chat = {
     conversation: "Conversation only",
     files: "Files only",
     restoreFiles: "Restore these files too",
-    resend: "Resend",
+    resend: "Retry",
   },
   approval: {
     label: "Waiting for your answer",
@@ -87,8 +88,8 @@ export const chat = {
     previous: "Previous request",
     next: "Next request",
     allow: "Allow",
-    always: "Always allow",
-    alwaysGrants: (rules: string) => `"Always allow" grants: ${rules}`,
+    always: "Always",
+    alwaysGrants: (rules: string) => `"Always" also grants: ${rules}`,
     deny: "Deny",
     reason: "Reason to deny (optional)",
     run: "Run this command?",

@@ -3,7 +3,6 @@ import closeIcon from "lucide-static/icons/x.svg?raw";
 import { type Delegation, isActive } from "../../host/protocol/delegation.ts";
 import { toProblem } from "../../host/protocol/problem.ts";
 import css from "../../styles/delegation/side_dock.css?inline";
-import "../chat/markdown/markdown.ts";
 import "../chat/transcript/transcript.ts";
 import { button, foldout, helpBox, iconButton } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
@@ -75,16 +74,12 @@ export class DockSideDock extends SessionElement {
   }
 
   override render(): TemplateResult {
-    const { store, session, delegation: { id, name, result } } = this;
-    const markdown = html`<dock-markdown .store=${store} .text=${result}></dock-markdown>`;
+    const { store, session, delegation: { id, name } } = this;
     return html`
       <section aria-labelledby="identity">
         ${this.#renderHeader()}
         ${this.#renderFacts()}
         <dock-transcript label=${name} .store=${store} .session=${session} .delegationId=${id}></dock-transcript>
-        ${result
-          ? html`<div class="result">${foldout({ label: this.t.delegation.result, open: true }, markdown)}</div>`
-          : nothing}
       </section>
     `;
   }

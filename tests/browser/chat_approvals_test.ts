@@ -64,11 +64,11 @@ Deno.test("approval cards", async (t) => {
     await rig.idle();
   });
 
-  await rig.step("Always allow says what it grants, and the command is not asked about again", async () => {
+  await rig.step("Always says what it grants, and the command is not asked about again", async () => {
     const run = tool("Bash", { command: "node -e 1" });
     await rig.send("Run it twice", run, run, { text: "Ran twice" });
     await card("Run this command?").getByText("Bash(node").waitFor();
-    await rig.button("Always allow").click();
+    await rig.button("Always").click();
     await rig.log.getByText("Ran twice").waitFor();
     await rig.idle();
   });

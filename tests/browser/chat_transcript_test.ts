@@ -150,7 +150,7 @@ Deno.test("the transcript", async (t) => {
 
   await rig.step("edits and resends a prompt, keeping the unsent draft", async () => {
     await rig.box.fill("Half a thought");
-    await act("Something else", "Edit and resend");
+    await act("Something else", "Edit and retry");
     await page.getByRole("textbox", { name: "Prompt" }).fill("Something better");
     await page.keyboard.press("Enter");
     assert.doesNotMatch(await history("Something better"), /Something else|Half a thought/);

@@ -65,7 +65,8 @@ Deno.test("three parallel subagents show their own model and level, at 300 px in
       );
       assert.match(await candidates.innerText(), /オーケストレーターの指定\s+fable/);
       assert.equal(await panel.composer.isVisible(), false);
-      if (status === "完了") await sideDock.locator(".result").getByText(`${description}の報告です。`).waitFor();
+      if (status === "完了") await sideDock.getByText(`${description}の報告です。`).waitFor();
+      assert.equal(await sideDock.getByRole("heading", { name: "結果" }).count(), status === "完了" ? 1 : 0);
       await assertFits(page, "the side dock", [300]);
       await page.keyboard.press("Escape");
       await untilFocused(node);
@@ -116,7 +117,7 @@ Deno.test("background subagents form a tree, and stop one at a time or all at on
   await panel.node("sibling").click();
   await resize(page, 1000);
   await panel.composer.waitFor();
-  await page.locator("dock-side-dock").getByRole("button", { name: "Stop" }).click();
+  await panel.button("Stop this agent").click();
   await panel.node("sibling").getByText("Stopped").waitFor();
   await page.getByText("2 agents at work").waitFor();
 

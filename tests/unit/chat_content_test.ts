@@ -5,6 +5,7 @@ import { findGrammar } from "../../panel/chat/content/grammars.ts";
 import { hunksBetween } from "../../panel/chat/content/hunks.ts";
 import { proposedChange } from "../../panel/chat/content/proposed_change.ts";
 import { revealHidden, toolSubject, toolTitle } from "../../panel/chat/content/tool_text.ts";
+import { endingInResult } from "../../panel/chat/transcript/delegate_result.ts";
 import { ItemWindow } from "../../panel/chat/transcript/item_window.ts";
 import { currentTodos } from "../../panel/chat/transcript/todos.ts";
 
@@ -122,4 +123,14 @@ Deno.test("ItemWindow stays bounded under a flood, at the end or at the reader's
     assert.ok(end - start <= 300);
     assert.equal(following ? end : start, following ? 10_000 : 0);
   }
+});
+
+Deno.test("endingInResult shows a delegate's result once, wherever it came from", () => {
+  const said = (...texts: string[]) => texts.map((text) => ({ id: text, kind: "text" as const, text }));
+  const texts = (items: string[], result: string) =>
+    endingInResult(said(...items), result).map((item) => "text" in item && item.text);
+  assert.deepEqual(texts(["Looking.", "Found it."], "Found it.\n"), ["Looking.", "Found it."]);
+  assert.deepEqual(texts(["Looking.", "One.", "Two."], "One.\nTwo."), ["Looking.", "One.\nTwo."]);
+  assert.deepEqual(texts(["Looking."], "Found it."), ["Looking.", "Found it."]);
+  assert.deepEqual(texts([], "Found it."), ["Found it."]);
 });

@@ -22,6 +22,8 @@ export interface RowContext {
   found: boolean;
   /** Whether this tool call started a delegation. */
   delegates: boolean;
+  /** Whether this reply is what a delegate handed back. */
+  isResult: boolean;
   /** Absent in a delegate's conversation, which cannot be rewound. */
   onPromptAction?(action: PromptAction, prompt: PromptItem): void;
 }
@@ -50,7 +52,10 @@ export function rowContent(item: Item, context: RowContext): unknown {
     case "prompt":
       return promptRow(item, context);
     case "text":
-      return html`<dock-markdown .store=${store} .text=${item.text} .streaming=${item.streaming}></dock-markdown>`;
+      return html`
+        ${context.isResult ? html`<h3 class="result">${t.delegation.result}</h3>` : nothing}
+        <dock-markdown .store=${store} .text=${item.text} .streaming=${item.streaming}></dock-markdown>
+      `;
     case "thinking":
       return html`<dock-thinking .store=${store} .item=${item} .found=${found}></dock-thinking>`;
     case "tool":

@@ -43,11 +43,13 @@ export class DockTool extends StoreElement {
     const { name, result } = this.item;
     const open = this.chosenOpen ?? Boolean(result && (result.isError || OPEN_TOOLS.includes(name)));
     const status = result ? (result.isError ? "failed" : "done") : this.running ? "running" : "unfinished";
-    const statusLabel = this.t.chat.transcript.toolStatus[status];
+    const { toolStatus, toolNames } = this.t.chat.transcript;
+    const statusLabel = toolStatus[status];
+    const title = new Map(Object.entries(toolNames)).get(name) ?? toolTitle(name, this.t.children.tools);
     return html`
       <div class="row head">
         <button type="button" class="ellipsis" aria-expanded=${open} @click=${() => this.chosenOpen = !open}>
-          ${toolTitle(name, this.t.children.tools)}
+          ${title}
         </button>
         <span class="grow ellipsis dim">${this.#renderSubject(open)}</span>
         <span class="status ${status}" role="img" aria-label=${statusLabel} title=${statusLabel}></span>

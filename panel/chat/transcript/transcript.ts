@@ -13,6 +13,7 @@ import { button } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { returnToComposer } from "../return_to_composer.ts";
+import { endingInResult } from "./delegate_result.ts";
 import type { DockFind } from "./find_bar.ts";
 import { ItemWindow, type Span, STEP } from "./item_window.ts";
 import { type PromptAction, rowContent } from "./rows.ts";
@@ -61,7 +62,12 @@ export class DockTranscript extends SessionElement {
 
   get #items(): Item[] {
     if (!this.delegationId) return this.session.items.get();
-    return this.session.view.get()?.delegateItems[this.delegationId] ?? [];
+    const items = this.session.view.get()?.delegateItems[this.delegationId] ?? [];
+    return this.#result ? endingInResult(items, this.#result) : items;
+  }
+
+  get #result(): string | undefined {
+    return this.session.delegations.get().find((each) => each.id === this.delegationId && !isActive(each))?.result;
   }
 
   get #hasEarlier(): boolean {
@@ -261,14 +267,16 @@ export class DockTranscript extends SessionElement {
     const running = this.#running;
     const onPromptAction = this.delegationId ? undefined : this.#handlePromptAction;
     const toolIds = new Set(session.delegations.get().map(({ toolId }) => toolId));
+    const resultItem = this.#result && this.#drawn.items.at(-1);
     return repeat(items, ({ id }) => id, (item) => {
       const found = item.id === this.foundId;
       const delegates = toolIds.has(item.id);
+      const isResult = item === resultItem;
       return guard(
-        [item, t, running, found, delegates],
+        [item, t, running, found, delegates, isResult],
         () =>
           html`<div class="item ${item.kind}" aria-current=${found || nothing}>${
-            rowContent(item, { store, session, t, running, found, delegates, onPromptAction })
+            rowContent(item, { store, session, t, running, found, delegates, isResult, onPromptAction })
           }</div>`,
       );
     });
