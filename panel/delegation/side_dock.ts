@@ -4,6 +4,7 @@ import { type Delegation, isActive } from "../../host/protocol/delegation.ts";
 import { toProblem } from "../../host/protocol/problem.ts";
 import css from "../../styles/delegation/side_dock.css?inline";
 import "../chat/transcript/transcript.ts";
+import type { DockTranscript } from "../chat/transcript/transcript.ts";
 import { button, foldout, helpBox, iconButton } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { focusedElement } from "../kit/focus.ts";
@@ -20,7 +21,9 @@ export class DockSideDock extends SessionElement {
   #opener = focusedElement();
 
   override firstUpdated(): void {
-    this.session.loadDelegateItems(this.delegation.id).catch((error) => this.store.report(toProblem(error)));
+    this.session.loadDelegateItems(this.delegation.id)
+      .catch((error) => this.store.report(toProblem(error)))
+      .then(() => this.renderRoot.querySelector<DockTranscript>("dock-transcript")?.showResult());
     this.renderRoot.querySelector<HTMLElement>(".close")?.focus();
   }
 

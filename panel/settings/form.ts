@@ -58,7 +58,11 @@ export class DockSettingsForm extends StoreElement {
         label,
         placeholder,
         value: this.store.settings.get()[key],
-        onChange: (value) => this.store.updateSettings({ [key]: value.trim() }),
+        onChange: async (value) => {
+          await this.store.updateSettings({ [key]: value.trim() });
+          // Shows at once whether the path is right, and the models of the program there.
+          if (key === "claudePath") this.store.run("catalog.refresh", {});
+        },
       }),
     );
   }

@@ -170,7 +170,7 @@ Deno.test("the transcript", async (t) => {
   });
 
   await rig.step("edits and resends the first prompt, in the tab that is showing", async () => {
-    await act("Opening", "Edit and resend");
+    await act("Opening", "Edit and retry");
     await page.getByRole("textbox", { name: "Prompt" }).fill("A new start");
     rig.script("A new start", { text: "Starting over" });
     await page.keyboard.press("Enter");

@@ -43,11 +43,19 @@ Deno.test("each name that scripts rely on finds one control, even as part of a n
     assert.equal(await panel.combobox("Agent type").inputValue(), "Explore");
   });
 
-  await t.step("in Japanese, beside the buttons of a missing CLI", async () => {
-    scratch.settings({ language: "ja", claudePath: `${scratch.root}/absent` });
-    await page.keyboard.press("Escape");
+  await t.step("beside the buttons of a missing CLI, which go once its path is mended", async () => {
+    async function setPath(path: string) {
+      await page.getByRole("textbox", { name: "Claude Code path" }).fill(path);
+      await page.keyboard.press("Enter");
+      await page.keyboard.press("Escape");
+    }
+    await setPath(`${scratch.root}/absent`);
     await page.keyboard.press("Alt+N");
-    await page.getByRole("alert").getByRole("button").first().waitFor();
-    await findEach("button", "設定");
+    await panel.button(en.shell.setCliPath).waitFor();
+    await findEach("button", "Settings");
+    await panel.button(en.shell.setCliPath).click();
+    await setPath("");
+    await panel.composer.waitFor();
+    await panel.button(en.shell.setCliPath).waitFor({ state: "hidden" });
   });
 });

@@ -4,7 +4,7 @@ import { ja } from "../../l10n/ja.ts";
 import { assertAccessible, assertFits, resize, TestBrowser } from "../support/browser.ts";
 import { Dock } from "../support/dock.ts";
 import { launch, Panel, untilFocused } from "../support/panel.ts";
-import { Scratch, write } from "../support/scratch.ts";
+import { Scratch, until, write } from "../support/scratch.ts";
 
 const AGENTS = [
   { description: "敵の挙動を調査", subagent_type: "Explore", family: "haiku", effort: "low", words: "思考: 低" },
@@ -128,7 +128,7 @@ Deno.test("background subagents form a tree, and stop one at a time or all at on
 
 Deno.test("a node says when it waits for an answer, and warns when it is not on the model that was set", async () => {
   using scratch = new Scratch(({ prompt, step, agentId }) => {
-    if (step > 0) return undefined;
+    if (step > 0) return agentId ? { text: "- a finding\n".repeat(60) } : undefined;
     if (prompt === "touch") return { tools: [{ name: "Bash", input: { command: "touch made.txt" } }] };
     if (agentId) return undefined;
     if (prompt === "fork") return launch({ description: "twin", subagent_type: "fork" });
@@ -144,7 +144,13 @@ Deno.test("a node says when it waits for an answer, and warns when it is not on 
   await panel.node("touch").getByText("Needs your answer").click();
   await page.locator("dock-side-dock").getByRole("button", { name: "Back to chat" }).click();
   await panel.button("Allow").click();
-  await panel.node("touch").getByText("Done").waitFor();
+  await panel.node("touch").getByText("Done").click();
+  // A long result opens at its start.
+  const result = page.getByRole("heading", { name: "Result" });
+  const log = page.getByRole("log", { name: "touch" });
+  await panel.button("Jump to newest").waitFor();
+  await until(async () => (await result.boundingBox())!.y >= (await log.boundingBox())!.y);
+  await page.keyboard.press("Escape");
 
   await panel.send("fork");
   const { model } = await scratch.request("fork");

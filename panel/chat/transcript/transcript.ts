@@ -86,6 +86,14 @@ export class DockTranscript extends SessionElement {
     this.requestUpdate();
   }
 
+  /** Goes back to the start of a delegate's result, where that is too long to show whole. */
+  async showResult(): Promise<void> {
+    await this.updateComplete;
+    await nextFrame();
+    const top = this.renderRoot.querySelector(".result")?.getBoundingClientRect().top;
+    if (top !== undefined && top < this.getBoundingClientRect().top) await this.#show(this.#items.at(-1)!.id);
+  }
+
   async openFind(): Promise<void> {
     await import("./find_bar.ts");
     this.finding = true;
