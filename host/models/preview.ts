@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { readDefinitions } from "../harnesses/claude/agent_files.ts";
+import { withAgentFiles } from "../harnesses/claude/agent_files.ts";
 import type { Level, PreviewRow } from "../protocol/models.ts";
 import { chooseSubagent, type Launch } from "./subagent_choice.ts";
 
@@ -10,17 +10,17 @@ export async function previewSubagents(
   request: Launch["request"] = {},
 ): Promise<PreviewRow[]> {
   await host.catalog.ready();
-  const { models, agentTypes } = host.catalog.current;
-  const definitions = readDefinitions(host, agentTypes);
+  const { models } = host.catalog.current;
   return await host.catalog.withProbe(async (probe) => {
     const parent = await probe.resolve(parentChoice.model, parentChoice.level);
     const rows: PreviewRow[] = [];
-    for (const { name: type } of agentTypes) {
+    for (const definition of withAgentFiles(host, probe.report.agentTypes)) {
+      const type = definition.name;
       const { source, model = parent.modelId, level, candidates, orchestratorMayChoose } = chooseSubagent({
         settings: host.settings.values,
         models,
         type,
-        definition: definitions.get(type),
+        definition,
         request,
         parent,
         usersEnv: probe.usersEnv,

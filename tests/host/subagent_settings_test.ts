@@ -149,3 +149,22 @@ Deno.test("a change that needs a reconnect waits, visibly, for a background suba
   assert.match(request.system, /cheapest model/);
   assert.equal(request.model, SONNET);
 });
+
+Deno.test("an agent file that is written or edited during a session is predicted and explained", async () => {
+  using scratch = new Scratch(obey);
+  writeAgent(scratch, "edited", "model: haiku");
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  assert.equal(await delegateTo(scratch, session, { subagent_type: "edited" }), HAIKU);
+
+  writeAgent(scratch, "edited", "model: Sonnet");
+  writeAgent(scratch, "added", "model: fable");
+  const rows = await session.call("catalog.preview");
+  for (const [type, modelId] of [["edited", SONNET], ["added", FABLE]]) {
+    // The CLI notices the files a moment later.
+    await until(async () => await delegateTo(scratch, session, { subagent_type: type }) === modelId);
+    const expected = { type, modelId, source: "agentFile" };
+    assert.partialDeepStrictEqual(rows.find((row) => row.type === type), expected);
+    assert.partialDeepStrictEqual(session.view.delegations.at(-1), expected);
+  }
+});

@@ -2,7 +2,7 @@ import { readdirSync, realpathSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { parseDocument } from "yaml";
 import type { HostPlace } from "../../host.ts";
-import { type AgentDefinition, HOOK_LEVELS } from "../../models/subagent_choice.ts";
+import { type AgentDefinition, HOOK_LEVELS, HOOK_MODELS } from "../../models/subagent_choice.ts";
 import type { AgentType } from "../../protocol/models.ts";
 import { claudeConfigFolder, readConfig, readConfigText, selfAndAncestors } from "./config_files.ts";
 
@@ -58,7 +58,7 @@ export function readAgentFolder(folder: string): AgentFile[] {
 }
 
 /** The project's agent files, nearest folder first, then the user's. */
-export function readAgentFiles({ project, env }: HostPlace): AgentFile[] {
+function readAgentFiles({ project, env }: HostPlace): AgentFile[] {
   const folders = [...selfAndAncestors(project).map((folder) => join(folder, ".claude")), claudeConfigFolder(env)];
   return [...new Set(folders)].flatMap((folder) => readAgentFolder(join(folder, "agents")));
 }
@@ -79,13 +79,23 @@ function readPluginAgents({ env }: HostPlace, plugin: string): AgentFile[] {
   });
 }
 
-/** Adds to the reported types what only their files tell: a level, and that they are the user's own. */
-export function readDefinitions(place: HostPlace, types: AgentType[]): Map<string, AgentDefinition> {
-  const files = readAgentFiles(place);
-  return new Map(types.map(({ name, model }) => {
-    const plugin = /^(.+?):/.exec(name)?.[1];
-    const file = (plugin ? readPluginAgents(place, plugin) : files).find((each) => each.name === name);
-    const level = file?.effort?.toLowerCase();
-    return [name, { model, level: HOOK_LEVELS.find((each) => each === level), custom: !!(file ?? plugin) }];
-  }));
+/** The reported types with the files as they are now over them: a running CLI takes up new and edited files. */
+export function withAgentFiles(place: HostPlace, reported: AgentType[]): (AgentType & AgentDefinition)[] {
+  const plugins = new Set(reported.flatMap(({ name }) => /^(.+?):/.exec(name)?.[1] ?? []));
+  const pluginFiles = [...plugins].flatMap((plugin) => readPluginAgents(place, plugin));
+  const types = new Map<string, AgentType & AgentDefinition>(
+    reported.map((type) => [type.name, { ...type, custom: type.name.includes(":") }]),
+  );
+  // The CLI skips a file of the user's own that has no description.
+  const files = [...readAgentFiles(place).filter(({ description }) => description), ...pluginFiles];
+  for (const { name, description, model, effort } of files.toReversed()) {
+    types.set(name, {
+      name,
+      description,
+      model: [...HOOK_MODELS, "inherit"].find((word) => word === model?.toLowerCase()) ?? model,
+      level: HOOK_LEVELS.find((level) => level === effort?.toLowerCase()),
+      custom: true,
+    });
+  }
+  return [...types.values()];
 }

@@ -1,19 +1,14 @@
-import type {
-  CanUseTool,
-  EffortLevel,
-  PreToolUseHookInput,
-  SDKMessage,
-  SDKResultMessage,
-} from "@anthropic-ai/claude-agent-sdk";
+import type { CanUseTool, EffortLevel, SDKMessage, SDKResultMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { Host } from "../../host.ts";
 import type { Level, PermissionMode } from "../../protocol/models.ts";
 import type { Problem } from "../../protocol/problem.ts";
 import type { Prompt } from "../../protocol/prompt.ts";
 import type { RewindPreview } from "../../protocol/session_commands.ts";
 import type { Session } from "../../sessions/session.ts";
+import { agentHook } from "./agent_hook.ts";
 import { catalogReport, ClaudeCli, isSignedIn, type Selection, selectionOf } from "./claude_cli.ts";
 import { elicit } from "./elicitation.ts";
-import { hostToolServer, isHostTool, WAIT_FOR_PERSON_SECONDS } from "./host_tools.ts";
+import { hostToolServer, isHostTool } from "./host_tools.ts";
 import { approvalRequest, permissionResult } from "./permissions.ts";
 import { type SessionSpawn, spawnOptions } from "./spawn_options.ts";
 import { mcpServersOf, rateLimitOf, retryInfo, turnEndOf } from "./status_messages.ts";
@@ -186,16 +181,7 @@ export class ClaudeConnection {
       onElicitation: (request, { signal }) =>
         elicit(request, (card) => this.#session.ask(card, { signal: AbortSignal.any([signal, this.gone]) })),
       canUseTool: (...call) => this.#askPermission(...call),
-      hooks: {
-        PreToolUse: [{
-          matcher: "Agent",
-          timeout: WAIT_FOR_PERSON_SECONDS,
-          hooks: [
-            (input, _id, { signal }) =>
-              this.#steering.beforeLaunch(input as PreToolUseHookInput, AbortSignal.any([signal, this.gone])),
-          ],
-        }],
-      },
+      hooks: agentHook(this.#steering, this.gone),
     });
     const start = await this.#cli.started(signal);
     this.#signedIn = isSignedIn(start);

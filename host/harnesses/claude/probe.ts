@@ -1,7 +1,7 @@
 import type { Environment, Host } from "../../host.ts";
 import type { CatalogReport } from "../../models/catalog_service.ts";
 import type { Level } from "../../protocol/models.ts";
-import { readAgentFiles } from "./agent_files.ts";
+import { withAgentFiles } from "./agent_files.ts";
 import { type AppliedSettings, catalogReport, ClaudeCli, type Selection, selectionOf, usersEnv } from "./claude_cli.ts";
 import { projectModelSettings } from "./model_settings.ts";
 import { openTrustQuestion } from "./trust.ts";
@@ -39,10 +39,8 @@ export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe
   const report = catalogReport(start);
   const settings = await cli.settings();
   if (isUntrusted) {
-    const files = readAgentFiles(host).map(({ name, description, model }) => ({ name, description, model }));
-    report.agentTypes = [
-      ...new Map([...report.agentTypes, ...files.reverse()].map((type) => [type.name, type])).values(),
-    ];
+    const types = withAgentFiles(host, report.agentTypes);
+    report.agentTypes = types.map(({ name, description, model }) => ({ name, description, model }));
   }
 
   const sources = [...settings.sources.filter(({ source }) => source !== "flagSettings"), ...handed];

@@ -6,7 +6,7 @@ import type { Delegation } from "../../protocol/delegation.ts";
 import { findModel, isLevel, isSameType } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import type { Session } from "../../sessions/session.ts";
-import { readDefinitions } from "./agent_files.ts";
+import { withAgentFiles } from "./agent_files.ts";
 import { type ClaudeCli, usersEnv } from "./claude_cli.ts";
 
 interface AgentCall {
@@ -119,10 +119,9 @@ export class SubagentSteering {
 
   #launch(asked = DEFAULT_TYPE, parentModelId = this.#session.view.info.modelId): Omit<Launch, "request" | "hooked"> {
     const { models, agentTypes } = this.#host.catalog.current;
-    const known = agentTypes.find(({ name }) => name === asked) ??
-      agentTypes.find(({ name }) => isSameType(name, asked));
-    const type = known?.name ?? (isSameType(asked, "fork") ? "fork" : asked);
-    const definition = known && readDefinitions(this.#host, [known]).get(type);
+    const types = withAgentFiles(this.#host, agentTypes);
+    const definition = types.find(({ name }) => name === asked) ?? types.find(({ name }) => isSameType(name, asked));
+    const type = definition?.name ?? (isSameType(asked, "fork") ? "fork" : asked);
     return {
       settings: this.#settings,
       models,
