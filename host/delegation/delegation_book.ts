@@ -18,7 +18,7 @@ export function restoreDelegations(host: Host, sessionId: string, fromTranscript
     const twin = rebuilt.get(record.id);
     rebuilt.delete(record.id);
     if (!twin) return record;
-    const { modelId = twin.modelId, thinkingLevel = twin.thinkingLevel } = record;
+    const { modelId = record.modelId, thinkingLevel = record.thinkingLevel } = twin;
     const { status, result, endedAt, usage } = isActive(record) ? twin : record;
     return { ...record, modelId, thinkingLevel, status, result, endedAt, usage };
   });

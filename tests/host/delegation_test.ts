@@ -182,3 +182,36 @@ Deno.test("past the limit, subagents wait on one card", async (t) => {
     assert.deepEqual(modelsOf("free"), [OPUS, OPUS, OPUS, OPUS]);
   });
 });
+
+Deno.test("a subagent keeps its values while it runs, and its record follows when it goes on under others", async () => {
+  const finish = Promise.withResolvers();
+  using scratch = new Scratch((request) => {
+    if (!request.agentId) return obey(request);
+    const isFirst = request.prompt === "slow" && request.step === 0;
+    return isFirst ? { hold: finish.promise, tools: [bash("true")] } : { text: `on ${request.model}` };
+  });
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const session = await client.session();
+  const stated = ([{ modelId, thinkingLevel, result, warning }]) => [`${modelId}/${thinkingLevel}`, result, warning];
+  const ran = () => scratch.api.requests.filter(({ agentId }) => agentId).map(ranOn);
+
+  await session.call("session.setLevel", { level: "high" });
+  await session.turn(calling(background("slow")));
+  await until(() => ran().length === 1);
+  await session.call("session.setLevel", { level: "low" });
+  finish.resolve();
+  await session.idle();
+  assert.deepEqual(ran(), [`${OPUS}/high`, `${OPUS}/high`]);
+  assert.deepEqual(stated(session.view.delegations), [`${OPUS}/high`, `on ${OPUS}`, undefined]);
+
+  await client.call("settings.update", { subagentModel: "haiku" });
+  const to = session.view.delegations[0].agentId;
+  await session.turn(calling({ name: "SendMessage", input: { to, message: "again", summary: "again" } }));
+  await session.idle();
+  const expected = [`${HAIKU}/medium`, `on ${HAIKU}`, undefined];
+  assert.equal(ran().at(-1), expected[0]);
+  assert.deepEqual([...stated(session.view.delegations), session.view.delegations[0].source], [...expected, "force"]);
+  await dock.stop();
+  assert.deepEqual(stated((await runCommand(scratch, ["show", "--json", session.id])).last.delegations), expected);
+});

@@ -26,6 +26,10 @@ interface Tracked {
   agentId: string;
   mapper: MessageMapper;
   wanted?: string;
+  /** Set for a subagent that goes on after it had ended: until when it ran before, and on what. */
+  earlier?: Pick<Delegation, "endedAt" | "modelId">;
+  /** Why it runs on another model than before, should it do so. */
+  newReason?: Pick<Delegation, "source" | "candidates" | "warning">;
   refresh?: ReturnType<typeof setTimeout>;
   ending?: true;
 }
@@ -56,19 +60,22 @@ export class SubagentTracker {
     if (task.task_type !== "local_agent") return;
     const { delegations } = this.#session;
     const agentId = task.task_id;
-    // A subagent that gets another message starts again under the same id, on the model of its first call.
+    // A subagent that gets another message starts again under the same id.
     const continued = this.recordOf(agentId);
     const id = continued?.id ?? task.tool_use_id ?? agentId;
     const tracked: Tracked = { id, agentId, mapper: new MessageMapper() };
     this.#running.set(agentId, tracked);
-    if (continued) return delegations.update(id, { status: "running", endedAt: undefined, failure: undefined });
-
-    const parent = this.recordOf(task.parent_task_id);
+    const parent = continued?.parentId ? delegations.get(continued.parentId) : this.recordOf(task.parent_task_id);
     const { source, candidates, warning, requestedModel, wanted, startedAt } = this.#steering.takeDecision(
       id,
       task.subagent_type,
       parent,
     );
+    if (continued) {
+      Object.assign(tracked, { earlier: continued, newReason: { source, candidates, warning } });
+      delegations.update(id, { status: "running", endedAt: undefined, failure: undefined });
+      return void this.#readUntil(tracked, () => true);
+    }
     tracked.wanted = wanted;
     delegations.put({
       id,
@@ -151,15 +158,17 @@ export class SubagentTracker {
         : undefined;
       const record = this.#session.delegations.get(tracked.id);
       if (!record || !isActive(record)) return;
-      if (read?.modelId) {
+      const { earlier, newReason } = tracked;
+      const isCurrent = read && (!earlier || (read.endedAt ?? 0) > (earlier.endedAt ?? 0));
+      if (isCurrent && read.modelId) {
         const { modelId, thinkingLevel, usage, firstModelId = modelId } = read;
-        const fellBack = firstModelId !== modelId;
-        const warning = fellBack
+        const reason = firstModelId === earlier?.modelId ? undefined : newReason;
+        const warning = firstModelId !== modelId
           ? problem("delegateFellBack", firstModelId, modelId)
-          : record.warning ?? this.#difference(tracked, modelId);
-        this.#session.delegations.update(tracked.id, { modelId, thinkingLevel, usage, warning });
+          : (reason ?? record).warning ?? this.#difference(tracked, modelId);
+        this.#session.delegations.update(tracked.id, { ...reason, modelId, thinkingLevel, usage, warning });
       }
-      if (read && isEnough(read)) return read;
+      if (isCurrent && isEnough(read)) return read;
       await delay(FLUSH_POLL_MS);
     }
   }

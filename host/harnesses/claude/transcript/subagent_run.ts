@@ -45,16 +45,20 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
   let last: Entry = {};
   let selection: Selection = {};
   let firstModelId: string | undefined;
+  let isResumed = false;
   const pacer = new Pacer();
   for (const entry of entriesMentioning(file.forward(), ['"user"', '"assistant"', '"api-request"'])) {
     if (pacer.isDue) await pacer.pause();
     if (entry.type === "user") first ??= entry;
     // A fork's transcript opens with the parent's reply that started it.
     if (!first) continue;
+    // A subagent that goes on after its end may get another model, which is no fallback.
+    if (entry.type === "user" && last.message?.stop_reason === "end_turn") isResumed = true;
     // Side calls, such as those that summarize a web page, have another source.
     if (entry.type === "api-request" && entry.querySource?.startsWith("agent")) {
       requestIds.add(entry.id);
       selection = requested(entry);
+      if (isResumed) [firstModelId, isResumed] = [undefined, false];
     } else if (isReply(entry)) {
       if (!requestIds.has(entry.requestRef)) selection = repliedWith(entry);
       usageByReply.set(entry.message?.id, usageOf(entry.message?.usage ?? {}));
