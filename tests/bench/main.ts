@@ -32,7 +32,14 @@ const machine = `${availableParallelism()} cores of ${cpus()[0].model}, load ${l
 const figures: Figure[] = [];
 for (const name of positionals.length > 0 ? positionals : Object.keys(GROUPS)) {
   console.error(`Measuring ${name}…`);
-  figures.push(...await GROUPS[name](Number(values.runs)));
+  // A group that fails must not cost the figures of the others.
+  figures.push(
+    ...await GROUPS[name](Number(values.runs)).catch((error) => {
+      console.error(error);
+      Deno.exitCode = 1;
+      return [];
+    }),
+  );
 }
 console.log(values.json ? JSON.stringify({ machine, figures }) : `${machine}\n\n${toTable(figures)}`);
-Deno.exit(figures.every(isMet) ? 0 : 1);
+Deno.exit(figures.every(isMet) ? Deno.exitCode : 1);
