@@ -79,8 +79,14 @@ export class ChatRig {
     return until(async () => await this.box.inputValue() === text, `the box to hold "${text}"`);
   }
 
+  /** Measures the page in both languages, and leaves it in English. */
   async assertUsable(what: string) {
-    await assertFits(this.page, what);
+    const client = await this.dock.connect();
+    for (const language of ["ja", "en"] as const) {
+      await client.call("settings.update", { language });
+      await this.page.locator(`html[lang=${language}]`).waitFor();
+      await assertFits(this.page, `${what} (${language})`);
+    }
     await assertAccessible(this.page, what);
   }
 
