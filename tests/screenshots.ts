@@ -46,7 +46,7 @@ await wide.page.locator("dock-preview").getByText(en.delegation.thinking.low).wa
 await save(wide.page, "settings");
 await wide.menu(en.shell.closeTab);
 
-const narrowOptions = { width: 300, height: 560, deviceScaleFactor: 2, language: "ja", theme: "light" } as const;
+const narrowOptions = { width: 300, height: 580, deviceScaleFactor: 2, language: "ja", theme: "light" } as const;
 const narrow = new Panel(await browser.open(dock.url, narrowOptions), ja);
 await runSubagents(narrow);
 await save(narrow.page, "narrow-ja");

@@ -45,7 +45,12 @@ export const chat = {
     todos: (done: number, total: number) => `To do ${done}/${total}`,
     todoStatus: { pending: "Not started", in_progress: "In progress", completed: "Done" },
     toolStatus: { running: "Running", done: "Finished", failed: "Failed", unfinished: "No result" },
-    toolNames: { AskUserQuestion: "Question", ExitPlanMode: "Plan", TodoWrite: "To-do list" },
+    toolNames: {
+      AskUserQuestion: "Question",
+      ExitPlanMode: "Plan",
+      TodoWrite: "To-do list",
+      mcp__agent_dock__unity_console: "Unity Console",
+    },
     toolImage: "Image from the tool",
   },
   content: {

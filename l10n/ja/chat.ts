@@ -44,7 +44,12 @@ export const chat: typeof english = {
     todos: (done, total) => `ToDo ${done}/${total}`,
     todoStatus: { pending: "未着手", in_progress: "進行中", completed: "完了" },
     toolStatus: { running: "実行中", done: "完了", failed: "失敗", unfinished: "結果なし" },
-    toolNames: { AskUserQuestion: "質問", ExitPlanMode: "計画", TodoWrite: "ToDo リスト" },
+    toolNames: {
+      AskUserQuestion: "質問",
+      ExitPlanMode: "計画",
+      TodoWrite: "ToDo リスト",
+      mcp__agent_dock__unity_console: "Unity コンソール",
+    },
     toolImage: "ツールが返した画像",
   },
   content: {
