@@ -32,7 +32,7 @@ export const children: typeof english = {
   codexOwnDefault: "「既定のモデル」はリモートの config.toml に従い、「Codex の既定」はそのモデル指定を無視します。",
   worktree: "子ごとに git ワークツリーを作る",
   worktreeWarning: "ワークツリーは最新のコミットから作られます。未コミットの変更は含まれません。",
-  differs: (approved) => `有効な設定と異なります: ${approved}`,
+  differs: (approved) => `現在の実行構成と異なります: ${approved}`,
   raisedLevel: (requested, parent) => `このセッション（${parent}）より高い思考レベル「${requested}」を求めています。`,
   forcedModel: (model) => `サブエージェントに強制しているモデル（${model}）は、子エージェントには適用されません。`,
   droppedRules: (harness) => `${harness} では次の拒否ルールを適用できません。起動すると、これを了承したことになります:`,
@@ -45,9 +45,9 @@ export const children: typeof english = {
   uncommitted: "未コミットの変更あり",
 
   activeConfig: "子エージェント",
-  activeConfigTitle: "子エージェントの有効な設定",
-  edit: "有効な設定を編集",
-  revoke: "有効な設定を取り消す",
+  activeConfigTitle: "子エージェントの実行構成",
+  edit: "実行構成を編集",
+  revoke: "実行構成を取り消す",
   save: "保存",
   inWorktrees: "ワークツリー",
 
