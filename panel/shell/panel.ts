@@ -8,7 +8,7 @@ import { define } from "../kit/element.ts";
 import { isImeKey } from "../kit/keys.ts";
 import { lazy } from "../kit/lazy.ts";
 import type { SessionStore } from "../state/session_store.ts";
-import { RootElement, rootStyles } from "../state/store_element.ts";
+import { RootElement, rootStyles, setLanguage } from "../state/store_element.ts";
 import "./header.ts";
 import type { DockHeader } from "./header.ts";
 import { loadActions } from "./load_actions.ts";
@@ -67,7 +67,7 @@ export class DockPanel extends RootElement {
   override updated(): void {
     if (!this.store.host.get()) return;
     if (this.standalone) {
-      document.documentElement.lang = this.lang;
+      setLanguage(document.documentElement, this.lang);
       this.#watchingAttention ??= import("./awareness.ts").then(({ watchAttention }) => watchAttention(this.store));
     }
     this.#markSeen();

@@ -32,12 +32,17 @@ export function rootStyles(...sheets: string[]): CSSResult[] {
   return styles(root, tokens, ...sheets);
 }
 
+/** Setting `lang` restyles everything below, even where the value stays the same. */
+export function setLanguage(element: HTMLElement, language: string): void {
+  if (element.lang !== language) element.lang = language;
+}
+
 /** An outermost element, which carries the theme and the language for all inside it. */
 export class RootElement extends StoreElement {
   protected override shouldUpdate(changed: PropertyValues): boolean {
     if (!this.store) return false;
     this.setAttribute("theme", this.store.theme.get());
-    this.lang = this.store.language.get();
+    setLanguage(this, this.store.language.get());
     return super.shouldUpdate(changed);
   }
 }
