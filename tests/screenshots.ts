@@ -1,4 +1,4 @@
-// Makes the pictures in docs/images from the demo: `deno run -A --no-check tests/screenshots.ts`, after a build.
+// Makes the pictures in docs/images from the demo; `npm run screenshots` runs it.
 import { join } from "node:path";
 import process from "node:process";
 import type { Page } from "playwright-core";
