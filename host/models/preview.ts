@@ -26,7 +26,9 @@ export async function previewSubagents(
         usersEnv: probe.usersEnv,
         hooked: true,
       });
-      const own = await probe.resolve(model, level);
+      const own = level === "omit"
+        ? { ...await probe.resolve(model), thinkingLevel: level }
+        : await probe.resolve(model, level);
       // The parent's level reaches only subagents on the parent's model.
       const { modelId, thinkingLevel } = !level && own.modelId === parent.modelId ? parent : own;
       rows.push({ type, modelId, thinkingLevel, source, orchestratorMayChoose, candidates });

@@ -17,7 +17,7 @@ export const HOOK_LEVELS: Level[] = ["low", "medium", "high", "xhigh", "max"];
 
 export interface AgentDefinition {
   model?: string;
-  level?: Level;
+  level?: Level | "omit";
   /** False for Claude Code's own types, whose `inherit` is nobody's choice. */
   custom: boolean;
 }
@@ -44,7 +44,7 @@ export interface SubagentChoice {
   /** An alias or id; absent for the parent's own model. */
   model?: string;
   /** Absent where the CLI's default applies: the parent's level on the same model, else that model's own. */
-  level?: Level;
+  level?: Level | "omit";
   candidates: Candidate[];
   /** What the Agent hook writes into the call. */
   rewrite: { model?: string; effort?: Level };

@@ -8,7 +8,9 @@ import {
   HAIKU,
   obey,
   OPUS,
+  ranOn,
   SONNET,
+  subagentRequest,
   userSettings,
   writeAgent,
 } from "../support/claude_scripts.ts";
@@ -167,4 +169,24 @@ Deno.test("an agent file that is written or edited during a session is predicted
     assert.partialDeepStrictEqual(rows.find((row) => row.type === type), expected);
     assert.partialDeepStrictEqual(session.view.delegations.at(-1), expected);
   }
+});
+
+Deno.test("the preview reads an agent file's effort as the CLI does", async () => {
+  using scratch = new Scratch(obey);
+  const efforts = { number: "60", quoted: '"7"', short: "MED", upper: "High", unknown: "auto" };
+  const types = Object.keys(efforts);
+  for (const [type, effort] of Object.entries(efforts)) writeAgent(scratch, type, `effort: ${effort}`);
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  await session.call("session.setLevel", { level: "low" });
+  const rows = await session.call("catalog.preview");
+  await session.turn(calling(...types.map((type) => agent(type, { subagent_type: type }))));
+  await session.idle();
+
+  const expected = ["omit", "omit", "medium", "high", "low"];
+  assert.deepEqual(
+    types.map((type) => ranOn(subagentRequest(scratch, type))),
+    expected.map((each) => `${OPUS}/${each}`),
+  );
+  assert.deepEqual(types.map((type) => rows.find((row) => row.type === type).thinkingLevel), expected);
 });

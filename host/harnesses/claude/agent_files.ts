@@ -79,6 +79,12 @@ function readPluginAgents({ env }: HostPlace, plugin: string): AgentFile[] {
   });
 }
 
+/** The CLI also takes `med`, and whatever starts as a number, for which it sends no level at all. */
+function levelOf(effort = ""): AgentDefinition["level"] {
+  const word = effort.toLowerCase().replace(/^med$/, "medium");
+  return Number.isNaN(parseInt(word, 10)) ? HOOK_LEVELS.find((level) => level === word) : "omit";
+}
+
 /** The reported types with the files as they are now over them: a running CLI takes up new and edited files. */
 export function withAgentFiles(place: HostPlace, reported: AgentType[]): (AgentType & AgentDefinition)[] {
   const plugins = new Set(reported.flatMap(({ name }) => /^(.+?):/.exec(name)?.[1] ?? []));
@@ -93,7 +99,7 @@ export function withAgentFiles(place: HostPlace, reported: AgentType[]): (AgentT
       name,
       description,
       model: [...HOOK_MODELS, "inherit"].find((word) => word === model?.toLowerCase()) ?? model,
-      level: HOOK_LEVELS.find((level) => level === effort?.toLowerCase()),
+      level: levelOf(effort),
       custom: true,
     });
   }
