@@ -11,6 +11,8 @@ export interface DiffHunk {
 export interface ToolResult {
   text: string;
   isError: boolean;
+  /** Set, beside `isError`, where the call never ran because its card was refused. The reason may be empty. */
+  denied?: { reason: string };
   /** The change that an edit really made. */
   hunks?: DiffHunk[];
   images?: { mediaType: string; base64: string }[];

@@ -44,7 +44,8 @@ export const chat = {
     compactedFrom: (tokens: number) => `Conversation compacted from ${count(tokens, "token")}`,
     todos: (done: number, total: number) => `To do ${done}/${total}`,
     todoStatus: { pending: "Not started", in_progress: "In progress", completed: "Done" },
-    toolStatus: { running: "Running", done: "Finished", failed: "Failed", unfinished: "No result" },
+    toolStatus: { running: "Running", done: "Finished", failed: "Failed", denied: "Declined", unfinished: "No result" },
+    denied: (reason: string) => reason ? `Declined: ${reason}` : "Declined.",
     toolNames: {
       AskUserQuestion: "Question",
       ExitPlanMode: "Plan",

@@ -59,6 +59,8 @@ Deno.test("approval cards", async (t) => {
     await rig.button("Deny").press("Enter");
     assert.match((await rig.toolResults("Litter"))[0].text, /Too many files/);
     assert.ok(!existsSync(path("file0")));
+    await rig.log.getByText("Declined: Too many files").waitFor();
+    assert.equal(await rig.log.getByRole("img", { name: "Failed" }).count(), 0);
     await page.locator("textarea:focus").waitFor();
     await page.setViewportSize({ width: 480, height: 700 });
     await rig.idle();
@@ -87,6 +89,7 @@ Deno.test("approval cards", async (t) => {
     await page.keyboard.press("Enter");
     await card("Write this file?").locator("del", { hasText: "int speed = 2;" }).waitFor();
     await rig.button("Deny").click();
+    await rig.log.getByText("Declined.").waitFor();
     await rig.idle();
     assert.match(readFileSync(file_path, "utf8"), /speed = 2/);
     await rig.log.locator("del[data-number='2']", { hasText: "int speed = 1;" }).waitFor();

@@ -1,5 +1,6 @@
 import type { CanUseTool, PermissionResult, PermissionUpdate } from "@anthropic-ai/claude-agent-sdk";
 import type { Answer, ApprovalRequest, Question } from "../../protocol/approvals.ts";
+import { denialText } from "./denial.ts";
 
 type Call = Parameters<CanUseTool>[2];
 
@@ -33,8 +34,7 @@ export function approvalRequest(tool: string, input: Record<string, unknown>, ca
 export function permissionResult(answer: Answer, input: Record<string, unknown>, call: Call): PermissionResult {
   if (answer.decision === "reply") return { behavior: "allow", updatedInput: { ...input, answers: answer.answers } };
   if (answer.decision !== "allow") {
-    const reason = answer.decision === "deny" && answer.reason?.trim();
-    return { behavior: "deny", message: reason ? `The user denied this: ${reason}` : "The user denied this." };
+    return { behavior: "deny", message: denialText(answer.decision === "deny" ? answer.reason?.trim() : undefined) };
   }
   const mode = answer.permissionMode;
   const updatedPermissions: PermissionUpdate[] = [

@@ -42,7 +42,7 @@ export class DockTool extends StoreElement {
   override render(): TemplateResult {
     const { name, result } = this.item;
     const open = this.chosenOpen ?? Boolean(result && (result.isError || OPEN_TOOLS.includes(name)));
-    const status = result ? (result.isError ? "failed" : "done") : this.running ? "running" : "unfinished";
+    const status = this.#status;
     const { toolStatus, toolNames } = this.t.chat.transcript;
     const statusLabel = toolStatus[status];
     const title = new Map(Object.entries(toolNames)).get(name) ?? toolTitle(name, this.t.children.tools);
@@ -56,6 +56,12 @@ export class DockTool extends StoreElement {
       </div>
       ${open ? html`<div class="body">${this.#renderInput()}${result && this.#renderResult(result)}</div>` : nothing}
     `;
+  }
+
+  get #status(): "running" | "unfinished" | "denied" | "failed" | "done" {
+    const { result } = this.item;
+    if (!result) return this.running ? "running" : "unfinished";
+    return result.denied ? "denied" : result.isError ? "failed" : "done";
   }
 
   #renderSubject(open: boolean): unknown {
@@ -96,7 +102,8 @@ export class DockTool extends StoreElement {
     return name === "ExitPlanMode" ? typeof input.plan === "string" : QUIET_TOOLS.includes(name) || !!this.#answers;
   }
 
-  #renderResult({ text, isError, images = [] }: ToolResult): unknown {
+  #renderResult({ text, isError, denied, images = [] }: ToolResult): unknown {
+    if (denied) return html`<p class="refusal">${this.t.chat.transcript.denied(denied.reason)}</p>`;
     const quiet = !isError && !this.found && this.#speaksForItself;
     const output = text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "");
     return [

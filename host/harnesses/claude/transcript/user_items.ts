@@ -1,5 +1,6 @@
 import type { Item, OutputItem, PromptItem, ToolResult } from "../../../protocol/items.ts";
 import { problem } from "../../../protocol/problem.ts";
+import { readDenial } from "../denial.ts";
 import { type Block, blocksOf, type Content, type Entry, tagged, textOf, type ToolDetails } from "./entry.ts";
 import { fromContent } from "./prompt_content.ts";
 
@@ -74,9 +75,12 @@ export function toolResult(block: Block, details: ToolDetails | undefined): Tool
   const images = blocksOf(block.content).flatMap(({ type, source }) =>
     type === "image" && source?.media_type && source.data ? { mediaType: source.media_type, base64: source.data } : []
   );
+  const isError = block.is_error === true;
+  const denied = isError && readDenial(text);
   return {
     text,
-    isError: block.is_error === true,
+    isError,
+    ...denied && { denied },
     ...hunks.length > 0 && { hunks },
     ...images.length > 0 && { images },
   };
