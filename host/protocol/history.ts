@@ -19,6 +19,12 @@ export interface HistoryState {
 
 const sessionId = z.guid();
 
+export interface ItemMatches {
+  itemId: string;
+  /** How often the text stands in the item, up to `MATCHES_PER_ITEM`. */
+  count: number;
+}
+
 export const historyCommands = {
   /** This project's sessions, newest first; with a query, those whose title or text holds it. */
   "history.list": returning<{ entries: HistoryEntry[]; hasMore: boolean }>()(z.object({
@@ -28,8 +34,8 @@ export const historyCommands = {
     limit: z.optional(z.int().check(z.positive())),
   })),
   "history.page": returning<Page>()(z.object({ sessionId, before: z.string() })),
-  /** The ids of all items in the conversation that hold the text, oldest first. */
-  "history.find": returning<string[]>()(z.object({ sessionId, query: z.string() })),
+  /** All items in the conversation that hold the text, oldest first. */
+  "history.find": returning<ItemMatches[]>()(z.object({ sessionId, query: z.string() })),
   "history.rename": returning()(z.object({ sessionId, title: z.string() })),
   "history.archive": returning()(z.object({ sessionId, archived: z.boolean() })),
   "history.exportMarkdown": returning<string>()(z.object({ sessionId, language: z.enum(["en", "ja"]) })),

@@ -12,3 +12,6 @@ export const LIMITS = {
   queuedPrompts: 50,
   modelIdCharacters: 2048,
 } as const;
+
+/** Find counts and marks no more than this in one item. */
+export const MATCHES_PER_ITEM = 200;

@@ -13,6 +13,8 @@ Deno.test("a session of 10,000 messages", async (t) => {
     for (let turn = 1; turn < TURNS; turn++) {
       transcript.turn(`Prompt ${turn}.`, `Answer ${turn}.${"\n\nMore.".repeat(turn % 4)}`);
       if (turn === 4000) transcript.say("An old **迷路** here");
+      if (turn === 4200) transcript.say(`First key.${"\n\nFiller.".repeat(60)}\n\nA [door](http://key.test), a KEY.`);
+      if (turn === 4300) transcript.say("The last Key.");
       if (turn === 4800) call("TaskCreate", { subject: "Leave the maze" }, "Task #1 created successfully");
       if (turn === 4990) call("TaskUpdate", { taskId: "1", status: "in_progress" }, "Updated task #1 status");
       if (turn === 4500) call("Read", { file_path: "maze.txt" }, `${"wall\n".repeat(80)}迷路 (exit)`);
@@ -27,13 +29,12 @@ Deno.test("a session of 10,000 messages", async (t) => {
       const [box, view] = [await target.count() && await target.boundingBox(), (await log.boundingBox())!];
       return box && box.y >= view.y && box.y < view.y + view.height;
     }, `"${text}" to be in view`);
-  const marked = () =>
-    page.evaluate(() =>
-      [...CSS.highlights.get("agent-dock-match") ?? []].map((range) => {
+  const marked = (name = "agent-dock-match") =>
+    page.evaluate((name) =>
+      [...CSS.highlights.get(name) ?? []].map((range) => {
         const { top } = (range as Range).getBoundingClientRect();
         return top > 0 && top < innerHeight && String(range);
-      })
-    );
+      }), name);
 
   await rig.step("opens at its end with few elements", async () => {
     await rig.button("History").click();
@@ -83,6 +84,29 @@ Deno.test("a session of 10,000 messages", async (t) => {
     await page.keyboard.press("Escape");
     await page.locator("textarea:focus").waitFor();
     assert.deepEqual(await marked(), []);
+  });
+
+  await rig.step("steps through each match, within a long reply too, in both directions", async () => {
+    const isAt = async (position: string, text: string) => {
+      await page.getByText(position).waitFor();
+      await until(async () => (await marked("agent-dock-current-match"))[0] === text, `"${text}" to be current`);
+    };
+    await page.keyboard.press("Control+f");
+    await page.getByRole("textbox", { name: "Find in conversation" }).fill("key");
+    await isAt("1 of 4", "Key");
+    for (
+      const [key, position, text] of [
+        ["Enter", "2 of 3", "KEY"],
+        ["Enter", "3 of 3", "key"],
+        ["Enter", "1 of 3", "Key"],
+        ["Shift+Enter", "3 of 3", "key"],
+        ["Shift+Enter", "2 of 3", "KEY"],
+      ]
+    ) {
+      await page.keyboard.press(key);
+      await isAt(position, text);
+    }
+    await page.keyboard.press("Escape");
   });
 
   await rig.step("reaches the first message with Home and the last with End", async () => {

@@ -85,7 +85,7 @@ Deno.test("history of sessions that were begun in a terminal", async (t) => {
     }
     assert.deepEqual([items.length, items[0].text], [403, "A long one"]);
     const found = await client.call("history.find", { sessionId: long.id, query: "needle" });
-    assert.deepEqual(found, [items[1].id, items.at(-1).id]);
+    assert.deepEqual(found, [{ itemId: items[1].id, count: 1 }, { itemId: items.at(-1).id, count: 1 }]);
   });
 
   await t.step("the export holds the whole conversation and not the key", async () => {

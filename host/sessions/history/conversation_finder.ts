@@ -2,7 +2,9 @@ import { Buffer } from "node:buffer";
 import { statSync } from "node:fs";
 import { Pacer } from "../../harnesses/claude/transcript/pacer.ts";
 import { readRuns } from "../../harnesses/claude/transcript/read_page.ts";
+import type { ItemMatches } from "../../protocol/history.ts";
 import type { Item } from "../../protocol/items.ts";
+import { MATCHES_PER_ITEM } from "../../protocol/limits.ts";
 import { itemText, type Query, searchable } from "./search_text.ts";
 
 const KEEP_MS = 60_000;
@@ -19,9 +21,14 @@ function toBatch(items: Item[]): Batch {
   return { ids: items.map(({ id }) => id), lines: Buffer.from(lines.join("\n")) };
 }
 
-function idsMatching({ ids, lines }: Batch, { pattern }: Query): string[] {
+function matchesIn({ ids, lines }: Batch, { pattern }: Query): ItemMatches[] {
   const text = lines.toString();
-  return pattern.test(text) ? text.split("\n").flatMap((line, at) => pattern.test(line) ? ids[at]! : []) : [];
+  if (!pattern.test(text)) return [];
+  const everywhere = new RegExp(pattern, `${pattern.flags}g`);
+  return text.split("\n").flatMap((line, at) => {
+    const count = Math.min(line.match(everywhere)?.length ?? 0, MATCHES_PER_ITEM);
+    return count > 0 ? { itemId: ids[at]!, count } : [];
+  });
 }
 
 async function readBatches(path: string, leaf?: string): Promise<Batch[]> {
@@ -40,18 +47,23 @@ export class ConversationFinder {
   #timer?: ReturnType<typeof setTimeout>;
 
   /**
-   * Gives the ids of the matching items, oldest first.
+   * Gives the matching items, oldest first.
    * @param liveItems The end of the conversation, some of which the CLI may not have written down yet.
    */
-  async find(query: Query, stored: { path: string; leaf?: string } | undefined, liveItems: Item[]): Promise<string[]> {
+  async find(
+    query: Query,
+    stored: { path: string; leaf?: string } | undefined,
+    liveItems: Item[],
+  ): Promise<ItemMatches[]> {
     const batches = stored ? await this.#batchesOf(stored.path, stored.leaf) : [];
     const pacer = new Pacer();
-    const found: string[] = [];
+    const found: ItemMatches[] = [];
     for (const batch of batches) {
       if (pacer.isDue) await pacer.pause();
-      found.push(...idsMatching(batch, query));
+      found.push(...matchesIn(batch, query));
     }
-    return [...new Set([...found.reverse(), ...idsMatching(toBatch(liveItems), query)])];
+    const all = [...found.reverse(), ...matchesIn(toBatch(liveItems), query)];
+    return [...new Map(all.map((each) => [each.itemId, each])).values()];
   }
 
   forget(): void {

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import newerIcon from "lucide-static/icons/chevron-down.svg?raw";
 import olderIcon from "lucide-static/icons/chevron-up.svg?raw";
 import closeIcon from "lucide-static/icons/x.svg?raw";
+import type { ItemMatches } from "../../../host/protocol/history.ts";
 import { iconButton, textField } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { isKey } from "../../kit/keys.ts";
@@ -12,13 +13,15 @@ const TYPING_PAUSE_MS = 150;
 
 /** Searches the whole conversation, from its newest message back. Fires `close`. */
 export class DockFind extends SessionElement {
-  static override properties = { matchIds: { state: true }, position: { state: true } };
+  static override properties = { hits: { state: true }, itemAt: { state: true }, matchAt: { state: true } };
   /** Draws an item and gives its row. */
   declare showMatch: (itemId: string | undefined) => Promise<Element | undefined>;
   declare bringIntoView: (clientY: number) => void;
-  /** Item ids, newest first; absent until the query has been answered. */
-  declare private matchIds?: string[];
-  declare private position: number;
+  /** Newest first; absent until the query has been answered. */
+  declare private hits?: ItemMatches[];
+  declare private itemAt: number;
+  /** Within that item, counted from its last match. */
+  declare private matchAt: number;
   #query = "";
   #row?: Element;
   #pause?: ReturnType<typeof setTimeout>;
@@ -36,15 +39,23 @@ export class DockFind extends SessionElement {
     field?.select();
   }
 
-  markMatches(): Range[] {
-    const ranges = this.#row && this.#query ? rangesOf(this.#query, this.#row) : [];
-    markRanges(ranges);
-    return ranges;
+  /** Marks the matches in the row that was found, and gives the current one. */
+  markMatches(): Range | undefined {
+    const ranges = this.#row && this.#query ? rangesOf(this.#query, this.#row).reverse() : [];
+    const item = this.hits?.[this.itemAt];
+    // The host counts in the source, part of which may not be drawn, such as a link's address.
+    if (item && this.#row) {
+      item.count = Math.max(ranges.length, 1);
+      this.matchAt = Math.min(this.matchAt, item.count - 1);
+      this.requestUpdate();
+    }
+    markRanges(ranges, ranges[this.matchAt]);
+    return ranges[this.matchAt];
   }
 
   #handleInput(query: string): void {
     this.#query = query.trim();
-    this.matchIds = undefined;
+    this.hits = undefined;
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => this.#search(), TYPING_PAUSE_MS);
   }
@@ -52,26 +63,47 @@ export class DockFind extends SessionElement {
   async #search(): Promise<void> {
     clearTimeout(this.#pause);
     const query = this.#query;
-    const ids = query ? await this.store.run("history.find", { sessionId: this.session.id, query }) : undefined;
+    const found = query ? await this.store.run("history.find", { sessionId: this.session.id, query }) : undefined;
     if (query !== this.#query || !this.isConnected) return;
-    this.matchIds = ids?.toReversed();
-    await this.#go(0);
+    this.hits = found?.toReversed();
+    await this.#go(0, 0);
   }
 
-  #step(by: number): void {
+  #step(by: 1 | -1): Promise<void> | void {
+    const { hits, itemAt } = this;
     // With none so far, a reply may have brought one since.
-    if (!this.matchIds?.length) this.#search();
-    else this.#go((this.position + by + this.matchIds.length) % this.matchIds.length);
+    if (!hits?.length) return this.#search();
+    this.markMatches();
+    const matchAt = this.matchAt + by;
+    if (matchAt < 0 || matchAt >= hits[itemAt]!.count) {
+      const next = (itemAt + by + hits.length) % hits.length;
+      return this.#go(next, by > 0 ? 0 : hits[next]!.count - 1);
+    }
+    if (!this.#row?.isConnected) return this.#go(itemAt, matchAt);
+    this.matchAt = matchAt;
+    this.#reveal();
   }
 
-  async #go(position: number): Promise<void> {
-    this.position = position;
-    const id = this.matchIds?.[position];
-    const row = await this.showMatch(id);
-    if (id !== this.matchIds?.[this.position] || !this.isConnected) return;
+  async #go(itemAt: number, matchAt: number): Promise<void> {
+    Object.assign(this, { itemAt, matchAt });
+    this.#row = undefined;
+    const item = this.hits?.[itemAt];
+    const row = await this.showMatch(item?.itemId);
+    if (item !== this.hits?.[this.itemAt] || !this.isConnected) return;
     this.#row = row;
-    const box = this.markMatches()[0]?.getBoundingClientRect();
+    this.#reveal();
+  }
+
+  #reveal(): void {
+    const box = this.markMatches()?.getBoundingClientRect();
     if (box?.height) this.bringIntoView(box.top);
+  }
+
+  get #status(): unknown {
+    const t = this.t.chat.find;
+    if (!this.hits?.length) return this.hits ? t.none : nothing;
+    const countOf = (items: ItemMatches[]): number => items.reduce((sum, { count }) => sum + count, 0);
+    return t.position(countOf(this.hits.slice(0, this.itemAt)) + this.matchAt + 1, countOf(this.hits));
   }
 
   #close(): void {
@@ -87,7 +119,7 @@ export class DockFind extends SessionElement {
 
   override render(): TemplateResult {
     const t = this.t.chat.find;
-    const total = this.matchIds?.length;
+    const disabled = !this.hits?.length;
     return html`
       <div class="toolbar" role="search" aria-label=${t.label} @keydown=${this.#handleKey}>
         ${textField({
@@ -97,11 +129,9 @@ export class DockFind extends SessionElement {
           class: "grow",
           onInput: (query) => this.#handleInput(query),
         })}
-        <span class="hint" role="status">
-          ${total === undefined ? nothing : total ? t.position(this.position + 1, total) : t.none}
-        </span>
-        ${iconButton({ label: t.older, icon: olderIcon, disabled: !total, onClick: () => this.#step(1) })}
-        ${iconButton({ label: t.newer, icon: newerIcon, disabled: !total, onClick: () => this.#step(-1) })}
+        <span class="hint" role="status">${this.#status}</span>
+        ${iconButton({ label: t.older, icon: olderIcon, disabled, onClick: () => this.#step(1) })}
+        ${iconButton({ label: t.newer, icon: newerIcon, disabled, onClick: () => this.#step(-1) })}
         ${iconButton({ label: this.t.shell.close, icon: closeIcon, onClick: () => this.#close() })}
       </div>
     `;

@@ -1,3 +1,5 @@
+import { MATCHES_PER_ITEM } from "../../../host/protocol/limits.ts";
+
 function textNodes(node: Node): Text[] {
   if (node instanceof Text) return [node];
   return [...((node as Element).shadowRoot ?? node).childNodes].flatMap(textNodes);
@@ -9,7 +11,7 @@ export function rangesOf(query: string, element: Element): Range[] {
   let length = 0;
   const ends = nodes.map((node) => length += node.length);
   const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
-  return [...nodes.map(({ data }) => data).join("").matchAll(pattern)].slice(0, 200).map(
+  return [...nodes.map(({ data }) => data).join("").matchAll(pattern)].slice(0, MATCHES_PER_ITEM).map(
     ({ index: start, 0: text }) => {
       const end = start + text.length;
       const first = ends.findIndex((each) => each > start);
@@ -22,8 +24,13 @@ export function rangesOf(query: string, element: Element): Range[] {
   );
 }
 
+function mark(name: string, ranges: Range[]): void {
+  if (ranges.length > 0) CSS.highlights.set(name, new Highlight(...ranges));
+  else CSS.highlights.delete(name);
+}
+
 /** Marks ranges without touching their nodes; `content.css` colours them. With none, clears the marks. */
-export function markRanges(ranges: Range[]): void {
-  if (ranges.length > 0) CSS.highlights.set("agent-dock-match", new Highlight(...ranges));
-  else CSS.highlights.delete("agent-dock-match");
+export function markRanges(ranges: Range[], current?: Range): void {
+  mark("agent-dock-match", ranges);
+  mark("agent-dock-current-match", current ? [current] : []);
 }
