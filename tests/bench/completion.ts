@@ -20,6 +20,8 @@ export async function completion(runs: number): Promise<Figure[]> {
       const client = await dock.connect();
       const search = (query: string) => client.call("files.search", { query });
       const ready = await timed(() => until(async () => (await search(TYPED)).includes("Assets/Area73/Script512.cs")));
+      // The first page makes the host load the Agent SDK, once. That is no cost of a key.
+      await client.call("catalog.preview", {});
       let slowest = 0;
       for (let length = 1; length <= TYPED.length; length++) {
         slowest = Math.max(slowest, await timed(() => search(TYPED.slice(0, length))));

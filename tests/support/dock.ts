@@ -1,8 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { TestClient } from "./client.ts";
-import { ROOT, type Scratch, until } from "./scratch.ts";
+import { ROOT, type Scratch } from "./scratch.ts";
 
 function launch(scratch: Scratch, args: string[]) {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
@@ -43,7 +44,7 @@ export class Dock {
   static async start(scratch: Scratch, args: string[] = []) {
     const port = args.includes("--port") ? [] : ["--port", "0"];
     const { child, output, closed } = launch(scratch, [...port, "--no-open", "--json", ...args]);
-    await until(() => output.stdout.includes("\n") || child.exitCode !== null, "the host's URL");
+    await Promise.race([once(createInterface(child.stdout), "line", { signal: AbortSignal.timeout(60_000) }), closed]);
     if (!output.stdout) throw new Error(`The host did not start: ${output.stderr}`);
     return new Dock(JSON.parse(output.stdout).url, child, output, closed);
   }
