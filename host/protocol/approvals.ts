@@ -28,6 +28,8 @@ export interface Question {
 export interface QuestionRequest {
   kind: "question";
   questions: Question[];
+  /** The MCP server that asks and gets the answers; absent for the agent itself. */
+  server?: string;
 }
 
 export interface PlanRequest {

@@ -104,6 +104,7 @@ export const chat = {
     use: (tool: string) => `Use ${tool}?`,
     everyMatch: "Every match in the file is replaced.",
     question: "Claude has a question",
+    serverQuestion: (server: string) => `The MCP server ${server} has a question`,
     other: "Your own answer",
     reply: "Answer",
     skip: "Skip",

@@ -103,6 +103,7 @@ export const chat: typeof english = {
     use: (tool) => `${tool} を使用しますか？`,
     everyMatch: "ファイル内の一致箇所をすべて置き換えます。",
     question: "Claude からの質問",
+    serverQuestion: (server) => `MCP サーバー ${server} からの質問`,
     other: "自由に回答",
     reply: "回答",
     skip: "スキップ",

@@ -43,7 +43,8 @@ Deno.test("an MCP server's request for input is put to the user, and gets typed 
     await turn;
     return JSON.parse(scratch.api.requests.at(-1).toolResults[0].text);
   }
-  const replying = (...texts) => ({ questions }) => {
+  const replying = (...texts) => ({ questions, server }) => {
+    assert.equal(server, "desk");
     assert.equal(questions.length, texts.length);
     return {
       decision: "reply",
@@ -67,6 +68,12 @@ Deno.test("an MCP server's request for input is put to the user, and gets typed 
 
   await t.step("skipped", async () => {
     assert.deepEqual(await elicited(form, () => ({ decision: "deny" })), { action: "decline" });
+  });
+
+  await t.step("an address to visit", async () => {
+    const visit = { mode: "url", message: "Sign in", url: "http://127.0.0.1/login", elicitationId: "login" };
+    const answer = await elicited(visit, ({ input }) => ({ decision: input.url === visit.url && "allow" }));
+    assert.deepEqual(answer, { action: "accept" });
   });
 
   await t.step("a confirmation", async () => {

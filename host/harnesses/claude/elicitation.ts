@@ -57,14 +57,14 @@ export async function elicit(
     const questions = open.map(([name, field], index): Question => {
       const label = `${field.title ?? name} (${field.description ?? field.type})`;
       return {
-        header: serverName,
+        header: "",
         question: index === 0 ? `${message} — ${label}` : label,
         options: optionsOf(field),
         multiSelect: field.type === "array",
         optional: !required.includes(name),
       };
     });
-    const answer = await ask({ kind: "question", questions });
+    const answer = await ask({ kind: "question", questions, server: serverName });
     if (answer.decision !== "reply") return { action: "decline" };
     open = open.filter(([name, field], index) => {
       const text = answer.answers[questions[index]!.question]?.trim();

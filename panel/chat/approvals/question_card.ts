@@ -44,10 +44,10 @@ export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
     answers: Object.fromEntries(this.approval.request.questions.map((each) => [each.question, this.#answerTo(each)])),
   });
 
-  protected parts({ questions }: QuestionRequest): CardParts {
+  protected parts({ questions, server }: QuestionRequest): CardParts {
     const t = this.t.chat.approval;
     return {
-      title: t.question,
+      title: server ? t.serverQuestion(server) : t.question,
       body: questions.map((question, index) => this.#renderQuestion(question, index)),
       actions: [
         this.answerButton(t.reply, this.#reply, { primary: true, disabled: !this.#complete }),
