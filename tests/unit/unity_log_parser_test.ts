@@ -94,6 +94,23 @@ Deno.test("a Debug.Log message has the severity of its call", () => {
   ]);
 });
 
+Deno.test("a message of several lines keeps them, and its place in the code", () => {
+  const frame = "Door.Update () (at Assets/Door.cs:2)";
+  const logged = ["UnityEngine.Debug:Log (object)", frame];
+  const cases = [
+    [["ArgumentOutOfRangeException: Index was out of range.", "Parameter name: index"], [frame]],
+    [["NullReferenceException"], [frame]],
+    [["Saved {", '  "hp": 3', "}"], logged],
+    [["Ends in a line break"], ["", ...logged]],
+  ];
+  const log = cases.map((entry) => lines("Refreshing assets", ...entry.flat(), "", "(Filename: Door.cs Line: 2)", ""));
+  assert.deepEqual(
+    parse(log.join("").repeat(2)).map(({ message, line, count }) => [message, line, count]),
+    cases.map(([message]) => [message!.join("\n"), 2, 2]),
+  );
+  assert.equal(parse(lines("IOException: no stack", "Refreshing assets"))[0]!.message, "IOException: no stack");
+});
+
 const errorLine = fc.record({
   folder: fc.constantFrom("Scripts", "敵", "Boss (old)"),
   line: fc.integer({ min: 1, max: 3 }),

@@ -50,7 +50,7 @@ export class LogParser {
     const lines = (this.#openLine + this.#decoder.decode(bytes, { stream: true })).split(LINE_END);
     this.#openLine = lines.pop()!.slice(0, LONGEST_LINE);
     for (const line of lines) {
-      if (!this.#isInCutLine) this.#read(line.slice(0, LONGEST_LINE).trim());
+      if (!this.#isInCutLine) this.#read(line.slice(0, LONGEST_LINE));
       this.#isInCutLine = false;
     }
     // A mark is whole without the rest of its line.
@@ -68,6 +68,6 @@ export class LogParser {
   }
 
   #read(line: string): void {
-    this.#runtime.read(this.compile.read(line) ? "" : line);
+    this.#runtime.read(this.compile.read(line.trim()) ? "" : line);
   }
 }
