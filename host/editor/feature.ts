@@ -1,12 +1,13 @@
 import type { Client, Feature, Host } from "../host.ts";
 import type { editorCommands } from "../protocol/editor.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { dockError } from "../protocol/problem.ts";
+import { dockError, toProblem } from "../protocol/problem.ts";
 import { ContextInbox } from "./context_inbox.ts";
 import type { FileSearch } from "./files/file_search.ts";
 import { FileWatches } from "./files/file_watches.ts";
 import type { ProjectTree } from "./files/project_tree.ts";
 import { findFile, readContent } from "./files/read_file.ts";
+import { resolveInProject } from "./project_path.ts";
 import { readAttachment } from "./read_attachment.ts";
 import { UnityAwareness } from "./unity/unity_awareness.ts";
 import { findUnityProject } from "./unity/unity_project.ts";
@@ -29,13 +30,27 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
     return search ??= import("./files/file_search.ts").then(async ({ FileSearch }) => new FileSearch(await tree()));
   }
 
+  /** A reply often names a file by the end of its path, and a link in prose starts after a path's last space. */
+  async function locate(path: string): Promise<string> {
+    try {
+      return (await resolveInProject(project, path)).relative;
+    } catch (error) {
+      if (toProblem(error).code !== "fileNotFound") throw error;
+      const [first, second] = await (await fileSearch()).endingIn(path);
+      if (first && second) throw dockError("fileAmbiguous", path, first, second);
+      if (!first) throw error;
+      return first;
+    }
+  }
+
   return {
     handlers: {
       "files.search": async ({ query }) => (await fileSearch()).search(query),
       "files.prepareSearch": async () => void await (await fileSearch()).prepare(),
-      "files.open": async (file) => {
+      "files.locate": ({ path }) => locate(path),
+      "files.open": async ({ path, line }) => {
         const { openInEditor } = await import("./files/open_in_editor.ts");
-        await openInEditor(host, host.settings.values.editorCommand, file);
+        await openInEditor(host, host.settings.values.editorCommand, { path: await locate(path), line });
       },
       "files.list": async ({ path }) => (await tree()).list(path),
       "files.read": async ({ path }) => readContent(await findFile(project, path), LIMITS.textAttachmentBytes),

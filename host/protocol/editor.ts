@@ -69,7 +69,9 @@ export const editorCommands = {
   "files.search": returning<string[]>()(z.object({ query: path })),
   /** Indexes the project's paths, so that the first search need not. */
   "files.prepareSearch": returning()(nothing),
-  /** Opens a project file in the editor that the user configured. */
+  /** The project file that a link means: the one at that path, else the only one whose path ends so. */
+  "files.locate": returning<string>()(z.object({ path })),
+  /** Opens the file that a link means in the editor that the user configured. */
   "files.open": returning()(z.object({ path, line: z.optional(z.int()) })),
   /** A folder's entries, folders first. The project folder is `""`. */
   "files.list": returning<FolderEntry[]>()(z.object({ path })),

@@ -67,9 +67,10 @@ export class DockWorkbench extends RootElement {
     else this.#chips.set(target, context);
   }
 
-  #handleOpenFile(event: CustomEvent<OpenFileDetail>): void {
+  async #handleOpenFile(event: CustomEvent<OpenFileDetail>): Promise<void> {
     event.preventDefault();
-    this.#inspect(event.detail);
+    const path = await this.store.run("files.locate", { path: event.detail.path });
+    if (path !== undefined) this.#inspect({ ...event.detail, path });
   }
 
   #renderProblem(): unknown {

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TestClient } from "../support/client.ts";
+import { refusedWith } from "../support/claude_scripts.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
@@ -121,4 +122,21 @@ Deno.test("send reaches a demo that was started in the same place, with paths fr
   assert.deepEqual(last, { delivered: true });
   assert.equal((await until(() => chipsOf(panel)[0])).label, "Door.cs:19");
   assert.equal((await runCommand(scratch, ["send", "--project", scratch.home, "--text", "elsewhere"])).code, 1);
+});
+
+Deno.test("a link that gives the end of a path means the one file that ends so", async () => {
+  using scratch = new Scratch();
+  for (const path of ["a/Door.cs", "a/TrapDoor.cs", "Boss Fight/Wave.cs", "a/Wave.cs", "Key.cs", "a/Key.cs"]) {
+    write(join(scratch.project, path), "");
+  }
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const locate = (path: string) => client.call("files.locate", { path });
+  assert.deepEqual(await Promise.all(["Door.cs", "Fight\\Wave.cs", "project/a/Key.cs", "Key.cs"].map(locate)), [
+    ...["a/Door.cs", "Boss Fight/Wave.cs", "a/Key.cs", "Key.cs"],
+  ]);
+  await assert.rejects(locate("Wave.cs"), refusedWith("fileAmbiguous"));
+  await assert.rejects(locate("oor.cs"), refusedWith("fileNotFound"));
+  await assert.rejects(locate("../Door.cs"), refusedWith("fileOutsideProject"));
+  await assert.rejects(client.call("files.open", { path: "Door.cs" }), refusedWith("editorNotConfigured"));
 });

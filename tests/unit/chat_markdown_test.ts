@@ -121,6 +121,11 @@ Deno.test("splitAtFiles finds references in prose and keeps all of the text", ()
     { text: "Assets/Door.cs", file: { path: "Assets/Door.cs" } },
     "を見る",
   ]);
+  assert.deepEqual(splitAtFiles("Assets/ScriptsとAssets/敵/ボス2/Slime.cs(22,13): error"), [
+    "Assets/Scriptsと",
+    { text: "Assets/敵/ボス2/Slime.cs(22,13)", file: { path: "Assets/敵/ボス2/Slime.cs", line: 22 } },
+    ": error",
+  ]);
 });
 
 Deno.test("projectRelative shortens only paths inside the project", () => {

@@ -75,13 +75,25 @@ export class FileSearch {
   }
 
   async search(query: string): Promise<string[]> {
-    const index = await this.prepare();
-    const fresh = performance.now() - index.builtAt > 10 * index.tookMs ? this.#rebuild() : index;
-    return rank(index.tookMs < QUICK_WALK_MS ? await fresh : index, query);
+    return rank(await this.#current(), query);
+  }
+
+  /** The paths that end in `tail`, from the start of a word on. The folders above the project count too. */
+  async endingIn(tail: string): Promise<string[]> {
+    const { paths, keys } = await this.#current();
+    const pattern = new RegExp(`[/ ]${RegExp.escape(comparable(tail).replaceAll("\\", "/"))}$`);
+    const above = comparable(this.tree.project).replaceAll("\\", "/");
+    return paths.filter((_, index) => pattern.test(`${above}/${keys[index]}`));
   }
 
   close(): void {
     clearTimeout(this.#forget);
+  }
+
+  async #current(): Promise<Index> {
+    const index = await this.prepare();
+    const fresh = performance.now() - index.builtAt > 10 * index.tookMs ? this.#rebuild() : index;
+    return index.tookMs < QUICK_WALK_MS ? fresh : index;
   }
 
   #rebuild(): Promise<Index> {

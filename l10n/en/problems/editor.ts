@@ -2,6 +2,8 @@ export const editorProblems = {
   fileOutsideProject: (path: string, project: string) =>
     `"${path}" is outside the project. Only files in "${project}" can be used.`,
   fileNotFound: (path: string) => `Cannot find "${path}" in the project. It may have been moved or deleted.`,
+  fileAmbiguous: (name: string, first: string, second: string) =>
+    `"${name}" fits more than one file, such as "${first}" and "${second}". Ask for its full path.`,
   fileNotRegular: (path: string) => `"${path}" is not a file. Choose a file, not a folder.`,
   fileNotFolder: (path: string) => `"${path}" is not a folder.`,
   fileNotText: (path: string) =>

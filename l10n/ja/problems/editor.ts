@@ -4,6 +4,8 @@ export const editorProblems: typeof english = {
   fileOutsideProject: (path, project) =>
     `「${path}」はプロジェクトの外にあります。使えるのは「${project}」内のファイルだけです。`,
   fileNotFound: (path) => `プロジェクトに「${path}」が見つかりません。移動または削除された可能性があります。`,
+  fileAmbiguous: (name, first, second) =>
+    `「${name}」に該当するファイルが複数あります (「${first}」「${second}」など)。完全なパスを尋ねてください。`,
   fileNotRegular: (path) => `「${path}」はファイルではありません。フォルダーではなくファイルを選んでください。`,
   fileNotFolder: (path) => `「${path}」はフォルダーではありません。`,
   fileNotText: (path) =>

@@ -41,7 +41,8 @@ export function fileInLink(href: string): FileReference | undefined {
   }
 }
 
-const WORD = /([\w.@~+\\/-]+(?::\d+(?:[:-]\d+)?|\(\d+,\d+\))?)/;
+/** Japanese prose runs on without spaces, so its letters are part of a path only between two slashes. */
+const WORD = /([\w.@~+\\/-]+(?:(?<=[\\/])[\p{L}\p{N}_]{1,60}[\\/][\w.@~+\\/-]*)*(?::\d+(?:[:-]\d+)?|\(\d+,\d+\))?)/u;
 
 /** Splits prose at its file references. Only a word with a folder or a line counts, since "Node.js" is no file. */
 export function splitAtFiles(text: string): (string | { text: string; file: FileReference })[] {
