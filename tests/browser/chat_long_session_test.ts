@@ -15,6 +15,8 @@ Deno.test("a session of 10,000 messages", async (t) => {
       if (turn === 4000) transcript.say("An old **迷路** here");
       if (turn === 4200) transcript.say(`First key.${"\n\nFiller.".repeat(60)}\n\nA [door](http://key.test), a KEY.`);
       if (turn === 4300) transcript.say("The last Key.");
+      if (turn === 4400) transcript.say("Call `Open` on the **heavy** door. ｼﾞｬﾝﾌﾟ！\n\n```py\nf(*a*2)\n```");
+      if (turn === 4600) call("Bash", { command: "make" }, "\x1b[31merror\x1b[0m   CS0103");
       if (turn === 4800) call("TaskCreate", { subject: "Leave the maze" }, "Task #1 created successfully");
       if (turn === 4990) call("TaskUpdate", { taskId: "1", status: "in_progress" }, "Updated task #1 status");
       if (turn === 4500) call("Read", { file_path: "maze.txt" }, `${"wall\n".repeat(80)}迷路 (exit)`);
@@ -105,6 +107,22 @@ Deno.test("a session of 10,000 messages", async (t) => {
     ) {
       await page.keyboard.press(key);
       await isAt(position, text);
+    }
+    await page.keyboard.press("Escape");
+  });
+
+  await rig.step("finds and marks a phrase as it reads, across styles and colours and in either width", async () => {
+    await page.keyboard.press("Control+f");
+    for (
+      const [query, shown = query] of [
+        ["Open on the heavy door"],
+        ["ジャンプ!", "ｼﾞｬﾝﾌﾟ！"],
+        ["f(*a*2)"],
+        ["error cs0103", "error   CS0103"],
+      ]
+    ) {
+      await page.getByRole("textbox", { name: "Find in conversation" }).fill(query);
+      await until(async () => (await marked())[0] === shown, `"${shown}" to be marked`);
     }
     await page.keyboard.press("Escape");
   });

@@ -1,9 +1,12 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Item, ToolResult } from "../../protocol/items.ts";
 import { dockError } from "../../protocol/problem.ts";
 
 const QUERY_CHARACTERS = 1000;
 const SNIPPET_LEAD = 24;
 const SNIPPET_TRAIL = 96;
+/** A fenced block, inline code, or emphasis. */
+const MARKUP = /^ *```[^]*?(?:^ *```|(?![^]))|`([^`\n]+)`|(\*{1,3})(?![\s*])([^*\n]{0,300}[^\s*])\2/gm;
 
 /** Evens out what a searcher cannot tell apart: full and half width, composed characters, and runs of white space. */
 export function searchable(text: string): string {
@@ -28,8 +31,16 @@ function stringsIn(value: unknown): string[] {
   return typeof value === "object" && value ? Object.values(value).flatMap(stringsIn) : [];
 }
 
+/** A reply without the marks that are drawn as styles, so that a phrase is found across them. */
+function withoutMarkup(markdown: string): string {
+  return markdown.replace(
+    MARKUP,
+    (block, code?: string, _marks?: string, emphasized?: string) => code ?? emphasized?.replaceAll("`", "") ?? block,
+  );
+}
+
 export function resultText({ text, hunks = [] }: ToolResult): string {
-  return [text, ...hunks.flatMap(({ lines }) => lines)].join("\n");
+  return [stripVTControlCharacters(text), ...hunks.flatMap(({ lines }) => lines)].join("\n");
 }
 
 /** All that a person can read in an item. */
@@ -41,6 +52,10 @@ export function itemText(item: Item): string {
       return [item.name, ...stringsIn(item.input), item.result ? resultText(item.result) : ""].join("\n");
     case "notice":
       return item.problem.args.join("\n");
+    case "text":
+      return withoutMarkup(item.text);
+    case "output":
+      return stripVTControlCharacters(item.text);
     case "compaction":
       return "";
     default:

@@ -5,15 +5,29 @@ function textNodes(node: Node): Text[] {
   return [...((node as Element).shadowRoot ?? node).childNodes].flatMap(textNodes);
 }
 
+/** The text with full and half width evened out, as the host searches it, and where each of its units came from. */
+function evenedOut(text: string): { even: string; origins: number[] } {
+  let even = "";
+  const origins: number[] = [];
+  for (const { 0: letter, index } of text.matchAll(/.[\p{M}ﾞﾟ]*/gsu)) {
+    even += letter.normalize("NFKC");
+    while (origins.length < even.length) origins.push(index);
+  }
+  return { even, origins };
+}
+
 /** Every place where the text shows in an element, through shadow roots and across styled spans. */
 export function rangesOf(query: string, element: Element): Range[] {
   const nodes = textNodes(element);
   let length = 0;
   const ends = nodes.map((node) => length += node.length);
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
-  return [...nodes.map(({ data }) => data).join("").matchAll(pattern)].slice(0, MATCHES_PER_ITEM).map(
-    ({ index: start, 0: text }) => {
-      const end = start + text.length;
+  const escaped = query.normalize("NFKC").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const pattern = new RegExp(escaped.replace(/\s+/g, "\\s+"), "gi");
+  const { even, origins } = evenedOut(nodes.map(({ data }) => data).join(""));
+  return [...even.matchAll(pattern)].slice(0, MATCHES_PER_ITEM).map(
+    ({ index, 0: text }) => {
+      const start = origins[index]!;
+      const end = origins[index + text.length] ?? length;
       const first = ends.findIndex((each) => each > start);
       const last = ends.findIndex((each) => each >= end);
       const range = new Range();
