@@ -27,6 +27,11 @@ Deno.test("terminalLines keeps what a progress bar ends on, and reads CRLF", () 
   assert.deepEqual(terminalLines("10%\r50%\r100%\r\n\r\ndone\r\n"), ["100%", "", "done"]);
 });
 
+Deno.test("terminalLines keeps a terminal link's text, and drops titles and character sets", () => {
+  const output = "\x1b]0;make\x07\x1b]8;;https://a.test\x1b\\CS0103\x1b]8;;\x1b\\ done\x1b(B\x1b[m";
+  assert.deepEqual(terminalLines(output), ["CS0103 done\x1b[m"]);
+});
+
 Deno.test("diffLines numbers each side and marks the gap between hunks", () => {
   const before = Array.from({ length: 30 }, (_, n) => `line ${n + 1}`).join("\n");
   const lines = diffLines(

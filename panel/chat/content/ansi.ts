@@ -9,6 +9,10 @@ export interface StyledText {
 const HUES = ["red", "yellow", "green", "cyan", "blue", "magenta"];
 const SHOWN_DECORATIONS = ["bold", "dim", "italic", "underline"];
 
+/** Links, titles and character sets, as `ls --hyperlink` and `tput sgr0` print them. Anser would leave them as text. */
+// deno-lint-ignore no-control-regex
+const OTHER_ESCAPES = /\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][\dA-Z]|[78=>cM])|\x07/g;
+
 /** The nearest of the theme's colours, since a terminal's own are unreadable on one theme or the other. */
 function themeColour(rgb: string | null): string | undefined {
   if (!rgb) return undefined;
@@ -21,7 +25,9 @@ function themeColour(rgb: string | null): string | undefined {
 
 /** The lines that a terminal would be left showing: a carriage return starts its line again. */
 export function terminalLines(output: string): string[] {
-  return output.trimEnd().split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "");
+  return output.replace(OTHER_ESCAPES, "").trimEnd().split("\n").map((line) =>
+    line.split("\r").findLast(Boolean) ?? ""
+  );
 }
 
 export function styleOutput(output: string): StyledText[] {
