@@ -31,7 +31,7 @@ export function runChoices(
   };
 }
 
-/** Whether the harness is Claude Code, which takes ids beyond its catalog . */
+/** Whether the harness is Claude Code, which takes ids beyond its catalog. */
 export function runsClaudeCode(harness: HarnessId): boolean {
   return harness === "builtin" || harness === "claude";
 }
@@ -58,11 +58,11 @@ export function offeredModels(config: RunConfig, choices: RunChoices): ModelEntr
   return placeOf(config, choices)?.catalogs[config.harness]?.models;
 }
 
-/** Whether the config's model is one that its own harness has there. */
+/** Whether its own harness has the config's model there. Letter case counts: the id reaches the API as it is spelt. */
 export function isKnownModel(config: RunConfig, choices: RunChoices): boolean {
   if (config.modelId === "") return true;
   if (runsClaudeCode(config.harness) && config.modelId === choices.sessionModel) return true;
-  return findModel(offeredModels(config, choices) ?? [], config.modelId) !== undefined;
+  return (offeredModels(config, choices) ?? []).some(({ id, resolvedId }) => [id, resolvedId].includes(config.modelId));
 }
 
 /** What keeps the config's harness from running at its place, as far as is known. */

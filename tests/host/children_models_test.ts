@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ChildRequest } from "../../host/demo/child_script.ts";
 import type { HarnessId } from "../../host/protocol/models.ts";
+import { refusedWith } from "../support/claude_scripts.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
 import { childNamed, commitFiles, git, Orchestrator, runAgents, WAIT } from "../support/orchestrator.ts";
@@ -147,6 +148,15 @@ Deno.test("children on every harness and place", async (t) => {
     assert.ok(answer.isError);
     assert.ok(answer.text.includes(codexModels.join(", ")), answer.text);
     assert.equal(session.view.delegations.length, before);
+  });
+
+  await t.step("so is an id in another letter case, which the API would not know", async () => {
+    for (const [harness, id] of [["codex", chosenCodex], ["gemini", chosenGemini]]) {
+      await assert.rejects(
+        session.call("children.setConfig", { config: { harness, modelId: id.toUpperCase() } }),
+        refusedWith("modelNotInCatalog"),
+      );
+    }
   });
 
   await t.step("a remote folder with no repository still reports the files written there", async () => {
