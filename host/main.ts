@@ -25,13 +25,21 @@ const COMMON_OPTIONS = {
 } as const;
 
 const { AGENT_DOCK_LIFELINE: lifeline, ...env } = Deno.env.toObject();
-let dataDir: string | undefined;
+// Read leniently and first, since its settings name the language of the help and of a mistake in the arguments.
+const givenDataDir = parseArgs({ args: Deno.args, options: COMMON_OPTIONS, strict: false }).values["data-dir"];
+const dataDir = resolve(typeof givenDataDir === "string" ? givenDataDir : defaultDataFolder(env, Deno.build.os));
 const messages = (): Promise<Messages> => loadMessages(env, dataDir);
 
-/** The command's name is the first word that is no common option, if nothing but those comes before it. */
-function splitCommand(args: string[]): { name?: string; rest: string[] } {
-  const { tokens } = parseArgs({ args, options: COMMON_OPTIONS, strict: false, tokens: true });
-  const first = tokens.find((token) => token.kind !== "option" || !(token.name in COMMON_OPTIONS));
+/** The command's name is the first word that is neither an option nor an option's value. */
+async function splitCommand(args: string[]): Promise<{ name?: string; rest: string[] }> {
+  const firstWord = (own?: CliCommand["options"]) => {
+    const options = { ...COMMON_OPTIONS, ...own };
+    const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+    return tokens.find((token) => token.kind !== "option" || !(token.name in options));
+  };
+  // A command's own options may come before its name.
+  const named = args.find((word) => Object.hasOwn(COMMANDS, word));
+  const first = firstWord(named ? (await COMMANDS[named]!()).command.options : undefined);
   return first?.kind === "positional" ? { name: first.value, rest: args.toSpliced(first.index, 1) } : { rest: args };
 }
 
@@ -50,13 +58,12 @@ function parseOptions(args: string[], command: CliCommand): { values: Invocation
 function prepareFolders(values: Invocation["values"]): { project: string; dataDir: string } {
   const project = resolve(values.project as string ?? ".");
   if (!statSync(project, { throwIfNoEntry: false })?.isDirectory()) throw dockError("projectMissing", project);
-  const folder = resolve(values["data-dir"] as string ?? defaultDataFolder(env, Deno.build.os));
-  if (!values.demo) prepareDataFolder(folder);
-  return { project: realpathSync(project), dataDir: dataDir = folder };
+  if (!values.demo) prepareDataFolder(dataDir);
+  return { project: realpathSync(project), dataDir };
 }
 
 async function main(): Promise<number | void> {
-  const { name, rest } = splitCommand(Deno.args);
+  const { name, rest } = await splitCommand(Deno.args);
   if (name !== undefined && !Object.hasOwn(COMMANDS, name)) throw dockError("unknownCommand", name);
   const { command } = name ? await COMMANDS[name]!() : await import("./cli/serve.ts");
   const { values, positionals } = parseOptions(rest, command);

@@ -7,6 +7,8 @@ export const command: CliCommand = {
   async run(invocation) {
     const host = headlessHost(invocation);
     const messages = await invocation.messages();
+    // The file may name other CLIs than the ones listed.
+    if (host.settings.state.problem) console.error(describeProblem(messages, host.settings.state.problem));
     await host.catalog.ready();
     const { problem, models, agentTypes: types } = host.catalog.current;
     if (problem && models.length === 0) throw new DockError(problem);

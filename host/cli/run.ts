@@ -24,7 +24,10 @@ function runConfigOf(value: string): RunConfig {
   const parsed = runConfigSchema.safeParse(json);
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0]!;
-  throw dockError("badOption", "--run-config", value, [...issue.path, describeIssue(issue)].join(": "));
+  const expected = issue.code === "unrecognized_keys"
+    ? `{ ${Object.keys(runConfigSchema.def.in.shape).join(", ")} }`
+    : [...issue.path, describeIssue(issue)].join(": ");
+  throw dockError("badOption", "--run-config", value, expected);
 }
 
 export const command: CliCommand = {

@@ -38,6 +38,12 @@ Deno.test("run prints events and a summary, resumes, and denies what needs a cli
   ]);
 });
 
+Deno.test("a command's own options may come before its name", async () => {
+  using scratch = new Scratch();
+  await runCommand(scratch, ["--model", "haiku", "run", "models"]);
+  assert.partialDeepStrictEqual(scratch.api.requests[0], { model: HAIKU, prompt: "models" });
+});
+
 Deno.test("a model id that starts with a dash stays a value", async () => {
   using scratch = new Scratch();
   await runCommand(scratch, ["run", "--model=--version", "hello"]);
@@ -56,6 +62,7 @@ Deno.test("bad input fails on stderr with its cause, and starts nothing", async 
       [["run", " "], /is empty/],
       [["run", "--permission-mode", "yolo", "x"], /acceptEdits/],
       [["run", "--run-config", "{", "x"], /--run-config/],
+      [["run", "--run-config", '{"model":"haiku"}', "x"], /expected \{ harness, modelId, /],
       [["--port", "70000"], /0-65535/],
       [["--nope"], /--nope/],
       [["fly"], /no command "fly"/],
@@ -68,7 +75,10 @@ Deno.test("bad input fails on stderr with its cause, and starts nothing", async 
   }
   scratch.settings('{\n"model": opus');
   assert.match((await runCommand(scratch, ["run", "x"])).stderr, /settings\.json.*line 2/);
+  assert.match((await runCommand(scratch, ["models"])).stderr, /settings\.json.*line 2/);
   scratch.settings({ language: "ja" });
+  assert.equal((await runCommand(scratch, ["--help"])).stdout.trim(), ja.cli.help);
+  assert.equal((await runCommand(scratch, ["run"])).stderr.trim(), ja.problems.missingArgument("PROMPT"));
   assert.match((await runCommand(scratch, ["show", unknownId])).stderr, /履歴にありません/);
   assert.equal(scratch.api.requests.length, 0);
 });
