@@ -20,6 +20,7 @@ export const settings = {
   notApplying: (model: string) => `${model} (does not apply)`,
   overridesIgnored: "The per-type rows below have no effect while the subagent model is forced.",
   perType: "Per-type models",
+  repeatedType: "Does not apply: an earlier row has the same type.",
   perTypeHint: "A row beats the orchestrator's choice and agent files, from the next launch on.",
   agentType: "Agent type",
   modelFor: (type: string) => `Model for ${type}`,

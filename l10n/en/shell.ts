@@ -37,6 +37,7 @@ export const shell = {
   thinkingLevel: "Thinking level",
   defaultLevel: (level?: string) => level ? `${level} (default)` : "Default",
   unsupportedLevel: (level: string) => `${level} (not supported)`,
+  levelInstead: (inUse: string, chosen: string) => `${inUse} (instead of ${chosen})`,
   levels: {
     off: "Off",
     minimal: "Minimal",

@@ -24,6 +24,7 @@ export const settings: typeof english = {
   notApplying: (model) => `${model}（適用されません）`,
   overridesIgnored: "サブエージェントのモデルを強制している間、タイプ別モデルは効果がありません。",
   perType: "タイプ別モデル",
+  repeatedType: "適用されません: 同じタイプの行が上にあります。",
   perTypeHint:
     "オーケストレーターの指定やエージェントファイルより優先します。次に起動するサブエージェントから適用されます。",
   agentType: "エージェントタイプ",

@@ -37,6 +37,7 @@ export const shell: typeof english = {
   thinkingLevel: "思考レベル",
   defaultLevel: (level) => level ? `${level}（既定）` : "既定",
   unsupportedLevel: (level) => `${level}（非対応）`,
+  levelInstead: (inUse, chosen) => `${inUse}（指定は「${chosen}」）`,
   levels: { off: "オフ", minimal: "最小", low: "低", medium: "中", high: "高", xhigh: "超高", max: "最大" },
   permissionMode: "権限モード",
   modes: {

@@ -1,5 +1,13 @@
 // What the pickers offer. A saved value that the catalog lacks is always among the choices, marked.
-import { type Catalog, findModel, isSameType, type Level, type ModelEntry } from "../../host/protocol/models.ts";
+import {
+  type Catalog,
+  findModel,
+  isLevel,
+  isSameType,
+  type Level,
+  type ModelEntry,
+} from "../../host/protocol/models.ts";
+import type { SessionInfo } from "../../host/protocol/session.ts";
 import type { ModelOverride, Settings } from "../../host/protocol/settings.ts";
 import type { Messages } from "../../l10n/en.ts";
 import type { Choice } from "../kit/controls.ts";
@@ -35,7 +43,7 @@ export function modelChoices(catalog: Catalog, saved: string, t: Messages): Choi
 
 /** Whether a row or an unforced fallback is skipped at launch. Nothing is claimed before the CLI has reported. */
 export function hookRejects({ hookModels }: Catalog, model: string): boolean {
-  return model !== "" && hookModels.length > 0 && !hookModels.includes(model);
+  return model !== "" && hookModels.length > 0 && !hookModels.includes(model.toLowerCase());
 }
 
 /** For a per-type row: only what the Agent hook accepts. */
@@ -46,8 +54,8 @@ export function hookModelChoices(catalog: Catalog, saved: string, t: Messages): 
     ...findModel(catalog.models, id),
     id,
   }));
-  const mark = hookRejects(catalog, saved) ? t.settings.notApplying : t.shell.notListed;
-  return [{ value: "", label: t.settings.notSet }, ...withSaved(accepted, saved, mark)];
+  const label = hookRejects(catalog, saved) ? t.settings.notApplying : String;
+  return [{ value: "", label: t.settings.notSet }, ...withSaved(accepted, saved, label)];
 }
 
 export function subagentModelChoices(catalog: Catalog, saved: string, t: Messages): Choice[] {
@@ -56,7 +64,7 @@ export function subagentModelChoices(catalog: Catalog, saved: string, t: Message
 
 /** Only the levels that the model supports, after the choice of none. */
 export function levelChoices(
-  model: ModelEntry | undefined,
+  model: Pick<ModelEntry, "levels"> | undefined,
   saved: Level | "",
   noneLabel: string,
   t: Messages,
@@ -67,6 +75,26 @@ export function levelChoices(
     choices.push({ value: saved, label: model ? t.shell.unsupportedLevel(name) : name });
   }
   return [{ value: "", label: noneLabel }, ...choices];
+}
+
+/** For the header. The chosen level's entry names the level in use, where the CLI reports another. */
+export function sessionLevelChoices(
+  { models, cliDefaultModelId }: Catalog,
+  { model, modelId, chosenLevel, thinkingLevel }: SessionInfo,
+  t: Messages,
+): Choice<Level | "">[] {
+  const words = t.shell;
+  const entry = findModel(models, modelId) ?? findModel(models, model || cliDefaultModelId);
+  // An unlisted model may be asked for any level, which the CLI then clamps.
+  const levels = thinkingLevel === "omit" ? [] : entry?.levels ?? [...new Set(models.flatMap(({ levels }) => levels))];
+  const reported = isLevel(thinkingLevel) ? thinkingLevel : undefined;
+  const ownLevel = !chosenLevel && reported || entry?.defaultLevel;
+  const noneLabel = words.defaultLevel(ownLevel && words.levels[ownLevel]);
+  return levelChoices(models.length > 0 ? { levels } : undefined, chosenLevel ?? "", noneLabel, t).map((choice) =>
+    reported && reported !== chosenLevel && choice.value === chosenLevel
+      ? { ...choice, label: words.levelInstead(words.levels[reported], words.levels[chosenLevel]) }
+      : choice
+  );
 }
 
 /**

@@ -70,11 +70,15 @@ export class DockOverrides extends StoreElement {
       choices: levels,
       onChange: (level) => change({ thinkingLevel: level || undefined }),
     });
+    // Only a file edited by hand names a type twice.
+    const warning = this.#rows.findIndex(({ name }) => isSameType(name, row.name)) < index
+      ? t.settings.repeatedType
+      : hookRejects(catalog, row.model) && t.problems.hookRejectsModel(row.model);
     return html`
       <div class="override stack" role="group" aria-label=${row.name}>
         <div class="override-row">${this.#typePopup(row, types, (name) => change({ name }))}${modelPopup}${remove}</div>
         ${levels.length > 1 ? field(t.shell.thinkingLevel, levelPopup) : nothing}
-        ${hookRejects(catalog, row.model) ? helpBox("warning", t.problems.hookRejectsModel(row.model)) : nothing}
+        ${warning ? helpBox("warning", warning) : nothing}
       </div>
     `;
   }

@@ -1,10 +1,10 @@
 import { html, type TemplateResult } from "lit";
-import { findModel, isLevel, type PermissionMode } from "../../host/protocol/models.ts";
+import { findModel, type PermissionMode } from "../../host/protocol/models.ts";
 import { toProblem } from "../../host/protocol/problem.ts";
 import css from "../../styles/shell/header.css?inline";
 import { choicesOf, popup } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
-import { levelChoices } from "../settings/choices.ts";
+import { sessionLevelChoices } from "../settings/choices.ts";
 import { modelPicker } from "../settings/model_picker.ts";
 import { SessionElement } from "../state/store_element.ts";
 import { loadActions } from "./load_actions.ts";
@@ -36,18 +36,14 @@ export class DockHeader extends SessionElement {
 
   #renderLevel(): TemplateResult {
     const { store, t } = this;
-    const words = t.shell;
-    const { id, model, modelId, chosenLevel, thinkingLevel } = this.session.info.get()!;
-    const { models, cliDefaultModelId } = store.catalog.get()!;
-    const entry = findModel(models, modelId) ?? findModel(models, model || cliDefaultModelId);
-    const ownLevel = !chosenLevel && isLevel(thinkingLevel) ? thinkingLevel : entry?.defaultLevel;
-    const levels = levelChoices(entry, chosenLevel ?? "", words.defaultLevel(ownLevel && words.levels[ownLevel]), t);
+    const info = this.session.info.get()!;
+    const levels = sessionLevelChoices(store.catalog.get()!, info, t);
     return popup({
-      label: words.thinkingLevel,
-      value: chosenLevel ?? "",
+      label: t.shell.thinkingLevel,
+      value: info.chosenLevel ?? "",
       choices: levels,
       disabled: levels.length === 1,
-      onChange: (level) => store.run("session.setLevel", { sessionId: id, level: level || undefined }),
+      onChange: (level) => store.run("session.setLevel", { sessionId: info.id, level: level || undefined }),
     });
   }
 
