@@ -27,8 +27,8 @@ export async function previewSubagents(
         hooked: true,
       });
       const own = level === "omit"
-        ? { ...await probe.resolve(model), thinkingLevel: level }
-        : await probe.resolve(model, level);
+        ? { ...await probe.resolve(model, undefined, parent.modelId), thinkingLevel: level }
+        : await probe.resolve(model, level, parent.modelId);
       // The parent's level reaches only subagents on the parent's model.
       const { modelId, thinkingLevel } = !level && own.modelId === parent.modelId ? parent : own;
       rows.push({ type, modelId, thinkingLevel, source, orchestratorMayChoose, candidates });

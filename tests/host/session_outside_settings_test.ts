@@ -112,3 +112,13 @@ Deno.test("the preview follows the user's own variables", async () => {
   scratch.settings({ agentModelOverrides: [{ name: "Plan", model: "haiku", thinkingLevel: "low" }] });
   await assertAgreement(scratch, { Explore: `${OPUS}/high`, Plan: `${FABLE}/high` });
 });
+
+Deno.test("the preview gives the parent's model in place of one that the user's settings bar", async () => {
+  using scratch = new Scratch(obey);
+  userSettings(scratch, { availableModels: ["sonnet", "haiku"] });
+  scratch.settings({
+    model: "haiku",
+    agentModelOverrides: [{ name: "Explore", model: "sonnet" }, { name: "general-purpose", model: "opus" }],
+  });
+  await assertAgreement(scratch, { "Explore": `${SONNET}/medium`, "general-purpose": `${HAIKU}/medium` });
+});

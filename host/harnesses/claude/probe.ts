@@ -14,8 +14,11 @@ export interface Probe {
   /** The user's and the project's Claude Code settings, weakest first. */
   sources: AppliedSettings["sources"];
   usersEnv: Environment;
-  /** What the API would get for this model (empty for the CLI's default) and level (none for the model's own). */
-  resolve(model: string, level?: Level): Promise<Selection>;
+  /**
+   * What the API would get for this model (empty for the CLI's default) and level (none for the model's own).
+   * `otherwise` runs in place of a model that the setting `availableModels` bars.
+   */
+  resolve(model: string, level?: Level, otherwise?: string): Promise<Selection>;
   contextWindow(model: string): Promise<number>;
   close(): Promise<void>;
 }
@@ -53,7 +56,9 @@ export async function startProbe(host: Host, signal: AbortSignal): Promise<Probe
       model: model || settings.applied.model,
       env: { ...handedEnv, [LEVEL_VARIABLE]: ownEnv[LEVEL_VARIABLE] || level || "" },
     });
-  const resolve = async (model: string, level?: Level): Promise<Selection> => {
+  const resolve = async (model: string, level?: Level, otherwise = ""): Promise<Selection> => {
+    // The CLI ignores a barred model, and would answer for the one asked about before.
+    if (settings.effective.availableModels) await select(otherwise);
     await select(model, level);
     return selectionOf(await cli.settings());
   };
