@@ -66,6 +66,28 @@ Deno.test("approval cards", async (t) => {
     await rig.idle();
   });
 
+  await rig.step("a card and a queue leave the command, its buttons and the composer in a low dock", async () => {
+    await rig.send("Squeeze", tool("Bash", { command: "touch squeezed" }));
+    const command = card("Run this command?").getByText("touch squeezed", { exact: true });
+    await command.waitFor();
+    for (const text of ["Queued 1", "Queued 2", "Queued 3"]) await sendMessage(page, text);
+    await page.getByText("Queued 3").waitFor();
+    await page.setViewportSize({ width: 300, height: 320 });
+    for (const part of [command, rig.button("Allow"), box, rig.button("Stop")]) {
+      await until(() =>
+        part.evaluate((element) => {
+          const { x, y, width, height } = element.getBoundingClientRect();
+          return element.contains(
+            (element.getRootNode() as ShadowRoot).elementFromPoint(x + width / 2, y + height - 2),
+          );
+        }), `${part} to be in view`);
+    }
+    await rig.button("Stop").click();
+    await rig.idle();
+    await rig.boxHolds("Queued 1\n\nQueued 2\n\nQueued 3");
+    await page.setViewportSize({ width: 480, height: 700 });
+  });
+
   await rig.step("Always says what it grants, and the command is not asked about again", async () => {
     const run = tool("Bash", { command: "node -e 1" });
     await rig.send("Run it twice", run, run, { text: "Ran twice" });
