@@ -135,3 +135,21 @@ Deno.test("a session of 10,000 messages", async (t) => {
     await inView(`Answer ${TURNS - 1}.`);
   });
 });
+
+Deno.test("Up recalls a prompt that lies pages back", async (t) => {
+  await using rig = await ChatRig.start(t, (scratch) => {
+    const transcript = new Transcript(scratch.project);
+    for (const prompt of ["First task", "Second task"]) {
+      transcript.prompt(prompt);
+      for (let step = 0; step < 400; step++) transcript.say(`${prompt}, step ${step}`);
+    }
+    transcript.save(scratch.home);
+  });
+  await rig.button("History").click();
+  await rig.page.getByText("First task").click();
+  await rig.log.getByText("Second task, step 399").waitFor();
+  for (const [key, text] of [["ArrowUp", "Second task"], ["ArrowUp", "First task"], ["ArrowDown", "Second task"]]) {
+    await rig.box.press(key);
+    await rig.boxHolds(text);
+  }
+});

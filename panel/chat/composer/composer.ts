@@ -146,10 +146,21 @@ export class DockComposer extends SessionElement {
     const direction = ({ ArrowUp: "older", ArrowDown: "newer" } as const)[event.key];
     const { value, selectionStart } = this.#box;
     if (!direction || event.shiftKey || event.altKey || selectionStart < value.length) return false;
-    const prompts = (): string[] => this.session.items.get().flatMap((item) => item.kind === "prompt" ? item.text : []);
-    const text = this.#recall.step(direction, value, prompts);
+    return this.#stepRecall(direction, value);
+  }
+
+  #stepRecall(direction: "older" | "newer", shown: string): boolean {
+    const { session } = this;
+    const prompts = (): string[] => session.items.get().flatMap((item) => item.kind === "prompt" ? item.text : []);
+    const text = this.#recall.step(direction, shown, prompts);
     if (text !== undefined) this.#edit({ text });
-    return text !== undefined;
+    else if (direction === "older" && this.#recall.appliesTo(shown) && session.hasEarlier.get()) {
+      session.loadEarlier().then(
+        () => session.draft.get().text === shown && this.#stepRecall(direction, shown),
+        (error) => this.store.report(toProblem(error)),
+      );
+    } else return false;
+    return true;
   }
 
   override updated(): void {

@@ -1,19 +1,18 @@
 /** Steps through earlier prompts from an empty box, and back to it. Editing a recalled prompt ends the recall. */
 export class Recall {
-  /** The empty box, then the prompts, newest first. */
-  #texts: string[] = [];
-  #index = 0;
+  #recalled = "";
+
+  /** Whether the box is empty, or holds the recalled prompt as it was. */
+  appliesTo(shown: string): boolean {
+    return shown === "" || shown === this.#recalled;
+  }
 
   /** The text to show, or nothing where the key should move the caret as usual. */
   step(direction: "older" | "newer", shown: string, prompts: () => string[]): string | undefined {
-    if (this.#texts[this.#index] !== shown || this.#index === 0) {
-      if (direction === "newer" || shown !== "") return undefined;
-      this.#texts = ["", ...new Set(prompts().filter(Boolean).reverse())];
-      this.#index = 0;
-    }
-    const index = this.#index + (direction === "older" ? 1 : -1);
-    if (index >= this.#texts.length) return undefined;
-    this.#index = index;
-    return this.#texts[index];
+    if (!this.appliesTo(shown)) return undefined;
+    const texts = [...new Set(["", ...prompts().reverse()])];
+    const text = texts[texts.indexOf(shown) + (direction === "older" ? 1 : -1)];
+    this.#recalled = text ?? shown;
+    return text;
   }
 }
