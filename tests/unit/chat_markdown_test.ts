@@ -7,6 +7,10 @@ import { fileInCode, fileInLink, projectRelative, splitAtFiles, webAddress } fro
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 const LONG = {
   paragraphs: lines(400, (n) => `Paragraph **${n}** of the reply.\n`),
+  "one paragraph": "Intro\n\n" + "Some **bold** words, a_b [1] and `code` in a [link](a.md). ".repeat(100),
+  "plain words": "word ".repeat(1200),
+  Japanese: "扉が**開く**のを待つ。".repeat(500),
+  "lines with no gap": lines(400, (n) => `Line *${n}* of the reply`),
   code: "```cs\n" + lines(400, (n) => n % 7 ? `  var value${n} = ${n};` : "") + "\n```",
   list: lines(400, (n) => `${n + 3}. Step ${n}\n   - with a \`detail\``),
   "loose list": lines(400, (n) => `- Point ${n}\n`),
@@ -47,8 +51,23 @@ Deno.test("BlockStream gives the blocks of the whole text, however it is cut", (
       "---",
       "===",
     ],
-    ...["| a | b |", "|---|---|", "    indented", "", "", "<div>", "#hash"],
-    ...Object.values(LONG).map((text) => text.slice(0, 1300)),
+    ...[
+      "| a | b |",
+      "|---|---|",
+      "    indented",
+      "",
+      "",
+      "<div>",
+      "#hash",
+      "*open",
+      "shut*",
+      "`tick",
+      "[a",
+      "b](c)",
+      "_x",
+      "y_",
+    ],
+    ...Object.values(LONG).map((text) => text.slice(0, 1300).trimEnd()),
   );
   const ending = fc.constantFrom("\n", "\r\n");
   fc.assert(

@@ -1,8 +1,15 @@
-import type { MarkedToken, Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { lex, lexBlocks } from "./lex.ts";
 
-/** An open code block, list or table longer than this gives up its finished part. */
+/** An open paragraph, code block, list or table longer than this gives up its finished part. */
 const LONG_BLOCK_CHARACTERS = 1000;
+
+/** A paragraph is cut at least this far from its end, where half a link or a table's head may stand. */
+const OPEN_TAIL_CHARACTERS = 200;
+/** A mark in plain text that later text could still close. */
+const OPEN_MARK = /[`|]|[*~]\S|(?<![\p{L}\p{N}])_\S|<[A-Za-z/!?]|\[(?![^[\]]*\][^([])/u;
+/** Ends before a word that starts with a letter, so that the rest lexes as a paragraph too. */
+const UP_TO_LAST_WORD = /^.*[ 。](?=\p{L})/su;
 
 interface Cut {
   at: number;
@@ -24,12 +31,42 @@ function findCut(block: MarkedToken): Cut | undefined {
   return { at: lines.slice(0, -2).join("").length, foot, head: lines.slice(0, headLines).join("") };
 }
 
+/** The inline tokens at a paragraph's start that no further text can change. */
+function settledTokens({ raw, tokens }: Tokens.Paragraph): Token[] {
+  let room = raw.length - OPEN_TAIL_CHARACTERS;
+  let end = { index: 0, text: "" };
+  for (const [index, token] of tokens.entries()) {
+    if (room <= 0) break;
+    if (token.type === "text") {
+      const plain = token.raw.slice(0, room).split(OPEN_MARK, 1)[0]!;
+      const text = token.raw === token.text ? UP_TO_LAST_WORD.exec(plain)?.[0] : undefined;
+      if (text || tokens[index - 1]?.type === "br" && /^\p{L}/u.test(plain)) end = { index, text: text ?? "" };
+      // A mark that ends this token stands right before the next.
+      if (OPEN_MARK.test(token.raw + "(")) break;
+    }
+    room -= token.raw.length;
+  }
+  const { index, text } = end;
+  return [...tokens.slice(0, index), ...text ? [{ ...tokens[index]!, raw: text, text }] : []];
+}
+
+/** Text on both sides of the seam becomes one token again, which keeps a selection in it. */
+function joinInline(start: Token[], rest: Token[]): Token[] {
+  const [last, first] = [start.at(-1), rest[0]];
+  if (last?.type !== "text" || first?.type !== "text") return start.concat(rest);
+  return start.slice(0, -1).concat({ ...last, text: last.text + first.text }, rest.slice(1));
+}
+
 /** The lexer drops a code block's last line break, unless that line is blank. */
 function endLine(code: string): string {
   return code.endsWith("\n") ? code : code + "\n";
 }
 
 function join(start: MarkedToken | undefined, rest: MarkedToken): MarkedToken {
+  // An underline turns a paragraph into a heading.
+  if (start?.type === "paragraph" && (rest.type === "paragraph" || rest.type === "heading")) {
+    return { ...rest, tokens: joinInline(start.tokens, rest.tokens) };
+  }
   switch (start?.type === rest.type && start.type) {
     case "code":
       return { ...start as Tokens.Code, text: endLine((start as Tokens.Code).text) + (rest as Tokens.Code).text };
@@ -60,7 +97,23 @@ export class BlockStream {
     this.#open = (this.#open + text).replaceAll("\r\n", "\n");
     this.blocks.length = this.finished;
     if (text.includes("\n")) this.#finishWholeLines();
-    this.#push(lex(this.#open));
+    const tokens = lex(this.#open);
+    this.#push(tokens);
+    this.#finishWords(tokens);
+  }
+
+  #finishWords(tokens: MarkedToken[]): void {
+    // A block is finished only once a whole line follows it, and a paragraph may be one long line.
+    const blocks = tokens.filter(({ type }) => type !== "space");
+    const last = blocks.at(-1);
+    if (last?.type !== "paragraph" || last.raw.length <= LONG_BLOCK_CHARACTERS) return;
+    const settled = settledTokens(last);
+    const source = settled.map(({ raw }) => raw).join("");
+    const start = this.#open.lastIndexOf(last.raw);
+    if (!source || start < 0 || !last.raw.startsWith(source)) return;
+    this.finished = this.blocks.length - 1;
+    this.#carried = join(blocks.length === 1 ? this.#carried : undefined, { ...last, tokens: settled });
+    this.#open = this.#open.slice(start + source.length);
   }
 
   #push(tokens: MarkedToken[]): void {

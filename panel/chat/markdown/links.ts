@@ -46,6 +46,7 @@ const WORD = /([\w.@~+\\/-]+(?:(?<=[\\/])[\p{L}\p{N}_]{1,60}[\\/][\w.@~+\\/-]*)*
 
 /** Splits prose at its file references. Only a word with a folder or a line counts, since "Node.js" is no file. */
 export function splitAtFiles(text: string): (string | { text: string; file: FileReference })[] {
+  if (!/\.[a-z]/.test(text)) return [text];
   const parts: ReturnType<typeof splitAtFiles> = [];
   let plain = "";
   for (const piece of text.split(WORD)) {

@@ -24,7 +24,7 @@ function decodeEntities(text: string): string {
 }
 
 function renderAll(tokens: Token[], context: RenderContext): unknown[] {
-  return tokens.map((token) => renderToken(token as MarkedToken, context));
+  return tokens.map((token) => guard([token, context.open, context.t], () => renderToken(token as MarkedToken, context)));
 }
 
 function renderText(text: string, { store, inLink }: RenderContext): unknown {
