@@ -28,6 +28,7 @@ Deno.test("suggestCommands puts the exact name first, then those that start with
 Deno.test("suggestFile writes a mention that the CLI reads", () => {
   assert.equal(suggestFile("Assets/Door.cs", "").text, "@Assets/Door.cs ");
   assert.equal(suggestFile("Boss Fight/a.cs", "は").text, ' @"Boss Fight/a.cs" ');
+  assert.equal(suggestFile("docs/メモ", "").text, '@"docs/メモ" ');
 });
 
 Deno.test("Recall walks back from an empty box and leaves typed text alone", () => {

@@ -40,13 +40,13 @@ export function suggestCommands(commands: readonly SlashCommand[], query: string
     }));
 }
 
-/** Claude Code reads a mention only after white space, and one with spaces only in quotes. */
+/** Claude Code reads a mention only after white space and, unless quoted, up to a space or its last ASCII letter. */
 export function suggestFile(path: string, precedingCharacter: string): Suggestion {
   const nameStart = path.replace(/\/$/, "").lastIndexOf("/") + 1;
   const gap = /\S/.test(precedingCharacter) ? " " : "";
   return {
     label: path.slice(nameStart),
     detail: path.slice(0, nameStart),
-    text: `${gap}@${/\s/.test(path) ? `"${path}"` : path} `,
+    text: `${gap}@${/\s|\W$/.test(path) ? `"${path}"` : path} `,
   };
 }
