@@ -43,6 +43,10 @@ export class DockRewind extends SessionElement {
     return this.editedText ?? this.prompt.text;
   }
 
+  get #canResend(): boolean {
+    return !this.busy && (this.#text.trim() !== "" || this.prompt.attachments.length > 0);
+  }
+
   get #changesFiles(): boolean {
     return Boolean(this.preview?.canRewindFiles && this.preview.files.length > 0);
   }
@@ -61,7 +65,7 @@ export class DockRewind extends SessionElement {
   }
 
   async #resend(): Promise<void> {
-    if (this.busy || !this.#text.trim()) return;
+    if (!this.#canResend) return;
     const { store } = this;
     let { session } = this;
     const edited = { text: this.#text, attachments: this.prompt.attachments };
@@ -136,8 +140,7 @@ export class DockRewind extends SessionElement {
   #renderActions(): unknown {
     const t = this.t.chat.rewind;
     if (this.edit) {
-      const disabled = this.busy || !this.#text.trim();
-      return button({ label: t.resend, look: "primary", disabled, onClick: () => this.#resend() });
+      return button({ label: t.resend, look: "primary", disabled: !this.#canResend, onClick: () => this.#resend() });
     }
     const disabled = this.busy || !this.#changesFiles;
     return [
