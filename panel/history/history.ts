@@ -17,8 +17,11 @@ const PAGE_SIZE = 50;
 
 /** The text with its first match of the query marked. */
 function marked(text: string, query: string): unknown {
-  const start = query ? text.toLowerCase().indexOf(query.toLowerCase()) : -1;
-  const end = start + query.length;
+  // A snippet comes with its widths and spaces evened out.
+  const forms = [query, query.normalize("NFKC").replace(/\s+/g, " ")].map((form) => form.toLowerCase());
+  const found = forms.find((form) => text.toLowerCase().includes(form));
+  const start = found ? text.toLowerCase().indexOf(found) : -1;
+  const end = start + (found?.length ?? 0);
   return start < 0 ? text : [text.slice(0, start), html`<mark>${text.slice(start, end)}</mark>`, text.slice(end)];
 }
 
