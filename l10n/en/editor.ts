@@ -35,7 +35,7 @@ export const editor = {
     searchFiles: "Search files",
     noFiles: "No files to show.",
     nothingSelected: "Select a file in Project, or an entry in Console.",
-    binary: "This file is binary, so it has no preview.",
+    binary: "This file is not UTF-8 text, so it has no preview. Open it in your editor, or save it as UTF-8.",
     tooLarge: "This file is too large to preview. Open it in your editor.",
     addToChat: "Attach to chat",
     openInEditor: "Open in editor",

@@ -39,7 +39,7 @@ export const editor: typeof english = {
     searchFiles: "ファイルを検索",
     noFiles: "表示するファイルがありません。",
     nothingSelected: "プロジェクトのファイルか、コンソールの項目を選択してください。",
-    binary: "バイナリファイルのため、プレビューできません。",
+    binary: "UTF-8 のテキストではないため、プレビューできません。エディターで開くか、UTF-8 で保存し直してください。",
     tooLarge: "ファイルが大きすぎてプレビューできません。エディターで開いてください。",
     addToChat: "チャットに添付",
     openInEditor: "エディターで開く",

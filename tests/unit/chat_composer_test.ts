@@ -47,14 +47,12 @@ Deno.test("readAttachment goes by a file's bytes, not its name", async () => {
   assert.deepEqual([kind, mediaType, base64], ["image", "image/jpeg", "/9j/AA=="]);
   assert.equal((await read("manual", "%PDF-1.7")).kind, "pdf");
   assert.deepEqual(await read("a.cs", "\uFEFF敵"), { kind: "text", label: "a.cs", text: "敵" });
-  assert.equal((await read("sjis.cs", new Uint8Array([0x93, 0x47, 0x82, 0xcc]))).text, "敵の");
-  assert.equal((await read("utf16.log", new Uint8Array([0xff, 0xfe, 0x75, 0x65, 0x61, 0]))).text, "敵a");
 });
 
 Deno.test("readAttachment names the file and the cause when it refuses", async () => {
   const refusal = async (...file) => (await read(...file))(chat.composer);
   assert.match(await refusal("a.fbx", new Uint8Array(2 * LIMITS.textAttachmentBytes)), /"a.fbx" cannot be attached/);
-  assert.match(await refusal("latin1.txt", new Uint8Array([0x72, 0xe9, 0x73])), /UTF-8/);
+  assert.match(await refusal("sjis.txt", new Uint8Array([0x93, 0x47])), /UTF-8/);
   assert.match(await refusal("a.gif", "GIF89a", new Uint8Array(LIMITS.imageBytes)), /"a.gif" is over the 5 MB/);
   assert.match(await refusal("a.log", "x".repeat(LIMITS.textAttachmentBytes + 1)), /over the 1 MB/);
   assert.equal((await read("a.log", "x".repeat(LIMITS.textAttachmentBytes))).kind, "text");

@@ -37,18 +37,14 @@ Deno.test("an attachment is read as text, lines or an image, or refused with the
   using folder = folderWith({
     "敵.cs": "\uFEFFone\r\n二\r\nthree\r\n",
     "icon.PNG": new Uint8Array([137, 80, 0]),
-    "sjis.cs": new Uint8Array([0x93, 0x47, 0x82, 0xcc, 13, 10]),
-    "utf16.cs": new Uint8Array([0xff, 0xfe, 0x75, 0x65, 0x6e, 0x30, 13, 0, 10, 0]),
     "game.dll": new Uint8Array([77, 90, 0]),
+    "sjis.cs": new Uint8Array([0x93, 0x47, 0x82, 0xcc]),
     "Big.unity": "row\n".repeat(LIMITS.textAttachmentBytes / 2),
   });
   const read = (path: string, lines?: [number, number]) =>
     readAttachment(folder.path, { kind: "path", label: "", path, lines });
   assert.deepEqual(await read("敵.cs"), { kind: "text", label: "敵.cs", text: "one\n二\nthree\n" });
   assert.deepEqual(await read("敵.cs", [2, 9]), { kind: "text", label: "敵.cs:2-3", text: "二\nthree" });
-  for (const label of ["sjis.cs", "utf16.cs"]) {
-    assert.deepEqual(await read(label), { kind: "text", label, text: "敵の\n" });
-  }
   assert.deepEqual(await read("Big.unity", [7, 7]), { kind: "text", label: "Big.unity:7", text: "row" });
   assert.deepEqual(await read("icon.PNG"), {
     kind: "image",
@@ -58,7 +54,7 @@ Deno.test("an attachment is read as text, lines or an image, or refused with the
   });
   await assert.rejects(read("敵.cs", [4, 5]), /fileLinesOutOfRange/);
   await assert.rejects(read("Big.unity"), /fileTooLarge/);
-  await assert.rejects(read("game.dll"), /fileNotText/);
+  for (const name of ["game.dll", "sjis.cs"]) await assert.rejects(read(name), /fileNotText/);
   await assert.rejects(read("."), /fileNotRegular/);
 });
 

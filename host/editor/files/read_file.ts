@@ -1,6 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
-import { decodeText } from "../../protocol/decode_text.ts";
 import type { FileContent } from "../../protocol/editor.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { dockError } from "../../protocol/problem.ts";
@@ -38,7 +38,6 @@ export async function readContent({ path, absolute, bytes }: ProjectFile, textLi
   if (bytes > (mediaType ? LIMITS.imageBytes : textLimit)) return { path, bytes, kind: "tooLarge" };
   const data = await readFile(absolute);
   if (mediaType) return { path, bytes, kind: "image", mediaType, base64: data.toString("base64") };
-  const text = decodeText(data) ?? new TextDecoder().decode(data);
-  if (text.includes("\0")) return { path, bytes, kind: "binary" };
-  return { path, bytes, kind: "text", text: text.replace(/\r\n?/g, "\n") };
+  if (data.includes(0) || !isUtf8(data)) return { path, bytes, kind: "binary" };
+  return { path, bytes, kind: "text", text: new TextDecoder().decode(data).replace(/\r\n?/g, "\n") };
 }

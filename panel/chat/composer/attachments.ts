@@ -1,4 +1,3 @@
-import { decodeText, utf16Encoding } from "../../../host/protocol/decode_text.ts";
 import { LIMITS } from "../../../host/protocol/limits.ts";
 import type { Attachment } from "../../../host/protocol/prompt.ts";
 import type { Messages } from "../../../l10n/en.ts";
@@ -30,18 +29,21 @@ function readBase64(file: File): Promise<string> {
 
 async function read(file: File): Promise<Attachment | Refusal> {
   const label = file.name;
-  const head = new Uint8Array(await file.slice(0, 512).arrayBuffer());
-  const start = String.fromCharCode(...head);
+  const start = String.fromCharCode(...new Uint8Array(await file.slice(0, 512).arrayBuffer()));
   const [type] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? [];
   const unsupported: Refusal = (wording) => wording.unsupported(label);
-  if (!type && start.includes("\0") && !utf16Encoding(head)) return unsupported;
+  if (!type && start.includes("\0")) return unsupported;
 
   const limit = !type ? LIMITS.textAttachmentBytes : type === "application/pdf" ? LIMITS.pdfBytes : LIMITS.imageBytes;
   if (file.size > limit) return (wording) => wording.tooLarge(label, limit / MEGABYTE);
   if (type === "application/pdf") return { kind: "pdf", label, base64: await readBase64(file) };
   if (type) return { kind: "image", label, mediaType: type, base64: await readBase64(file) };
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
-  return text === undefined || text.includes("\0") ? unsupported : { kind: "text", label, text };
+  const bytes = await file.arrayBuffer();
+  try {
+    return { kind: "text", label, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+  } catch {
+    return unsupported;
+  }
 }
 
 export function readAttachment(file: File): Promise<Attachment | Refusal> {
