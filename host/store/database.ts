@@ -17,6 +17,8 @@ export function openDatabase(path: string, migrations: string[]): DatabaseSync {
   const version = (): number => Number(database.prepare("PRAGMA user_version").get()?.user_version);
   try {
     database.exec("PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    // Otherwise the journal stays as large as the largest draft that ever went through it.
+    database.exec("PRAGMA journal_size_limit = 4000000");
     if (version() > migrations.length) throw dockError("formatTooNew", path);
     if (version() < migrations.length) {
       database.exec("BEGIN IMMEDIATE");
