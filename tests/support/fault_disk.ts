@@ -9,7 +9,7 @@ export class SmallDisk {
 
   constructor(readonly folder: string) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    this.isMounted = spawnSync("mount", ["-t", "tmpfs", "-o", "size=48m,mode=700", "tmpfs", folder]).status === 0;
+    this.isMounted = spawnSync("mount", ["-t", "tmpfs", "-o", "size=128m,mode=700", "tmpfs", folder]).status === 0;
     this.#filler = join(folder, "filler");
   }
 

@@ -78,7 +78,9 @@ async function stallClient({ world, user }: Scene) {
   await saveLargeDraft(other);
   await settled(other);
   resume();
-  await until(() => isDeepStrictEqual(world.page.view, other.view), "the stalled page to be level with the other");
+  // The host lets go of a finished delegate's items, which a page that came later asks for when it shows them.
+  const shown = ({ view }: TestSession) => ({ ...view, delegateItems: {} });
+  await until(() => isDeepStrictEqual(shown(world.page), shown(other)), "the stalled page to be level with the other");
   await other.client.close();
 }
 
