@@ -20,14 +20,15 @@ function localRealPath(file: string): string {
   return isThere ? realpathSync(file) : path.join(localRealPath(path.dirname(file)), path.basename(file));
 }
 
-async function realPaths({ remote, env, cwd }: Place, files: string[]): Promise<string[]> {
+async function realPaths({ remote, env, cwd }: Place, files: string[], signal: AbortSignal): Promise<string[]> {
   if (!remote) return files.map((file) => localRealPath(path.resolve(cwd, file)));
-  return (await runRemote(remote, env, `realpath -mz -- ${files.map(quote).join(" ")}`)).split("\0").slice(0, -1);
+  const paths = await runRemote(remote, env, `realpath -mz -- ${files.map(quote).join(" ")}`, signal);
+  return paths.split("\0").slice(0, -1);
 }
 
-async function areOrdinaryFiles(place: Place, files: string[]): Promise<boolean> {
+async function areOrdinaryFiles(place: Place, files: string[], signal: AbortSignal): Promise<boolean> {
   // Where a path cannot be followed, a person decides.
-  const [folder, ...real] = await realPaths(place, [".", ...files]).catch(() => []);
+  const [folder, ...real] = await realPaths(place, [".", ...files], signal).catch(() => []);
   if (!folder || real.length === 0) return false;
   const { relative, isAbsolute, sep } = place.remote ? path.posix : path;
   return real.map((file) => relative(folder, file)).every((file) =>
@@ -43,7 +44,7 @@ export async function permits(
 ): Promise<boolean> {
   if (permissionMode === "bypassPermissions") return true;
   if (permissionMode === "plan" || permissionMode === "dontAsk") return false;
-  if (permissionMode !== "default" && edits && await areOrdinaryFiles(place, edits)) return true;
+  if (permissionMode !== "default" && edits && await areOrdinaryFiles(place, edits, signal)) return true;
   if (signal.aborted) return false;
   return (await ask({ kind: "permission", alwaysAllows: [], ...request }, signal)).decision === "allow";
 }

@@ -4,7 +4,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { CLI_IDS, loadHarness, whyNotInstalled } from "../../host/harnesses/registry.ts";
-import { remoteGit, testRemote } from "../../host/harnesses/remote/commands.ts";
+import { runRemote, testRemote } from "../../host/harnesses/remote/commands.ts";
 import type { DockError } from "../../host/protocol/problem.ts";
 import { FOREVER, HarnessRig, PLACES } from "../support/harness_rig.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
@@ -167,6 +167,23 @@ Deno.test("SSH", async (t) => {
     for (const where of PLACES) await noProcessLeft(rig.home(where));
   });
 
+  await t.step("a child that is stopped while the remote hangs leaves no ssh behind", async () => {
+    const bashrc = join(rig.sshd.home, ".bashrc");
+    write(bashrc, "exec tail -f /dev/null\n");
+    const hanging = () => processesOf(rig.sshd.home).filter(({ command }) => command.startsWith("tail"));
+    // Codex's config is read before its CLI starts, and Gemini's folder beside it.
+    const runs = [rig.launch("codex", "remote", { model: "gpt-6.2-sol" }), rig.launch("gemini", "remote")];
+    await until(() => hanging().length === 3);
+    try {
+      for (const run of runs) run.stop();
+      for (const run of runs) assert.equal((await run.report).outcome, "stopped");
+      await noProcessLeft(rig.home("local"), 10_000);
+    } finally {
+      rmSync(bashrc);
+      for (const { pid } of hanging()) process.kill(pid);
+    }
+  });
+
   await t.step("a model that is quiet for longer than the limit is no lost connection", async () => {
     const place = rig.place("remote", { AGENT_DOCK_SSH_SILENCE_SECONDS: "3" });
     const run = await rig.run("codex", "remote", { replies: [{ text: "Late", wordDelayMs: 4000 }], place });
@@ -180,10 +197,10 @@ Deno.test("SSH", async (t) => {
 
   await t.step("git runs in the remote folder, past what the shell prints as it starts", async () => {
     write(join(rig.sshd.home, ".bashrc"), "echo Welcome\n");
-    await assert.rejects(remoteGit(remote, env, ["status"]), hasCode("remoteCommandFailed"));
+    await assert.rejects(runRemote(remote, env, "git status"), hasCode("remoteCommandFailed"));
     execFileSync("git", ["init", "-q", "-b", "作業'$x"], { cwd: remote.folder });
     const fromHome = { ...remote, folder: remote.folder.replace(rig.sshd.home, " ~") };
-    assert.equal(await remoteGit(fromHome, env, ["branch", "--show-current"]), "作業'$x\n");
+    assert.equal(await runRemote(fromHome, env, "git branch --show-current"), "作業'$x\n");
     for (const id of ["claude", "codex"] as const) assert.equal((await rig.run(id, "remote")).outcome, "completed");
   });
 

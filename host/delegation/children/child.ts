@@ -154,12 +154,14 @@ export class Child {
     const { config, remote } = this.#launch;
     const place = places.locate(config.harness, remote);
     if (remote) {
-      const run = places.remoteRunner(remote);
+      const run = places.remoteRunner(remote, this.#abort.signal);
       const checkout = await readRemoteCheckout(run);
       this.#update({ child: { ...this.#record.child, checkout } });
       const list = await trackRemoteChanges(run, checkout !== undefined).catch((error) => () => Promise.reject(error));
-      // A host that is closing does not wait on a network.
-      this.#listChanges = async () => this.#cutoff === "interrupted" ? {} : { changed: changedFiles(await list()) };
+      this.#abort.signal.throwIfAborted();
+      // A stopped child's changes are listed too, but a host that is closing does not wait on a network.
+      this.#listChanges = async () =>
+        this.#cutoff === "interrupted" ? {} : { changed: changedFiles(await list(places.remoteRunner(remote))) };
     }
     if (!config.worktree) return place;
     const { worktree, cwd } = await worktrees.create(this.#record.id);

@@ -59,8 +59,8 @@ export class Places {
     return { cwd: project, env, configuredPath, remote };
   }
 
-  remoteRunner(remote: Remote): RemoteRunner {
-    return (words) => runRemote(remote, this.#host.env, words.map(quote).join(" "));
+  remoteRunner(remote: Remote, signal?: AbortSignal): RemoteRunner {
+    return (words) => runRemote(remote, this.#host.env, words.map(quote).join(" "), signal);
   }
 
   /** Looks at a place afresh, and fetches the named harness's catalog unless it is known. Failures become state. */

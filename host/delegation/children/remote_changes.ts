@@ -17,13 +17,23 @@ export async function readRemoteCheckout(run: RemoteRunner): Promise<Checkout | 
 }
 
 /** Notes the state of a remote folder. The function returned lists the files that have changed since. */
-export async function trackRemoteChanges(run: RemoteRunner, isRepository: boolean): Promise<() => Promise<string[]>> {
+export async function trackRemoteChanges(
+  run: RemoteRunner,
+  isRepository: boolean,
+): Promise<(runLater: RemoteRunner) => Promise<string[]>> {
   if (!isRepository) {
     const marker = (await run(["mktemp"])).trim();
-    return async () => splitPaths(await run(["sh", "-c", NEWER_THAN_MARKER, "sh", marker]));
+    return async (runLater) => splitPaths(await runLater(["sh", "-c", NEWER_THAN_MARKER, "sh", marker]));
   }
-  const snapshot = async (): Promise<string> => (await run(["sh", "-c", SNAPSHOT])).trim();
-  const before = await snapshot();
-  return async () =>
-    splitPaths(await run(["git", "diff", "--name-only", "-z", "--no-renames", "--relative", before, await snapshot()]));
+  const before = await snapshot(run);
+  return async (runLater) => {
+    const after = await snapshot(runLater);
+    return splitPaths(
+      await runLater(["git", "diff", "--name-only", "-z", "--no-renames", "--relative", before, after]),
+    );
+  };
+}
+
+async function snapshot(run: RemoteRunner): Promise<string> {
+  return (await run(["sh", "-c", SNAPSHOT])).trim();
 }

@@ -24,10 +24,10 @@ function editAttempt(changes: FileChange[], { grantRoot, reason }: ApprovalParam
 }
 
 /** An accepted patch may write its files, but the sandbox still keeps it from making the folders for new ones. */
-async function makeFolders({ remote, env }: Place, changes: FileChange[]): Promise<void> {
+async function makeFolders({ remote, env }: Place, changes: FileChange[], signal: AbortSignal): Promise<void> {
   const files = changes.flatMap(({ path, kind }) => kind.type === "add" ? path : movedTo(kind) ?? []);
   if (files.length === 0) return;
-  if (remote) await runRemote(remote, env, `mkdir -p -- ${files.map(posix.dirname).map(quote).join(" ")}`);
+  if (remote) await runRemote(remote, env, `mkdir -p -- ${files.map(posix.dirname).map(quote).join(" ")}`, signal);
   else for (const file of files) await mkdir(dirname(file), { recursive: true });
 }
 
@@ -51,7 +51,7 @@ export function answerApprovals(
     const changes = patches.get(params.itemId) ?? [];
     const decision = await decide(editAttempt(changes, params));
     // If this fails, so does the patch, and Codex tells the model why.
-    if (decision === "accept") await makeFolders(options.place, changes).catch(() => {});
+    if (decision === "accept") await makeFolders(options.place, changes, signal).catch(() => {});
     return { decision };
   });
   on("mcpServer/elicitation/request", async ({ serverName, message, _meta }: ElicitationParams) => {

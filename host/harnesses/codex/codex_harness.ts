@@ -99,7 +99,9 @@ async function runTask(options: AgentOptions, supervisor: Supervisor, conversati
 
   const app = client().onNotification("*", (notification) => receive(notification as Notification));
   answerApprovals(app, options, patches, supervisor.over);
-  const remoteSetup = place.remote && model ? await remoteHomeSetup(place.remote, place.env, model) : undefined;
+  const remoteSetup = place.remote && model
+    ? await remoteHomeSetup(place.remote, place.env, model, supervisor.over)
+    : undefined;
   const server = await connect(app, supervisor.start({ args, remoteSetup }));
   thread = await startThread(server, options);
   options.onSelection({ modelId: thread.modelId, thinkingLevel: thread.thinkingLevel });

@@ -18,8 +18,14 @@ export function withModel(config: string, model: string): string {
  * Bash that gives one run a `CODEX_HOME` of its own: a copy of the remote user's config with this model, and links to
  * their sign-in, rules and instructions. Codex's state is left out, to be made afresh.
  */
-export async function remoteHomeSetup(remote: Remote, env: Environment, model: string): Promise<string> {
-  const config = await runRemote(remote, env, `${OWN_HOME}; [ ! -e "$own/config.toml" ] || cat "$own/config.toml"`);
+export async function remoteHomeSetup(
+  remote: Remote,
+  env: Environment,
+  model: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const readConfig = `${OWN_HOME}; [ ! -e "$own/config.toml" ] || cat "$own/config.toml"`;
+  const config = await runRemote(remote, env, readConfig, signal);
   try {
     return `${OWN_HOME}
 export CODEX_HOME=$run/codex

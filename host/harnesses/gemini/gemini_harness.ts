@@ -37,14 +37,14 @@ const isAlias = (model: string): boolean => /^(auto(-.*)?|pro|flash|flash-lite)$
 async function openSession(
   app: ClientApp,
   place: Place,
-  { start }: Supervisor,
+  { start, over }: Supervisor,
   file?: Launch["file"],
 ): Promise<{ agent: ClientContext; session: ActiveSession; models?: Models }> {
   // Without the variable it starts a second copy of itself, which costs time and 145 MB.
   const process = start({ args: ["--acp", "--approval-mode=default"], env: { GEMINI_CLI_NO_RELAUNCH: "true" }, file });
   const { agent } = app.connect(messageStream(process));
   const [cwd] = await Promise.all([
-    place.remote ? runRemote(place.remote, place.env, 'printf %s "$PWD"') : place.cwd,
+    place.remote ? runRemote(place.remote, place.env, 'printf %s "$PWD"', over) : place.cwd,
     agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} }),
   ]);
   const session = await agent.buildSession(cwd).start();

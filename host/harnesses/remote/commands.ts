@@ -7,18 +7,29 @@ import { patience } from "../patience.ts";
 import { endProcess } from "../process.ts";
 import { CLI_IDS } from "../registry.ts";
 import { exitOf, within } from "../running_cli.ts";
-import { connectionProblem, quote, startScript } from "./ssh.ts";
+import { connectionProblem, startScript } from "./ssh.ts";
 
 /**
  * Runs a Bash script in the remote's folder and returns what it printed.
- * @throws {DockError} If there is no connection or folder, or the script fails or takes too long.
+ * @throws {DockError} If there is no connection or folder, or the script fails or takes too long. Rejects with the
+ * signal's reason when that aborts.
  */
-export async function runRemote(remote: Remote, env: Environment, script: string): Promise<string> {
+export async function runRemote(
+  remote: Remote,
+  env: Environment,
+  script: string,
+  signal?: AbortSignal,
+): Promise<string> {
+  signal?.throwIfAborted();
   const seconds = patience("AGENT_DOCK_START_SECONDS", env);
   // The NUL parts the script's output from whatever the user's shell prints as it starts.
   const ssh = startScript(remote, env, `printf '\\0'\n${script}`);
   ssh.stdin.end();
+  const end = (): void => void endProcess(ssh);
+  signal?.addEventListener("abort", end);
   const ended = await within(seconds * 1000, Promise.all([exitOf(ssh), text(ssh.stdout)]));
+  signal?.removeEventListener("abort", end);
+  signal?.throwIfAborted();
   if (!ended) {
     await endProcess(ssh);
     throw dockError("remoteSilent", remote.name, seconds);
@@ -28,10 +39,6 @@ export async function runRemote(remote: Remote, env: Environment, script: string
   throw new DockError(
     connectionProblem(remote, exit) ?? problem("remoteCommandFailed", remote.name, exit.lastWords || exit.status),
   );
-}
-
-export function remoteGit(remote: Remote, env: Environment, args: string[]): Promise<string> {
-  return runRemote(remote, env, ["git", ...args].map(quote).join(" "));
 }
 
 /** The connection test: reaches the remote's folder and reports the harnesses that are installed there. */
