@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
 import { Dock } from "../support/dock.ts";
 import { Scratch, until } from "../support/scratch.ts";
 import { type Figure, figuresOf, median, repeat, timed } from "./figure.ts";
@@ -17,7 +18,10 @@ async function buildIndex(scratch: Scratch) {
     await client.call("history.list", { query: RARE_WORD });
     await until(
       async () => {
-        longestWait = Math.max(longestWait, await timed(() => client.call("history.list", { limit: 1 })));
+        const wait = await timed(() => client.call("history.list", { limit: 1 }));
+        longestWait = Math.max(longestWait, wait);
+        // Asking without a break would take most of the host's time from the index.
+        await delay(5 * wait);
         return !client.state.history?.indexing;
       },
       "the index",
