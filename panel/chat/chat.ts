@@ -14,7 +14,8 @@ import type { DockTranscript } from "./transcript/transcript.ts";
 
 const withApprovals = lazy(() => import("./approvals/approvals.ts"));
 const withQueue = lazy(() => import("./composer/queue.ts"));
-const loadTranscript = (): Promise<unknown> => import("./transcript/transcript.ts");
+/** Called ahead of need, where a conversation is about to show. */
+export const loadTranscript = (): Promise<unknown> => import("./transcript/transcript.ts");
 
 /** One session's conversation, its open requests and its composer. Children show just above the composer. */
 export class DockChat extends SessionElement {

@@ -6,6 +6,7 @@ import archiveIcon from "lucide-static/icons/archive.svg?raw";
 import renameIcon from "lucide-static/icons/pencil.svg?raw";
 import type { HistoryEntry } from "../../host/protocol/history.ts";
 import css from "../../styles/history/history.css?inline";
+import { loadTranscript } from "../chat/chat.ts";
 import { badge, button, hint, iconButton, textField } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { entryAfterKey, isKey } from "../kit/keys.ts";
@@ -45,6 +46,8 @@ export class DockHistory extends StoreElement {
 
   override firstUpdated(): void {
     this.#searchField.focus();
+    // A page's first date takes tens of milliseconds to format, which are spent while the host reads the list.
+    formatMoment(0, this.store.language.get());
   }
 
   get #searchField(): HTMLInputElement {
@@ -138,7 +141,9 @@ export class DockHistory extends StoreElement {
     const { length } = entries;
     return html`
       <p role="status" class=${length > 0 ? "visually-hidden" : "hint"}>${length > 0 ? words.found(length) : none}</p>
-      <ul>${repeat(entries, ({ id }) => id, (entry) => this.#renderEntry(entry, query))}</ul>
+      <ul @pointerover=${loadTranscript} @focusin=${loadTranscript}>
+        ${repeat(entries, ({ id }) => id, (entry) => this.#renderEntry(entry, query))}
+      </ul>
       ${hasMore ? button({ label: words.showMore, class: "more", onClick: () => this.#showMore(length) }) : nothing}
     `;
   }

@@ -70,6 +70,8 @@ export class DockPanel extends RootElement {
       setLanguage(document.documentElement, this.lang);
       this.#watchingAttention ??= import("./awareness.ts").then(({ watchAttention }) => watchAttention(this.store));
     }
+    // Small, and often the first thing opened.
+    withHistory(nothing);
     this.#markSeen();
     this.#focusNewView();
   }
