@@ -12,18 +12,15 @@ import { define, styles } from "../kit/element.ts";
 import { entryAfterKey, isKey } from "../kit/keys.ts";
 import { loadActions } from "../shell/load_actions.ts";
 import { formatMoment } from "../state/format.ts";
+import { matchSpans } from "../state/match_spans.ts";
 import { StoreElement } from "../state/store_element.ts";
 
 const PAGE_SIZE = 50;
 
 /** The text with its first match of the query marked. */
 function marked(text: string, query: string): unknown {
-  // A snippet comes with its widths and spaces evened out.
-  const forms = [query, query.normalize("NFKC").replace(/\s+/g, " ")].map((form) => form.toLowerCase());
-  const found = forms.find((form) => text.toLowerCase().includes(form));
-  const start = found ? text.toLowerCase().indexOf(found) : -1;
-  const end = start + (found?.length ?? 0);
-  return start < 0 ? text : [text.slice(0, start), html`<mark>${text.slice(start, end)}</mark>`, text.slice(end)];
+  const [first] = matchSpans(query, text);
+  return first ? [text.slice(0, first[0]), html`<mark>${text.slice(...first)}</mark>`, text.slice(first[1])] : text;
 }
 
 /** This project's sessions, with search, rename and archive. */
