@@ -220,6 +220,6 @@ export class DockComposer extends SessionElement {
 }
 define("dock-composer", DockComposer);
 
-function hasContent({ text, attachments }: Draft): boolean {
+export function hasContent({ text, attachments }: Draft): boolean {
   return text.trim() !== "" || attachments.length > 0;
 }

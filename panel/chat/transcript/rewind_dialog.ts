@@ -6,6 +6,7 @@ import css from "../../../styles/chat/rewind.css?inline";
 import { button, helpBox, hint, toggle } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, styles } from "../../kit/element.ts";
+import { hasContent } from "../composer/composer.ts";
 import { isSendKey } from "../composer/send_key.ts";
 import { shortPath } from "../content/file_link.ts";
 import { SessionElement } from "../../state/store_element.ts";
@@ -44,7 +45,7 @@ export class DockRewind extends SessionElement {
   }
 
   get #canResend(): boolean {
-    return !this.busy && (this.#text.trim() !== "" || this.prompt.attachments.length > 0);
+    return !this.busy && hasContent({ text: this.#text, attachments: this.prompt.attachments });
   }
 
   get #changesFiles(): boolean {
