@@ -79,7 +79,10 @@ async function stallClient({ world, user }: Scene) {
   await settled(other);
   resume();
   // The host lets go of a finished delegate's items, which a page that came later asks for when it shows them.
-  const shown = ({ view }: TestSession) => ({ ...view, delegateItems: {} });
+  const shown = ({ view }: TestSession) => ({
+    ...view,
+    delegateItems: Object.keys(other.view.delegateItems).map((id) => view.delegateItems[id]),
+  });
   await until(() => isDeepStrictEqual(shown(world.page), shown(other)), "the stalled page to be level with the other");
   await other.client.close();
 }
