@@ -1,24 +1,14 @@
 import type * as z from "zod/mini";
-import type { CatalogService } from "./models/catalog_service.ts";
 import type { ArgsOf, CommandTable, ResultOf } from "./protocol/command.ts";
 import type { Item } from "./protocol/items.ts";
 import type { Problem } from "./protocol/problem.ts";
 import type { HostMessage, HostState } from "./protocol/wire.ts";
+import type { CatalogService } from "./sessions/catalog_service.ts";
 import type { Session } from "./sessions/session.ts";
 import type { SessionRegistry } from "./sessions/session_registry.ts";
+import type { HostPlace } from "./store/place.ts";
 import type { RecordStore } from "./store/record_store.ts";
 import type { SettingsFile } from "./store/settings_file.ts";
-
-export type Environment = Record<string, string>;
-
-/** Where a host works. */
-export interface HostPlace {
-  /** The project folder's real path. */
-  project: string;
-  dataDir: string;
-  /** What the CLIs get. Nothing below the command line reads the process's own environment. */
-  env: Environment;
-}
 
 /** What the parts of a running host share. */
 export interface Host extends HostPlace {

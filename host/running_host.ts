@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type * as z from "zod/mini";
-import { createFeature as children } from "./delegation/children/feature.ts";
+import { createFeature as children } from "./delegation/feature.ts";
 import { createFeature as editor } from "./editor/feature.ts";
-import type { Client, Environment, Feature, Host, HostPlace } from "./host.ts";
-import { CatalogService } from "./models/catalog_service.ts";
+import { createFeature as history } from "./history/feature.ts";
+import type { Client, Feature, Host } from "./host.ts";
 import { childrenCommands } from "./protocol/children.ts";
 import type { CommandTable } from "./protocol/command.ts";
 import { editorCommands } from "./protocol/editor.ts";
@@ -12,9 +12,10 @@ import { dockError } from "./protocol/problem.ts";
 import { describeIssue } from "./protocol/schema_issue.ts";
 import { sessionCommands } from "./protocol/session_commands.ts";
 import type { HostState } from "./protocol/wire.ts";
+import { CatalogService } from "./sessions/catalog_service.ts";
 import { createFeature as sessions } from "./sessions/feature.ts";
-import { createFeature as history } from "./sessions/history/feature.ts";
 import { SessionRegistry } from "./sessions/session_registry.ts";
+import type { Environment, HostPlace } from "./store/place.ts";
 import { RecordStore } from "./store/record_store.ts";
 import { SettingsFile } from "./store/settings_file.ts";
 

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync } from "node:fs";
 import { posix, win32 } from "node:path";
-import type { Environment } from "../host.ts";
 import { dockError } from "../protocol/problem.ts";
+import type { Environment } from "../store/place.ts";
 
 /** Where each platform keeps a program's data for one user. */
 export function defaultDataFolder(env: Environment, os: string): string {

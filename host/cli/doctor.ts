@@ -2,11 +2,11 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { modelSettingsOf } from "../harnesses/claude/model_settings.ts";
 import type { Probe } from "../harnesses/claude/probe.ts";
-import type { CliCommand as Program } from "../harnesses/find_cli.ts";
+import { canForce, FORCE_SINCE_VERSION } from "../harnesses/claude/subagent_env.ts";
+import type { CliCommand as Program } from "../harnesses/process/find_cli.ts";
 import { CLI_IDS, findHarness } from "../harnesses/registry.ts";
-import type { Environment } from "../host.ts";
-import { canForce, FORCE_SINCE_VERSION } from "../models/subagent_env.ts";
 import { describeProblem, type Problem, problem, toProblem } from "../protocol/problem.ts";
+import type { Environment } from "../store/place.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";
 

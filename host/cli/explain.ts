@@ -1,4 +1,4 @@
-import { previewSubagents } from "../models/preview.ts";
+import { previewSubagents } from "../harnesses/claude/preview.ts";
 import { describeProblem } from "../protocol/problem.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";

@@ -1,6 +1,6 @@
 import type { ParseArgsOptionsConfig } from "node:util";
 import type { Messages } from "../../l10n/en.ts";
-import type { HostPlace } from "../host.ts";
+import type { HostPlace } from "../store/place.ts";
 
 /** One call of a command, with its common options worked out. */
 export interface Invocation {

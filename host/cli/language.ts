@@ -1,5 +1,5 @@
 import type { Messages } from "../../l10n/en.ts";
-import type { Environment } from "../host.ts";
+import type { Environment } from "../store/place.ts";
 
 /** The command line's strings: in the language that the settings name, else in the locale's. */
 export async function loadMessages(env: Environment, dataDir: string): Promise<Messages> {

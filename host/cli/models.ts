@@ -1,4 +1,4 @@
-import { listHarnesses } from "../delegation/children/harness_list.ts";
+import { listHarnesses } from "../delegation/harness_list.ts";
 import { describeProblem, DockError } from "../protocol/problem.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";

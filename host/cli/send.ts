@@ -3,12 +3,12 @@ import { basename, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { ancestors, isInside } from "../editor/project_path.ts";
 import { findRunningDemo, findRunningPanel } from "../editor/running_panel.ts";
-import type { HostPlace } from "../host.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { describeProblem, DockError, dockError, problem } from "../protocol/problem.ts";
 import type { Attachment } from "../protocol/prompt.ts";
 import { socketUrl } from "../protocol/socket_url.ts";
 import type { ClientMessage, CommandResult, HostMessage } from "../protocol/wire.ts";
+import type { HostPlace } from "../store/place.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
 
 const LABEL_CHARACTERS = 40;

@@ -1,9 +1,9 @@
 import { announcePanel, demoPlace, findRunningPanel } from "../editor/running_panel.ts";
-import type { HostPlace } from "../host.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { HostState } from "../protocol/wire.ts";
 import type { RunningHost } from "../running_host.ts";
 import { startServer } from "../server/server.ts";
+import type { HostPlace } from "../store/place.ts";
 import { type CliCommand, type Invocation, printJson } from "./invocation.ts";
 
 function portOf(value = "0"): number {

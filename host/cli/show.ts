@@ -1,6 +1,6 @@
-import { storedDelegations } from "../delegation/delegation_book.ts";
 import { sessionHolders } from "../harnesses/claude/other_writers.ts";
 import { dockError } from "../protocol/problem.ts";
+import { storedDelegations } from "../sessions/delegation_book.ts";
 import { headlessHost } from "./headless_host.ts";
 import type { CliCommand } from "./invocation.ts";
 import { printSummary, summarize } from "./summary.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Environment, HostPlace } from "../host.ts";
+import type { Environment, HostPlace } from "../store/place.ts";
 import { editScene, NOTES_FILE, NOTES_TEXT, offScriptReply, streamingScene, subagentsScene } from "./basic_scenes.ts";
 import { startChildrenDemo } from "./children_scene.ts";
 import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import which from "which";
-import type { Environment, HostPlace } from "../host.ts";
+import type { Environment, HostPlace } from "../store/place.ts";
 import { panelFile, writePrivate } from "./running_panel.ts";
 
 /** The browsers that can show a page as a window without tabs or an address bar. */

@@ -3,8 +3,8 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, wr
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import type { HostPlace } from "../host.ts";
 import { dockError } from "../protocol/problem.ts";
+import type { HostPlace } from "../store/place.ts";
 
 type Place = Pick<HostPlace, "project" | "dataDir">;
 

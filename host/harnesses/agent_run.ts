@@ -3,8 +3,8 @@ import { type DockError, dockError, problem, toProblem } from "../protocol/probl
 import { reduceItems } from "../protocol/reducer.ts";
 import type { ConversationEvent } from "../protocol/session.ts";
 import type { AgentOptions, AgentReport, CliId, Place } from "./harness.ts";
+import { supervise, type Supervisor } from "./process/supervisor.ts";
 import { CLI_NAMES } from "./registry.ts";
-import { supervise, type Supervisor } from "./supervisor.ts";
 
 /** A child's conversation as far as it has come. */
 export class Conversation {

@@ -1,10 +1,10 @@
-import type { Environment } from "../host.ts";
 import type { Answer, PermissionRequest } from "../protocol/approvals.ts";
 import type { Usage } from "../protocol/delegation.ts";
 import type { HarnessId, Level, ModelEntry, PermissionMode, ThinkingLevel } from "../protocol/models.ts";
 import type { Problem } from "../protocol/problem.ts";
 import type { ConversationEvent, TurnOutcome } from "../protocol/session.ts";
 import type { Remote } from "../protocol/settings.ts";
+import type { Environment } from "../store/place.ts";
 import type { SubagentSteering } from "./claude/subagent_steering.ts";
 
 /** A harness that is a program of its own. */

@@ -2,8 +2,8 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import path from "node:path";
 import type { PermissionRequest } from "../protocol/approvals.ts";
 import type { AgentOptions, Place } from "./harness.ts";
-import { runRemote } from "./remote/commands.ts";
-import { quote } from "./remote/ssh.ts";
+import { runRemote } from "./process/remote_commands.ts";
+import { quote } from "./process/ssh.ts";
 
 /** What Codex or Gemini CLI wants to do. */
 export interface Attempt extends Pick<PermissionRequest, "tool" | "input" | "reason"> {

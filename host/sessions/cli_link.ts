@@ -1,6 +1,6 @@
 import type { ClaudeConnection } from "../harnesses/claude/claude_connection.ts";
+import { canForce, FORCE_SINCE_VERSION, isForced } from "../harnesses/claude/subagent_env.ts";
 import type { Host } from "../host.ts";
-import { canForce, FORCE_SINCE_VERSION, isForced } from "../models/subagent_env.ts";
 import { dockError, type Problem, toProblem } from "../protocol/problem.ts";
 import type { Session } from "./session.ts";
 

@@ -78,7 +78,7 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
       "settings.update": (patch) => host.settings.update(patch),
       "catalog.refresh": () => host.catalog.refresh(),
       "catalog.preview": async ({ sessionId, request }) => {
-        const { previewSubagents } = await import("../models/preview.ts");
+        const { previewSubagents } = await import("../harnesses/claude/preview.ts");
         const parent = sessionId ? (await sessions.open(sessionId)).selection : { model: host.settings.values.model };
         return await previewSubagents(host, parent, request);
       },

@@ -1,11 +1,11 @@
 import { isAbsolute, relative } from "node:path";
-import { copyDelegations } from "../delegation/delegation_book.ts";
 import { forkTranscript } from "../harnesses/claude/fork_transcript.ts";
 import { findPrompt } from "../harnesses/claude/transcript/read_page.ts";
 import type { Host } from "../host.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { Draft } from "../protocol/prompt.ts";
 import type { RewindPreview } from "../protocol/session_commands.ts";
+import { copyDelegations } from "./delegation_book.ts";
 import type { Session } from "./session.ts";
 import { SessionMemory } from "./session_memory.ts";
 

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { DelegationBook } from "../delegation/delegation_book.ts";
-import { FanOutGuard } from "../delegation/fan_out_guard.ts";
 import type { Host, SessionExtension } from "../host.ts";
 import type { Answer, ApprovalRequest } from "../protocol/approvals.ts";
 import { isActive } from "../protocol/delegation.ts";
 import type { SessionEvent, SessionInfo, SessionTab, SessionView } from "../protocol/session.ts";
 import { ApprovalDesk, type AskOptions } from "./approval_desk.ts";
 import { CliLink } from "./cli_link.ts";
+import { DelegationBook } from "./delegation_book.ts";
 import { EventLog } from "./event_log.ts";
+import { FanOutGuard } from "./fan_out_guard.ts";
 import { EMPTY_DRAFT, Outbox } from "./outbox.ts";
 import { type Remembered, SessionMemory } from "./session_memory.ts";
 import { SessionSelection } from "./session_selection.ts";

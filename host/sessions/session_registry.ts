@@ -1,11 +1,11 @@
 import { findTranscript } from "../harnesses/claude/transcript/store_paths.ts";
 import type { Host, SessionExtension } from "../host.ts";
-import { classifyChange } from "../models/settings_change.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { SessionEvent } from "../protocol/session.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { Session, type SessionChoices, type SessionObserver } from "./session.ts";
 import { SessionMemory } from "./session_memory.ts";
+import { classifyChange } from "./settings_change.ts";
 import { TabStrip } from "./tab_strip.ts";
 
 /** The loaded sessions: one object, and so at most one CLI, for each id, however many pages show it. */

@@ -1,10 +1,11 @@
 import type { ClaudeConnection } from "../harnesses/claude/claude_connection.ts";
+import { HOOK_LEVELS, inFamily } from "../harnesses/claude/subagent_choice.ts";
 import type { LastAnswer } from "../harnesses/claude/transcript/session_facts.ts";
 import type { Host } from "../host.ts";
-import { HOOK_LEVELS, inFamily } from "../models/subagent_choice.ts";
-import { clampLevel, findModel, isLevel, type Level, type PermissionMode } from "../protocol/models.ts";
+import { isLevel, type Level, type PermissionMode } from "../protocol/models.ts";
 import { dockError, toProblem } from "../protocol/problem.ts";
 import type { SessionInfo } from "../protocol/session.ts";
+import { clampLevel, findModel } from "../rules/models.ts";
 import type { Session } from "./session.ts";
 import type { Remembered } from "./session_memory.ts";
 

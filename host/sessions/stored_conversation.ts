@@ -1,7 +1,6 @@
 import { existsSync, renameSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { restoreDelegations } from "../delegation/delegation_book.ts";
 import { claudeConfigFolder, selfAndAncestors } from "../harnesses/claude/config_files.ts";
 import { sessionHolders } from "../harnesses/claude/other_writers.ts";
 import { findPrompt, holdsEntry, readPage } from "../harnesses/claude/transcript/read_page.ts";
@@ -13,6 +12,7 @@ import type { Host } from "../host.ts";
 import { isActive } from "../protocol/delegation.ts";
 import type { Item } from "../protocol/items.ts";
 import { dockError, type Problem, problem } from "../protocol/problem.ts";
+import { restoreDelegations } from "./delegation_book.ts";
 import type { Session } from "./session.ts";
 
 /** The CLI of a host that was just killed is gone within this time. */

@@ -1,4 +1,4 @@
-import { HOOK_LEVELS } from "../models/subagent_choice.ts";
+import { HOOK_LEVELS } from "../harnesses/claude/subagent_choice.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { Prompt } from "../protocol/prompt.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";

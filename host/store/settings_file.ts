@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, type JSONPath, modify } from "jsonc-parser";
 import * as z from "zod/mini";
-import { DEFAULT_SETTINGS } from "../protocol/default_settings.ts";
 import { DockError, dockError, toProblem } from "../protocol/problem.ts";
 import { type Settings, settingsSchema, type SettingsState } from "../protocol/settings.ts";
+import { DEFAULT_SETTINGS } from "../rules/default_settings.ts";
 import { type JsoncFile, readJsoncFile } from "./jsonc_file.ts";
 
 const FORMAT_VERSION = 1;

@@ -1,14 +1,8 @@
 // What the pickers offer. A saved value that the catalog lacks is always among the choices, marked.
-import {
-  type Catalog,
-  findModel,
-  isLevel,
-  isSameType,
-  type Level,
-  type ModelEntry,
-} from "../../host/protocol/models.ts";
+import { type Catalog, isLevel, type Level, type ModelEntry } from "../../host/protocol/models.ts";
 import type { SessionInfo } from "../../host/protocol/session.ts";
 import type { ModelOverride, Settings } from "../../host/protocol/settings.ts";
+import { findModel, isSameType } from "../../host/rules/models.ts";
 import type { Messages } from "../../l10n/en.ts";
 import type { Choice } from "../kit/controls.ts";
 

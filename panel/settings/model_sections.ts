@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
-import { findModel } from "../../host/protocol/models.ts";
+import { findModel } from "../../host/rules/models.ts";
 import { button, field, foldout, helpBox, hint, popup, textField, toggle } from "../kit/controls.ts";
 import type { DockStore } from "../state/dock_store.ts";
 import type { StoreElement } from "../state/store_element.ts";

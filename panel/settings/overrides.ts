@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import removeIcon from "lucide-static/icons/minus.svg?raw";
 import addIcon from "lucide-static/icons/plus.svg?raw";
-import { findModel, isSameType } from "../../host/protocol/models.ts";
 import type { ModelOverride } from "../../host/protocol/settings.ts";
+import { findModel, isSameType } from "../../host/rules/models.ts";
 import css from "../../styles/settings/overrides.css?inline";
 import { button, field, helpBox, hint, popup } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";

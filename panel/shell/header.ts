@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from "lit";
-import { findModel, type PermissionMode } from "../../host/protocol/models.ts";
+import type { PermissionMode } from "../../host/protocol/models.ts";
 import { toProblem } from "../../host/protocol/problem.ts";
+import { findModel } from "../../host/rules/models.ts";
 import css from "../../styles/shell/header.css?inline";
 import { choicesOf, popup } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";

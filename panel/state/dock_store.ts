@@ -1,10 +1,10 @@
 import { computed, signal } from "@lit-labs/signals";
-import { DEFAULT_SETTINGS } from "../../host/protocol/default_settings.ts";
 import { describeProblem, type Problem, toProblem } from "../../host/protocol/problem.ts";
 import type { Attachment } from "../../host/protocol/prompt.ts";
 import type { SessionTab } from "../../host/protocol/session.ts";
 import type { Settings } from "../../host/protocol/settings.ts";
 import type { CommandArgs, CommandName, CommandResult, HostMessage, HostState } from "../../host/protocol/wire.ts";
+import { DEFAULT_SETTINGS } from "../../host/rules/default_settings.ts";
 import type { Messages } from "../../l10n/en.ts";
 import { Calls } from "./calls.ts";
 import { type Language, loadMessages, resolveLanguage } from "./language.ts";

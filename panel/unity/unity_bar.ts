@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import unityIcon from "lucide-static/icons/box.svg?raw";
 import fixIcon from "lucide-static/icons/wrench.svg?raw";
-import { consoleText, isCompileError } from "../../host/protocol/console_text.ts";
 import { toProblem } from "../../host/protocol/problem.ts";
 import type { Attachment, Draft } from "../../host/protocol/prompt.ts";
+import { consoleText, isCompileError } from "../../host/rules/console_text.ts";
 import css from "../../styles/unity/bar.css?inline";
 import { button, icon, SEVERITY_ICONS } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { consoleLine, consoleText } from "../../host/protocol/console_text.ts";
 import type { ConsoleEntry } from "../../host/protocol/editor.ts";
+import { consoleLine, consoleText } from "../../host/rules/console_text.ts";
 import css from "../../styles/workbench/console.css?inline";
 import rows from "../../styles/workbench/rows.css?inline";
 import type { Context } from "../embed/types/elements.d.ts";

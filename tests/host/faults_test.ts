@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
-import { findModel } from "../../host/protocol/models.ts";
+import { findModel } from "../../host/rules/models.ts";
 import { checkInvariants } from "../support/fault_checks.ts";
 import { FAULT_KINDS, planRounds, type Round } from "../support/fault_plan.ts";
 import { saveLargeDraft, type Scene, STRIKES } from "../support/fault_strikes.ts";

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { CLI_IDS, loadHarness } from "../../host/harnesses/registry.ts";
-import { clampLevel } from "../../host/protocol/models.ts";
+import { clampLevel } from "../../host/rules/models.ts";
 import { FOREVER, HarnessRig, PLACES } from "../support/harness_rig.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
 import { until, write } from "../support/scratch.ts";

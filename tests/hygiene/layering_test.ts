@@ -30,8 +30,8 @@ function assertNoImports(from: RegExp, to: RegExp) {
   assert.deepEqual(own.filter((each) => to.test(each.to)), []);
 }
 
-Deno.test("the panel imports nothing of the host but its protocol", () => {
-  assertNoImports(/^panel\//, /^(host\/(?!protocol\/)|node:)/);
+Deno.test("the panel imports nothing of the host but its protocol and its rules", () => {
+  assertNoImports(/^(panel|host\/rules)\//, /^(host\/(?!protocol\/|rules\/)|node:)/);
 });
 
 Deno.test("the protocol imports nothing else of the host", () => {

@@ -5,8 +5,8 @@ import { parse } from "smol-toml";
 import { innerCommand, toItems } from "../../host/harnesses/codex/items.ts";
 import type { ThreadItem } from "../../host/harnesses/codex/protocol.ts";
 import { withModel } from "../../host/harnesses/codex/remote_home.ts";
-import { patience } from "../../host/harnesses/patience.ts";
-import { quote, sshArguments } from "../../host/harnesses/remote/ssh.ts";
+import { quote, sshArguments } from "../../host/harnesses/process/ssh.ts";
+import { timeLimitSeconds } from "../../host/harnesses/process/time_limits.ts";
 import { uncarriedRules } from "../../host/harnesses/rights.ts";
 
 Deno.test("uncarriedRules() names each deny rule that a harness cannot be held to", () => {
@@ -44,11 +44,11 @@ Deno.test("withModel() changes the top-level key alone, however the file was sav
   assert.equal(read(withModel("", "new")).model, "new");
 });
 
-Deno.test("patience() has a default, and refuses what is no number of seconds", () => {
+Deno.test("timeLimitSeconds() has a default, and refuses what is no number of seconds", () => {
   const name = "AGENT_DOCK_START_SECONDS";
-  assert.deepEqual([patience(name, {}), patience(name, { [name]: " 90\r" })], [60, 90]);
+  assert.deepEqual([timeLimitSeconds(name, {}), timeLimitSeconds(name, { [name]: " 90\r" })], [60, 90]);
   for (const text of ["0", "-1", "1.5", "1m", "9999"]) {
-    assert.throws(() => patience(name, { [name]: text }), /badSeconds/);
+    assert.throws(() => timeLimitSeconds(name, { [name]: text }), /badSeconds/);
   }
 });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { policyFiles, readPolicy } from "../../host/delegation/children/policy.ts";
+import { policyFiles, readPolicy } from "../../host/store/policy.ts";
 import { write } from "../support/scratch.ts";
 
 function policyOf(texts: { administrator?: string; project?: string }) {

@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { marked } from "marked";
-import { toMarkdown } from "../../host/sessions/history/markdown_export.ts";
-import { redactor } from "../../host/sessions/history/redact.ts";
-import { terminalCommand } from "../../host/sessions/history/terminal_command.ts";
+import { toMarkdown } from "../../host/history/markdown_export.ts";
+import { redactor } from "../../host/history/redact.ts";
+import { terminalCommand } from "../../host/history/terminal_command.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder } from "../support/transcript.ts";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { spawnOptions } from "../../host/harnesses/claude/spawn_options.ts";
-import { classifyChange } from "../../host/models/settings_change.ts";
-import { chooseSubagent } from "../../host/models/subagent_choice.ts";
-import { canForce, liveSubagentEnv } from "../../host/models/subagent_env.ts";
-import { DEFAULT_SETTINGS } from "../../host/protocol/default_settings.ts";
-import { clampLevel } from "../../host/protocol/models.ts";
+import { chooseSubagent } from "../../host/harnesses/claude/subagent_choice.ts";
+import { canForce, liveSubagentEnv } from "../../host/harnesses/claude/subagent_env.ts";
+import { DEFAULT_SETTINGS } from "../../host/rules/default_settings.ts";
+import { clampLevel } from "../../host/rules/models.ts";
 import { growth } from "../../host/sessions/session_spend.ts";
+import { classifyChange } from "../../host/sessions/settings_change.ts";
 
 const VAR = "CLAUDE_CODE_SUBAGENT_MODEL";
 const FORCE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE";

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { defaultDataFolder } from "../../host/cli/data_folder.ts";
-import { findCli, shimTarget, userBinFolders } from "../../host/harnesses/find_cli.ts";
-import { windowsTreeKill } from "../../host/harnesses/process.ts";
+import { findCli, shimTarget, userBinFolders } from "../../host/harnesses/process/find_cli.ts";
+import { windowsTreeKill } from "../../host/harnesses/process/guarded_process.ts";
 import { Scratch, write } from "../support/scratch.ts";
 
 Deno.test("each platform has its data folder", () => {

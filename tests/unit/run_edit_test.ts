@@ -3,7 +3,8 @@ import fc from "fast-check";
 import type { PlaceState, RunConfig } from "../../host/protocol/children.ts";
 import { HARNESS_IDS, type HarnessId } from "../../host/protocol/models.ts";
 import { problem } from "../../host/protocol/problem.ts";
-import { harnessOptions, offeredModels, placeProblem, type RunChoices } from "../../host/protocol/run_choices.ts";
+import { harnessOptions, offeredModels, placeProblem, type RunChoices } from "../../host/rules/run_choices.ts";
+import { resolveWish } from "../../host/rules/run_match.ts";
 import {
   applyChange,
   canLaunch,
@@ -12,8 +13,7 @@ import {
   type RunChange,
   type RunEdit,
   startEdit,
-} from "../../host/protocol/run_edit.ts";
-import { resolveWish } from "../../host/protocol/run_match.ts";
+} from "../../panel/delegation/children/run_edit.ts";
 
 const models = (...ids: string[]) => ids.map((id) => ({ id, displayName: id.toUpperCase(), levels: [] }));
 const CATALOGS = { claude: ["opus", "haiku"], codex: ["gpt-a", "gpt-b"], gemini: ["auto", "flash"] };

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { levelFor } from "../../host/delegation/children/selection.ts";
-import { Slots } from "../../host/delegation/children/slots.ts";
-import { waitMilliseconds } from "../../host/delegation/children/tools.ts";
+import { levelFor } from "../../host/delegation/selection.ts";
+import { Slots } from "../../host/delegation/slots.ts";
+import { waitMilliseconds } from "../../host/delegation/tools.ts";
 import { type RunConfig, runConfigSchema } from "../../host/protocol/children.ts";
 import { HARNESS_IDS, type Level } from "../../host/protocol/models.ts";
-import { differences, isAboveParent, resolveWish, type RunWish } from "../../host/protocol/run_match.ts";
+import { differences, isAboveParent, resolveWish, type RunWish } from "../../host/rules/run_match.ts";
 
 const CHOICES = { sessionModel: "opus", remotes: ["box", "lab"] };
 const departures = (wish: RunWish, active: RunConfig) => differences(active, resolveWish(wish, active, CHOICES));

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { MAX_LINE_BYTES } from "../../host/harnesses/claude/transcript/line_file.ts";
 import { findPrompt, readPage } from "../../host/harnesses/claude/transcript/read_page.ts";
 import { readSessionFacts } from "../../host/harnesses/claude/transcript/session_facts.ts";
 import { readLabel, writeTitle } from "../../host/harnesses/claude/transcript/session_label.ts";
 import { findTranscript, subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
+import { MAX_LINE_BYTES } from "../../host/store/line_file.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder, Transcript } from "../support/transcript.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { LogParser } from "../../host/editor/unity/log_parser.ts";
-import { consoleLine, isCompileError } from "../../host/protocol/console_text.ts";
+import { consoleLine, isCompileError } from "../../host/rules/console_text.ts";
 import { FAILED, failedCompile, lines, REQUESTED, SUCCEEDED } from "../support/unity.ts";
 
 const SEEDED = { seed: 6, numRuns: 150 };

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { parse } from "shell-quote";
-import { findCli } from "../../harnesses/find_cli.ts";
-import type { Environment, HostPlace } from "../../host.ts";
+import { findCli } from "../../harnesses/process/find_cli.ts";
 import { dockError } from "../../protocol/problem.ts";
+import type { Environment, HostPlace } from "../../store/place.ts";
 import { resolveInProject } from "../project_path.ts";
 
 /**

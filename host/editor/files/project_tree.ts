@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import ignore, { type Ignore, type Options } from "ignore";
-import { Pacer } from "../../harnesses/claude/transcript/pacer.ts";
 import type { FolderEntry } from "../../protocol/editor.ts";
 import { dockError } from "../../protocol/problem.ts";
+import { Pacer } from "../../store/pacer.ts";
 import { ancestors, portableRelative, resolveInProject } from "../project_path.ts";
 
 /** What Unity and its IDEs generate, in `.gitignore` syntax, from the Unity project's root. */

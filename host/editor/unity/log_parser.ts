@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { consoleLine } from "../../protocol/console_text.ts";
 import type { ConsoleEntry } from "../../protocol/editor.ts";
+import { consoleLine } from "../../rules/console_text.ts";
 import { isInside, portableRelative } from "../project_path.ts";
 import { COMPILE_MARKS, CompileLog } from "./compile_log.ts";
 import { RuntimeLog } from "./runtime_log.ts";

@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { type CliCommand, findCli } from "../../harnesses/find_cli.ts";
+import { type CliCommand, findCli } from "../../harnesses/process/find_cli.ts";
 import type { Host, SessionExtension } from "../../host.ts";
-import { consoleText, isCompileError } from "../../protocol/console_text.ts";
 import type { ConsoleEntry, UnityState } from "../../protocol/editor.ts";
+import { consoleText, isCompileError } from "../../rules/console_text.ts";
 import { assetWarnings } from "./asset_warnings.ts";
 import { LogFile } from "./log_file.ts";
 import { LogFollower, type LogReading } from "./log_follower.ts";

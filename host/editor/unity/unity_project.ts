@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import type { Environment } from "../../host.ts";
+import type { Environment } from "../../store/place.ts";
 import { ancestors } from "../project_path.ts";
 
 export interface UnityProject {

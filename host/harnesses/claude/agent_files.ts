@@ -1,10 +1,10 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { parseDocument } from "yaml";
-import type { HostPlace } from "../../host.ts";
-import { type AgentDefinition, HOOK_LEVELS, HOOK_MODELS } from "../../models/subagent_choice.ts";
 import type { AgentType } from "../../protocol/models.ts";
+import type { HostPlace } from "../../store/place.ts";
 import { claudeConfigFolder, readConfig, readConfigText, selfAndAncestors } from "./config_files.ts";
+import { type AgentDefinition, HOOK_LEVELS, HOOK_MODELS } from "./subagent_choice.ts";
 
 export interface AgentFile {
   name: string;

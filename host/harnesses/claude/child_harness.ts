@@ -1,11 +1,11 @@
 import type { CanUseTool, EffortLevel, Options, SDKResultMessage } from "@anthropic-ai/claude-agent-sdk";
-import type { Environment } from "../../host.ts";
 import type { Usage } from "../../protocol/delegation.ts";
-import { findModel } from "../../protocol/models.ts";
 import { dockError, problem } from "../../protocol/problem.ts";
+import { findModel } from "../../rules/models.ts";
+import type { Environment } from "../../store/place.ts";
 import { type Conversation, runAgent, signedOut } from "../agent_run.ts";
 import type { AgentOptions, Harness } from "../harness.ts";
-import { supervise, type Supervisor } from "../supervisor.ts";
+import { supervise, type Supervisor } from "../process/supervisor.ts";
 import { agentHook } from "./agent_hook.ts";
 import { openQuery } from "./child_query.ts";
 import { isSignedIn, modelEntries, selectionOf } from "./claude_cli.ts";

@@ -9,12 +9,12 @@ import type {
   SDKUserMessage,
   Settings,
 } from "@anthropic-ai/claude-agent-sdk";
-import type { Environment } from "../../host.ts";
-import type { CatalogReport } from "../../models/catalog_service.ts";
 import { isLevel, type ModelEntry, type PermissionMode, type ThinkingLevel } from "../../protocol/models.ts";
 import { DockError, dockError, type Problem, problem } from "../../protocol/problem.ts";
-import { type CliCommand, findCli } from "../find_cli.ts";
-import { endProcess, spawnGuarded } from "../process.ts";
+import type { CatalogReport } from "../../sessions/catalog_service.ts";
+import type { Environment } from "../../store/place.ts";
+import { type CliCommand, findCli } from "../process/find_cli.ts";
+import { endProcess, spawnGuarded } from "../process/guarded_process.ts";
 
 // The SDK's warnings are advice for programmers, and would land among the errors on a command's stderr.
 process.removeAllListeners("warning");

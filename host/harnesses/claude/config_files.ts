@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
-import type { Environment } from "../../host.ts";
+import type { Environment } from "../../store/place.ts";
 
 export function homeFolder(env: Environment): string {
   return env.HOME ?? env.USERPROFILE ?? "";

@@ -1,5 +1,5 @@
 import process from "node:process";
-import type { Environment, HostPlace } from "../../host.ts";
+import type { Environment, HostPlace } from "../../store/place.ts";
 import { claudeConfigFolder } from "./config_files.ts";
 
 /** Has the SDK copy a session's transcript, whole or up to an entry, and gives the copy's id. */

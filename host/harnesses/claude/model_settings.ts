@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Settings } from "@anthropic-ai/claude-agent-sdk";
-import type { HostPlace } from "../../host.ts";
+import type { HostPlace } from "../../store/place.ts";
 import type { AppliedSettings } from "./claude_cli.ts";
 import { readConfig } from "./config_files.ts";
 

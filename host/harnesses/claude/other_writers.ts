@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import type { Environment } from "../../host.ts";
+import type { Environment } from "../../store/place.ts";
 import { claudeConfigFolder, readConfig, readConfigText } from "./config_files.ts";
 
 /** What a running Claude Code writes about itself into `sessions/<pid>.json`. A killed one leaves the file behind. */

@@ -1,6 +1,7 @@
-import type { Environment, Host } from "../../host.ts";
-import type { CatalogReport } from "../../models/catalog_service.ts";
+import type { Host } from "../../host.ts";
 import type { Level } from "../../protocol/models.ts";
+import type { CatalogReport } from "../../sessions/catalog_service.ts";
+import type { Environment } from "../../store/place.ts";
 import { withAgentFiles } from "./agent_files.ts";
 import { type AppliedSettings, catalogReport, ClaudeCli, type Selection, selectionOf, usersEnv } from "./claude_cli.ts";
 import { projectModelSettings } from "./model_settings.ts";

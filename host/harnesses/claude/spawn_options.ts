@@ -1,9 +1,9 @@
 import type { EffortLevel, Options } from "@anthropic-ai/claude-agent-sdk";
-import type { Environment } from "../../host.ts";
-import { subagentEnv } from "../../models/subagent_env.ts";
 import type { Level, ModelEntry, PermissionMode } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
+import type { Environment } from "../../store/place.ts";
 import { HOST_TOOLS_RULE } from "./host_tools.ts";
+import { subagentEnv } from "./subagent_env.ts";
 
 const CHEAP_WORK_LINE =
   "When you delegate with the Agent tool, give simple work (searching, reading, mechanical edits) " +

@@ -1,13 +1,15 @@
 import type { HookJSONOutput, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
-import type { Environment, Host } from "../../host.ts";
-import { chooseSubagent, type Launch, type SubagentChoice } from "../../models/subagent_choice.ts";
-import { isForced, liveSubagentEnv } from "../../models/subagent_env.ts";
+import type { Host } from "../../host.ts";
 import type { Delegation } from "../../protocol/delegation.ts";
-import { findModel, isLevel, isSameType } from "../../protocol/models.ts";
+import { isLevel } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
+import { findModel, isSameType } from "../../rules/models.ts";
 import type { Session } from "../../sessions/session.ts";
+import type { Environment } from "../../store/place.ts";
 import { withAgentFiles } from "./agent_files.ts";
 import { type ClaudeCli, usersEnv } from "./claude_cli.ts";
+import { chooseSubagent, type SubagentCase, type SubagentChoice } from "./subagent_choice.ts";
+import { isForced, liveSubagentEnv } from "./subagent_env.ts";
 
 interface AgentCall {
   description?: string;
@@ -117,7 +119,10 @@ export class SubagentSteering {
     return this.#lastStart = Math.max(Date.now(), this.#lastStart + 1);
   }
 
-  #launch(asked = DEFAULT_TYPE, parentModelId = this.#session.view.info.modelId): Omit<Launch, "request" | "hooked"> {
+  #launch(
+    asked = DEFAULT_TYPE,
+    parentModelId = this.#session.view.info.modelId,
+  ): Omit<SubagentCase, "request" | "hooked"> {
     const { models, agentTypes } = this.#host.catalog.current;
     const types = withAgentFiles(this.#host, agentTypes);
     const definition = types.find(({ name }) => name === asked) ?? types.find(({ name }) => isSameType(name, asked));

@@ -7,8 +7,8 @@ import type {
 } from "@anthropic-ai/claude-agent-sdk";
 import type { Host } from "../../host.ts";
 import { type Delegation, isActive } from "../../protocol/delegation.ts";
-import { findModel } from "../../protocol/models.ts";
 import { type Problem, problem } from "../../protocol/problem.ts";
+import { findModel } from "../../rules/models.ts";
 import type { Session } from "../../sessions/session.ts";
 import { apiModelId } from "./claude_cli.ts";
 import type { SubagentSteering } from "./subagent_steering.ts";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Host, HostPlace } from "../../host.ts";
+import type { Host } from "../../host.ts";
 import type { TrustRequest } from "../../protocol/approvals.ts";
+import type { HostPlace } from "../../store/place.ts";
 import { readAgentFolder } from "./agent_files.ts";
 import { claudeConfigFolder, homeFolder, readConfig, selfAndAncestors } from "./config_files.ts";
 

@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { AnyMessage, ClientApp, ClientContext } from "@agentclientprotocol/sdk";
 import { isLevel, type ModelEntry } from "../../protocol/models.ts";
-import { messageStream } from "../json_rpc.ts";
+import { messageStream } from "../process/json_rpc.ts";
 import type { CodexModel } from "./protocol.ts";
 
 /** The catalog entry for Codex's own default, whatever the user's config says. Never sent as a name. */

@@ -3,8 +3,8 @@ import { dirname, posix } from "node:path";
 import type { ClientApp } from "@agentclientprotocol/sdk";
 import type { AgentOptions, Place } from "../harness.ts";
 import { type Attempt, permits } from "../permission_gate.ts";
-import { runRemote } from "../remote/commands.ts";
-import { quote } from "../remote/ssh.ts";
+import { runRemote } from "../process/remote_commands.ts";
+import { quote } from "../process/ssh.ts";
 import { editOf, innerCommand } from "./items.ts";
 import type { ApprovalParams, ElicitationParams, FileChange } from "./protocol.ts";
 

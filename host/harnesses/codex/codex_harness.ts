@@ -4,7 +4,7 @@ import { isLevel, type ThinkingLevel } from "../../protocol/models.ts";
 import { type DockError, dockError, problem } from "../../protocol/problem.ts";
 import { type Conversation, runAgent, signedOut } from "../agent_run.ts";
 import type { AgentOptions, Harness, Place } from "../harness.ts";
-import { supervise, type Supervisor } from "../supervisor.ts";
+import { supervise, type Supervisor } from "../process/supervisor.ts";
 import { CODEX_DEFAULT, connect, listModels, toCatalog, toEntry } from "./app_server.ts";
 import { answerApprovals } from "./approvals.ts";
 import { toItems } from "./items.ts";

@@ -1,9 +1,9 @@
 import { parse, stringify, TomlError } from "smol-toml";
-import type { Environment } from "../../host.ts";
 import { dockError } from "../../protocol/problem.ts";
 import type { Remote } from "../../protocol/settings.ts";
-import { runRemote } from "../remote/commands.ts";
-import { quote } from "../remote/ssh.ts";
+import type { Environment } from "../../store/place.ts";
+import { runRemote } from "../process/remote_commands.ts";
+import { quote } from "../process/ssh.ts";
 import { CODEX_DEFAULT } from "./app_server.ts";
 
 const OWN_HOME = "own=${CODEX_HOME:-$HOME/.codex}";

@@ -12,11 +12,11 @@ import {
 import { dockError, problem } from "../../protocol/problem.ts";
 import { type Conversation, runAgent, signedOut } from "../agent_run.ts";
 import type { AgentOptions, Harness, Place } from "../harness.ts";
-import { messageStream } from "../json_rpc.ts";
 import { permits } from "../permission_gate.ts";
-import { runRemote } from "../remote/commands.ts";
-import type { Launch } from "../running_cli.ts";
-import { supervise, type Supervisor } from "../supervisor.ts";
+import { messageStream } from "../process/json_rpc.ts";
+import { runRemote } from "../process/remote_commands.ts";
+import type { CliStart } from "../process/running_cli.ts";
+import { supervise, type Supervisor } from "../process/supervisor.ts";
 import { policyFor } from "./policy.ts";
 import { announcesRetry, applyUpdate, callOf } from "./updates.ts";
 
@@ -38,7 +38,7 @@ async function openSession(
   app: ClientApp,
   place: Place,
   { start, over }: Supervisor,
-  file?: Launch["file"],
+  file?: CliStart["file"],
 ): Promise<{ agent: ClientContext; session: ActiveSession; models?: Models }> {
   // Without the variable it starts a second copy of itself, which costs time and 145 MB.
   const process = start({ args: ["--acp", "--approval-mode=default"], env: { GEMINI_CLI_NO_RELAUNCH: "true" }, file });

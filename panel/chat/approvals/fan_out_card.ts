@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import type { FanOutRequest } from "../../../host/protocol/approvals.ts";
-import { findModel } from "../../../host/protocol/models.ts";
+import { findModel } from "../../../host/rules/models.ts";
 import { field, hint, popup } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";

@@ -1,7 +1,8 @@
 import type { Checkout, RunConfig } from "../../../host/protocol/children.ts";
-import { findModel, type HarnessId, type ModelEntry } from "../../../host/protocol/models.ts";
-import { harnessOptions, offeredModels, type RunChoices } from "../../../host/protocol/run_choices.ts";
-import type { RunField } from "../../../host/protocol/run_match.ts";
+import type { HarnessId, ModelEntry } from "../../../host/protocol/models.ts";
+import { findModel } from "../../../host/rules/models.ts";
+import { harnessOptions, offeredModels, type RunChoices } from "../../../host/rules/run_choices.ts";
+import type { RunField } from "../../../host/rules/run_match.ts";
 import type { Messages } from "../../../l10n/en.ts";
 
 /** A `default` entry that is our own, or the header's, is worded here. Every other name is the harness's. */

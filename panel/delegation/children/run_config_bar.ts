@@ -3,7 +3,7 @@ import editIcon from "lucide-static/icons/pencil.svg?raw";
 import revokeIcon from "lucide-static/icons/x.svg?raw";
 import type { RunConfig } from "../../../host/protocol/children.ts";
 import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
-import { runChoices } from "../../../host/protocol/run_choices.ts";
+import { runChoices } from "../../../host/rules/run_choices.ts";
 import css from "../../../styles/delegation/children/run_config_bar.css?inline";
 import { helpBox, iconButton } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";

@@ -8,7 +8,15 @@ import {
   placeProblem,
   type RunChoices,
   runChoices,
-} from "../../../host/protocol/run_choices.ts";
+} from "../../../host/rules/run_choices.ts";
+import { differences, type RunField } from "../../../host/rules/run_match.ts";
+import css from "../../../styles/delegation/children/run_form.css?inline";
+import { button, type Choice, field, helpBox, hint, iconButton, popup, textField, toggle } from "../../kit/controls.ts";
+import { define, styles } from "../../kit/element.ts";
+import { OTHER_MODEL } from "../../settings/choices.ts";
+import { SessionElement } from "../../state/store_element.ts";
+import { harnessSelect } from "./harness_select.ts";
+import { checkoutLabel, configLabels, modelLabel } from "./labels.ts";
 import {
   applyChange,
   canLaunch,
@@ -18,15 +26,7 @@ import {
   type RunChange,
   type RunEdit,
   startEdit,
-} from "../../../host/protocol/run_edit.ts";
-import { differences, type RunField } from "../../../host/protocol/run_match.ts";
-import css from "../../../styles/delegation/children/run_form.css?inline";
-import { button, type Choice, field, helpBox, hint, iconButton, popup, textField, toggle } from "../../kit/controls.ts";
-import { define, styles } from "../../kit/element.ts";
-import { SessionElement } from "../../state/store_element.ts";
-import { OTHER_MODEL } from "../../settings/choices.ts";
-import { harnessSelect } from "./harness_select.ts";
-import { checkoutLabel, configLabels, modelLabel } from "./labels.ts";
+} from "./run_edit.ts";
 
 /**
  * The pickers for a run config, shared by both cards and the bar. Fires `accept`, with the config as its detail,

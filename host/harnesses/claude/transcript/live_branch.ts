@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Problem, problem } from "../../../protocol/problem.ts";
+import type { Line, LineFile } from "../../../store/line_file.ts";
 import { type Entry, isCompaction } from "./entry.ts";
-import type { Line, LineFile } from "./line_file.ts";
 import { parseLine } from "./parse_line.ts";
 import { isCompactCommand, promptOf } from "./user_items.ts";
 

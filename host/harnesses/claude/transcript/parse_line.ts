@@ -1,6 +1,6 @@
 import { type Problem, problem } from "../../../protocol/problem.ts";
+import type { Line } from "../../../store/line_file.ts";
 import type { Entry } from "./entry.ts";
-import type { Line } from "./line_file.ts";
 
 export interface ParsedLine {
   /** One in a sound line; a damaged line may still hold whole entries. */

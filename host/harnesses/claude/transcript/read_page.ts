@@ -4,11 +4,11 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import { dockError, problem } from "../../../protocol/problem.ts";
 import type { Draft } from "../../../protocol/prompt.ts";
 import { reduceItems } from "../../../protocol/reducer.ts";
+import { LineFile } from "../../../store/line_file.ts";
+import { Pacer } from "../../../store/pacer.ts";
 import { type Entry, isReply, toolCallsOf, toolResultsOf } from "./entry.ts";
-import { LineFile } from "./line_file.ts";
 import { type BranchPosition, type BranchRow, liveBranch } from "./live_branch.ts";
 import { MessageMapper, notice } from "./message_mapper.ts";
-import { Pacer } from "./pacer.ts";
 import { entriesMentioning } from "./parse_line.ts";
 import { isCompactCommand, promptOf } from "./user_items.ts";
 

@@ -1,4 +1,6 @@
 import { isLevel, type Level, PERMISSION_MODES, type PermissionMode } from "../../../protocol/models.ts";
+import { LineFile } from "../../../store/line_file.ts";
+import { Pacer } from "../../../store/pacer.ts";
 import {
   askedModelOf,
   contextTokensOf,
@@ -9,9 +11,7 @@ import {
   isReply,
   toolResultsOf,
 } from "./entry.ts";
-import { LineFile } from "./line_file.ts";
 import { liveBranch } from "./live_branch.ts";
-import { Pacer } from "./pacer.ts";
 import { readLabel } from "./session_label.ts";
 
 export interface LastAnswer {

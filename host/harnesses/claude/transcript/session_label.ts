@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Draft } from "../../../protocol/prompt.ts";
+import { LineFile } from "../../../store/line_file.ts";
 import type { Entry } from "./entry.ts";
-import { LineFile } from "./line_file.ts";
 import { parseLine } from "./parse_line.ts";
 import { promptOf } from "./user_items.ts";
 

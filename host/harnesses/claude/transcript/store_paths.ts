@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { HostPlace } from "../../../host.ts";
+import type { HostPlace } from "../../../store/place.ts";
 import { claudeConfigFolder } from "../config_files.ts";
 import { readLabel, type SessionLabel, sideFolder } from "./session_label.ts";
 

@@ -1,9 +1,9 @@
 import { addUsage, type Delegation, type Usage } from "../../../protocol/delegation.ts";
 import { isLevel } from "../../../protocol/models.ts";
 import { problem } from "../../../protocol/problem.ts";
+import { LineFile } from "../../../store/line_file.ts";
+import { Pacer } from "../../../store/pacer.ts";
 import { askedModelOf, type Entry, isApiError, isReply, textOf, usageOf } from "./entry.ts";
-import { LineFile } from "./line_file.ts";
-import { Pacer } from "./pacer.ts";
 import { entriesMentioning } from "./parse_line.ts";
 import { userItem } from "./user_items.ts";
 

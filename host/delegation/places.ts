@@ -1,0 +1,185 @@
+import { unwatchFile, watchFile } from "node:fs";
+import type { Place } from "../harnesses/harness.ts";
+import { runRemote, testRemote } from "../harnesses/process/remote_commands.ts";
+import { quote } from "../harnesses/process/ssh.ts";
+import { loadHarness, whyNotInstalled } from "../harnesses/registry.ts";
+import type { Host } from "../host.ts";
+import type { HarnessCatalog, HarnessEntry, PlaceState } from "../protocol/children.ts";
+import { HARNESS_IDS, type HarnessId } from "../protocol/models.ts";
+import { problem, toProblem } from "../protocol/problem.ts";
+import type { Remote } from "../protocol/settings.ts";
+import { hidesLocalCodexModels } from "../rules/run_choices.ts";
+import { policyFiles, readPolicy } from "../store/policy.ts";
+import { localGit, readCheckout } from "./git.ts";
+import { cliOf, HARNESS_NAMES } from "./harness_names.ts";
+import { readRemoteCheckout, type RemoteRunner } from "./remote_changes.ts";
+
+type Survey = Pick<PlaceState, "checkout" | "problem"> & { installed: HarnessId[] };
+
+/** All that is remembered of one place, for as long as its settings stay as `definition` has them. */
+interface Memory {
+  definition: string;
+  survey?: Survey;
+  surveying?: Promise<void>;
+  catalogs: PlaceState["catalogs"];
+  fetching: Map<HarnessId, Promise<void>>;
+}
+
+export interface Inspection {
+  /** Absent for this machine. */
+  remote?: string;
+  harness?: HarnessId;
+  /** Takes nothing from memory. */
+  refresh?: boolean;
+  withoutCatalog?: boolean;
+}
+
+const POLICY_POLL_MS = 1000;
+
+/** Finds out what this machine and the saved remotes have, on demand, and publishes it. */
+export class Places {
+  readonly #host: Host;
+  /** By remote name; this machine has none. */
+  readonly #memories = new Map<string | undefined, Memory>();
+  #watchesPolicy = false;
+
+  constructor(host: Host) {
+    this.#host = host;
+    host.settings.onChange(() => this.#forgetRedefined());
+  }
+
+  savedRemote(name: string | undefined): Remote | undefined {
+    return this.#host.settings.values.remotes.find((remote) => remote.name === name);
+  }
+
+  /** Where a harness runs, in the terms of its adapter. */
+  locate(harness: HarnessId, remote?: Remote): Place {
+    const { project, env, settings } = this.#host;
+    const configuredPath = settings.values[`${cliOf(harness)}Path`];
+    return { cwd: project, env, configuredPath, remote };
+  }
+
+  remoteRunner(remote: Remote, signal?: AbortSignal): RemoteRunner {
+    return (words) => runRemote(remote, this.#host.env, words.map(quote).join(" "), signal);
+  }
+
+  /** Looks at a place afresh, and fetches the named harness's catalog unless it is known. Failures become state. */
+  async inspect(
+    { remote, harness, refresh, withoutCatalog }: Inspection,
+  ): Promise<void> {
+    const saved = this.savedRemote(remote);
+    if (remote !== undefined && !saved) return;
+    this.#watchPolicy();
+    const memory: Memory = this.#memories.get(remote) ??
+      { definition: this.#definition(remote), catalogs: {}, fetching: new Map() };
+    this.#memories.set(remote, memory);
+
+    // Asking a remote what it has starts each of its CLIs, so a "yes" is remembered.
+    const { installed = [] } = memory.survey ?? {};
+    const stillTrue = !refresh && (harness ? installed.includes(harness) : installed.length > 0);
+    await (memory.surveying ??= this.#survey(saved, stillTrue ? installed : undefined)
+      .catch((error): Survey => ({ installed: [], problem: toProblem(error) }))
+      .then((survey) => {
+        Object.assign(memory, { survey, surveying: undefined });
+        this.#publish();
+      }));
+
+    if (!harness || harness === "builtin" || withoutCatalog) return;
+    const mode = saved ? "remote" : "local";
+    if (hidesLocalCodexModels({ harness, mode, modelId: "" }, this.#host.settings.values)) return;
+    if (!this.#entries(memory.survey!, remote).some(({ id, enabled }) => id === harness && enabled)) return;
+    const known = memory.catalogs[harness];
+    if ((refresh || !known || known.problem) && !memory.fetching.has(harness)) {
+      memory.fetching.set(
+        harness,
+        this.fetchCatalog(harness, saved).then((catalog) => {
+          memory.catalogs = { ...memory.catalogs, [harness]: catalog };
+          memory.fetching.delete(harness);
+          this.#publish();
+        }),
+      );
+    }
+    await memory.fetching.get(harness);
+  }
+
+  /** @throws {DockError} If the remote cannot be used. */
+  async test(remote?: Remote): Promise<Pick<PlaceState, "harnesses" | "checkout">> {
+    const survey = await this.#survey(remote);
+    return {
+      harnesses: this.#entries(survey, remote && (remote.name || remote.destination)),
+      checkout: survey.checkout,
+    };
+  }
+
+  async fetchCatalog(harness: HarnessId, remote?: Remote): Promise<HarnessCatalog> {
+    try {
+      const models = await (await loadHarness(cliOf(harness))).models(this.locate(harness, remote));
+      // Codex's `default` entry stands for removing a key from a remote run's own config.toml.
+      return { models: harness === "codex" && !remote ? models.filter(({ id }) => id !== "default") : models };
+    } catch (error) {
+      return { models: [], problem: toProblem(error) };
+    }
+  }
+
+  close(): void {
+    for (const { path } of policyFiles(this.#host)) unwatchFile(path, this.#publish);
+  }
+
+  async #survey(remote: Remote | undefined, known?: HarnessId[]): Promise<Survey> {
+    const { project, env } = this.#host;
+    if (!remote) {
+      const installed = HARNESS_IDS.filter((id) => !whyNotInstalled(cliOf(id), this.locate(id)));
+      return { installed, checkout: await readCheckout(localGit(project, env)) };
+    }
+    const run = this.remoteRunner(remote);
+    if (known) return { installed: known, checkout: await readRemoteCheckout(run) };
+    const [found, checkout] = await Promise.all([
+      testRemote(remote, env),
+      readRemoteCheckout(run),
+    ]);
+    return { installed: HARNESS_IDS.filter((harness) => found.some(({ id }) => id === cliOf(harness))), checkout };
+  }
+
+  #entries(survey: Survey, remote: string | undefined): HarnessEntry[] {
+    const policy = readPolicy(policyFiles(this.#host));
+    return HARNESS_IDS.map((id): HarnessEntry => {
+      const cli = HARNESS_NAMES[cliOf(id)];
+      const missing = remote === undefined
+        ? problem("harnessNotInstalled", cli)
+        : survey.problem ?? problem("harnessNotOnRemote", cli, remote);
+      const reason = policy.get(id) ?? (survey.installed.includes(id) ? undefined : missing);
+      return { id, displayName: HARNESS_NAMES[id], enabled: !reason, reason };
+    }).sort((first, second) => Number(second.enabled) - Number(first.enabled));
+  }
+
+  #definition(remote: string | undefined): string {
+    const { claudePath, codexPath, geminiPath } = this.#host.settings.values;
+    return JSON.stringify(remote === undefined ? [claudePath, codexPath, geminiPath] : [this.savedRemote(remote)]);
+  }
+
+  #forgetRedefined(): void {
+    for (const [remote, { definition }] of this.#memories) {
+      if (definition === this.#definition(remote)) continue;
+      this.#memories.delete(remote);
+      this.#publish();
+    }
+  }
+
+  /** Polls, since neither the files nor their folders need exist. */
+  #watchPolicy(): void {
+    if (this.#watchesPolicy || !this.#host.attended) return;
+    this.#watchesPolicy = true;
+    for (const { path } of policyFiles(this.#host)) {
+      watchFile(path, { interval: POLICY_POLL_MS, persistent: false }, this.#publish);
+    }
+  }
+
+  readonly #publish = (): void => {
+    const places = [...this.#memories].flatMap(([remote, { survey, catalogs }]): PlaceState[] => {
+      if (!survey) return [];
+      const { checkout, problem } = survey;
+      return [{ remote, harnesses: this.#entries(survey, remote), catalogs, checkout, problem }];
+    });
+    this.#host.publish({ children: { places } });
+  };
+}

@@ -1,0 +1,164 @@
+import { uncarriedRules } from "../harnesses/rights.ts";
+import type { Host } from "../host.ts";
+import type { DroppedRules, RunConfig, RunRequest } from "../protocol/children.ts";
+import { HARNESS_IDS, type Level } from "../protocol/models.ts";
+import { DockError, dockError } from "../protocol/problem.ts";
+import {
+  hidesLocalCodexModels,
+  isKnownModel,
+  offeredModels,
+  placeOf,
+  placeProblem,
+  type RunChoices,
+  runChoices,
+  runsClaudeCode,
+  withSessionModel,
+} from "../rules/run_choices.ts";
+import { differences, isAboveParent, resolveWish, type RunWish } from "../rules/run_match.ts";
+import type { Session } from "../sessions/session.ts";
+import { cliOf, HARNESS_NAMES } from "./harness_names.ts";
+import type { Places } from "./places.ts";
+import { configSnapshot } from "./snapshot.ts";
+
+/** What the user has agreed to in one session. */
+interface Consent {
+  config?: RunConfig;
+  /** The deny rules that each harness may run without. */
+  droppedRules: DroppedRules;
+}
+
+export interface RunCall extends Pick<RunRequest, "card" | "summary" | "basePrompt" | "agents"> {
+  wish: RunWish;
+  level?: Level;
+}
+
+export type Verdict = { config: RunConfig; denyRules: string[]; droppedRules: string[] } | { declined: string };
+
+/** Stands between a session's orchestrator and its children: nothing passes that the user has not approved. */
+export class RunGate {
+  readonly #host: Host;
+  readonly #session: Session;
+  readonly #places: Places;
+  #consent: Consent;
+
+  constructor(host: Host, session: Session, places: Places) {
+    this.#host = host;
+    this.#session = session;
+    this.#places = places;
+    this.#consent = host.records.get<Consent>("runConsent", session.id, "v1") ?? { droppedRules: {} };
+    if (this.#consent.config && !session.view.info.runConfig) session.updateInfo({ runConfig: this.#consent.config });
+  }
+
+  get choices(): RunChoices {
+    return runChoices(this.#host.state, this.#session.view.info);
+  }
+
+  get #active(): RunConfig | undefined {
+    const { runConfig } = this.#session.view.info;
+    return runConfig && withSessionModel(runConfig, this.choices);
+  }
+
+  /** The user's own edit of the active config or, with none, its revocation. */
+  async setConfig(config: RunConfig | undefined): Promise<void> {
+    if (config) await this.#check(config, { byUser: true });
+    this.#keep(config ? { ...this.#consent, config: withSessionModel(config, this.choices) } : { droppedRules: {} });
+    this.#session.updateInfo({ runConfig: this.#consent.config });
+  }
+
+  /**
+   * Decides a call, through a card where one is needed. An approved plan becomes the active config.
+   * @throws {DockError} If the harness, place or model cannot be had.
+   */
+  async decide(call: RunCall, signal: AbortSignal): Promise<Verdict> {
+    const { wish, level, ...shown } = call;
+    const active = this.#active;
+    const config = resolveWish(wish, active, this.choices);
+    await this.#check(config, { byUser: config.harness === active?.harness && config.modelId === active.modelId });
+
+    const denyRules = await this.#session.denyRules();
+    const parent = this.#session.view.info.thinkingLevel;
+    const request: RunRequest = {
+      kind: "run",
+      ...shown,
+      config,
+      active,
+      raisedLevel: level && isAboveParent(level, parent) ? { requested: level, parent } : undefined,
+      droppedRules: Object.fromEntries(HARNESS_IDS.map((id) => [id, uncarriedRules(cliOf(id), denyRules)])),
+    };
+    const objections = this.#objections(request);
+    const needsCard = objections.length > 0 || (call.card === "plan" && this.#host.attended);
+    const allow = (allowed: RunConfig): Verdict => ({
+      config: allowed,
+      denyRules,
+      droppedRules: request.droppedRules[allowed.harness] ?? [],
+    });
+    if (!needsCard) return allow(config);
+    if (!this.#host.attended) return { declined: `${objections.join(" ")} Nobody is here to approve it.` };
+
+    const answer = await this.#session.ask(request, { signal });
+    if (answer.decision !== "launch") {
+      const reason = answer.decision === "deny" && answer.reason;
+      return { declined: `The user declined${reason ? `: ${reason}` : "."}` };
+    }
+    const chosen = withSessionModel(answer.config, this.choices);
+    await this.#accept(request, chosen);
+    return allow(chosen);
+  }
+
+  async #accept({ card, droppedRules }: RunRequest, config: RunConfig): Promise<void> {
+    await this.#check(config, { byUser: true });
+    this.#keep({
+      config: card === "plan" ? config : this.#consent.config,
+      droppedRules: { ...this.#consent.droppedRules, [config.harness]: droppedRules[config.harness] },
+    });
+    if (card === "plan") this.#session.updateInfo({ runConfig: config });
+  }
+
+  /** Why a call cannot go ahead on earlier approval alone, in words for the orchestrator. */
+  #objections({ active, config, raisedLevel, droppedRules }: RunRequest): string[] {
+    const objections: string[] = [];
+    const fields = active ? differences(active, config) : [];
+    if (!active) objections.push("There is no active run config (agent-dock run takes one as --run-config).");
+    if (active && fields.length > 0) {
+      const [asked, approved] = [config, active].map((each) => JSON.stringify(configSnapshot(each)));
+      objections.push(`The call ${asked} does not match the run config ${approved} in: ${fields.join(", ")}.`);
+    }
+    if (raisedLevel) {
+      const { requested, parent = "off" } = raisedLevel;
+      objections.push(`The thinking level ${requested} is above the session's (${parent}).`);
+    }
+    const accepted = this.#consent.droppedRules[config.harness] ?? [];
+    const rules = (droppedRules[config.harness] ?? []).filter((rule) => !accepted.includes(rule));
+    if (rules.length > 0) {
+      objections.push(`${HARNESS_NAMES[config.harness]} cannot enforce the session's deny rules: ${rules.join(", ")}.`);
+    }
+    return objections;
+  }
+
+  /** Checks a config against what its place has now. Only the user may name a model that Claude Code does not list. */
+  async #check(config: RunConfig, { byUser }: { byUser: boolean }): Promise<void> {
+    const { harness, modelId, mode } = config;
+    const remote = mode === "remote" ? config.remote ?? "" : undefined;
+    await this.#places.inspect({ remote, harness, withoutCatalog: modelId === "" });
+    if (harness === "builtin") await this.#host.catalog.ready();
+
+    const { choices } = this;
+    const obstacle = placeProblem(config, choices);
+    if (obstacle) throw new DockError(obstacle);
+    if (isKnownModel(config, choices)) return;
+    const { info } = this.#session.view;
+    const isOwn = [info.model, info.modelId].includes(modelId);
+    if (runsClaudeCode(harness) && (byUser || isOwn)) return;
+
+    if (hidesLocalCodexModels(config, choices)) throw dockError("localCodexModelsOff", modelId);
+    const failure = placeOf(config, choices)?.catalogs[harness]?.problem;
+    if (failure) throw new DockError(failure);
+    const valid = (offeredModels(config, choices) ?? []).map(({ id }) => id).join(", ");
+    throw dockError("modelNotInCatalog", modelId, HARNESS_NAMES[harness], valid);
+  }
+
+  #keep(consent: Consent): void {
+    this.#consent = consent;
+    this.#host.records.put("runConsent", this.#session.id, "v1", consent);
+  }
+}

@@ -1,0 +1,124 @@
+import { stripVTControlCharacters } from "node:util";
+import { en, type Messages } from "../../l10n/en.ts";
+import { ja } from "../../l10n/ja.ts";
+import type { Delegation } from "../protocol/delegation.ts";
+import type { Item, Page, ToolItem } from "../protocol/items.ts";
+import { isLevel } from "../protocol/models.ts";
+import { describeProblem } from "../protocol/problem.ts";
+import type { Environment } from "../store/place.ts";
+import { redactor } from "./redact.ts";
+
+export interface Conversation {
+  title: string;
+  /** The last run first, so that a long conversation is never held whole. */
+  runs: AsyncIterable<Page> | Iterable<Page>;
+  delegations: Delegation[];
+}
+
+function fenced(text: string, language = ""): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest: number, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+/** A reply that was stopped inside a code block would turn the rest of the export into code. */
+function withFenceClosed(reply: string): string {
+  let open: string | undefined;
+  for (const [, fence = "", rest = ""] of reply.matchAll(/^(`{3,}|~{3,})([^`\n]*)$/gm)) {
+    if (!open) open = fence;
+    else if (fence.startsWith(open) && !rest.trim()) open = undefined;
+  }
+  return open ? `${reply}\n${open}` : reply;
+}
+
+class MarkdownWriter {
+  readonly #messages: Messages;
+  readonly #clean: (text: string) => string;
+
+  constructor(messages: Messages, env: Environment) {
+    this.#messages = messages;
+    this.#clean = redactor(env, messages.markdownExport.redacted);
+  }
+
+  async write({ title, runs, delegations }: Conversation): Promise<string> {
+    const { user, assistant } = this.#messages.markdownExport;
+    const byTool = Map.groupBy(delegations, ({ toolId }) => toolId);
+    const parts: string[] = [];
+    let following: Item | undefined;
+    for await (const { items } of runs) {
+      const blocks = items.flatMap((item, index) => {
+        const next = items[index + 1] ?? following;
+        const own = this.#item(item);
+        if (item.kind === "prompt") {
+          return [`## ${user}`, ...own, next && next.kind !== "prompt" ? `## ${assistant}` : ""];
+        }
+        return [...own, ...(byTool.get(item.id) ?? []).flatMap((each) => this.#delegation(each, delegations))];
+      });
+      if (items.length > 0) parts.push(this.#clean(`\n${blocks.filter(Boolean).join("\n\n")}\n`));
+      following = items[0] ?? following;
+    }
+    return [...parts, `# ${this.#plain(title)}\n`].reverse().join("");
+  }
+
+  /** One line that a renderer shows as it is. Escaping would disguise a secret, so secrets go first. */
+  #plain(text: string): string {
+    return this.#clean(text).replace(/\s+/g, " ").replace(/[\\`*_[\]<>&~]/g, "\\$&");
+  }
+
+  #item(item: Item): string[] {
+    const words = this.#messages.markdownExport;
+    switch (item.kind) {
+      case "prompt":
+        return [
+          /<[a-z/!]|!\[/i.test(item.text) ? fenced(item.text) : item.text && item.text.replace(/^/gm, "> "),
+          item.attachments.map(({ label }) => `- ${words.attachment(this.#plain(label))}`).join("\n"),
+        ];
+      case "text":
+        return [withFenceClosed(item.text)];
+      case "thinking":
+        return [`**${words.thinking}**`, fenced(item.text)];
+      case "tool":
+        return this.#tool(item);
+      case "output":
+        return [fenced(item.text)];
+      case "notice":
+        return [`*${this.#plain(describeProblem(this.#messages, item.problem)).trim()}*`];
+      case "compaction":
+        return [`*${words.compacted}*`];
+    }
+  }
+
+  #tool({ name, input, result }: ToolItem): string[] {
+    const words = this.#messages.markdownExport;
+    const path = typeof input.file_path === "string" ? ` ${this.#plain(input.file_path)}` : "";
+    const heading = `**${this.#plain(words.tool(name))}**${path}`;
+    if (result?.hunks) {
+      const lines = result.hunks.flatMap((hunk) => [`@@ -${hunk.oldStart} +${hunk.newStart} @@`, ...hunk.lines]);
+      return [heading, fenced(lines.join("\n"), "diff")];
+    }
+    const cleaned = (_key: string, value: unknown): unknown => typeof value === "string" ? this.#clean(value) : value;
+    return [
+      heading,
+      typeof input.command === "string"
+        ? fenced(input.command, "sh")
+        : fenced(JSON.stringify(input, cleaned, 2), "json"),
+      result?.isError ? `*${words.failed}*` : "",
+      result?.text ? fenced(stripVTControlCharacters(result.text)) : "",
+    ];
+  }
+
+  #delegation({ id, name, type, modelId, thinkingLevel, result }: Delegation, all: Delegation[]): string[] {
+    const level = isLevel(thinkingLevel) && thinkingLevel !== "off" ? thinkingLevel : undefined;
+    const identity = [type, modelId, level].filter(Boolean).join(", ");
+    return [
+      `**${this.#plain(this.#messages.markdownExport.delegation(name, identity))}**`,
+      result ? fenced(result) : "",
+      ...all.filter(({ parentId }) => parentId === id).flatMap((nested) => this.#delegation(nested, all)),
+    ];
+  }
+}
+
+/** A conversation as Markdown, with no token or key in it. */
+export function toMarkdown(conversation: Conversation, language: "en" | "ja", env: Environment): Promise<string> {
+  return new MarkdownWriter({ en, ja }[language], env).write(conversation);
+}

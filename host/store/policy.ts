@@ -1,0 +1,71 @@
+import path from "node:path";
+import process from "node:process";
+import * as z from "zod/mini";
+import { HARNESS_NAMES } from "../delegation/harness_names.ts";
+import { HARNESS_IDS, type HarnessId } from "../protocol/models.ts";
+import { dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
+import { readJsoncFile } from "./jsonc_file.ts";
+import type { HostPlace } from "./place.ts";
+
+export interface PolicyFile {
+  path: string;
+  owner: "administrator" | "project";
+}
+
+const policySchema = z.looseObject({
+  $schema: z.optional(z.string()),
+  version: z.optional(z.literal(1)),
+  disabledHarnesses: z.optional(z.array(z.string())),
+  reason: z.optional(z.string()),
+});
+
+/** The files that may disable harnesses. Each only restricts, so `AGENT_DOCK_POLICY` adds one and replaces none. */
+export function policyFiles({ project, env }: HostPlace, platform: string = process.platform): PolicyFile[] {
+  const system = platform === "win32"
+    ? path.win32.join(env.ProgramData ?? "C:\\ProgramData", "agent-dock", "policy.json")
+    : `${platform === "darwin" ? "/Library/Application Support" : "/etc"}/agent-dock/policy.json`;
+  return [
+    { path: system, owner: "administrator" },
+    ...env.AGENT_DOCK_POLICY ? [{ path: env.AGENT_DOCK_POLICY, owner: "administrator" as const }] : [],
+    { path: path.join(project, ".agent-dock", "policy.json"), owner: "project" },
+  ];
+}
+
+function harnessNamed(name: string, file: string): HarnessId {
+  const plain = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
+  const id = HARNESS_IDS.find((each) => [each, plain(HARNESS_NAMES[each])].includes(plain(name)));
+  if (!id) throw dockError("policyUnknownName", file, name, HARNESS_IDS.join(", "));
+  return id;
+}
+
+function readFile({ path, owner }: PolicyFile): [HarnessId, Problem][] {
+  const policy = readJsoncFile(path, policySchema)?.value ?? {};
+  // A misspelt key would otherwise allow what it was meant to forbid.
+  const stray = Object.keys(policy).find((key) => !Object.hasOwn(policySchema.shape, key));
+  if (stray) throw dockError("policyUnknownName", path, stray, "version, disabledHarnesses, reason");
+  const code = owner === "project" ? "disabledByProject" : "disabledByAdministrator";
+  return (policy.disabledHarnesses ?? [])
+    .filter((name) => name.trim())
+    .map((name) => harnessNamed(name, path))
+    .map((id) => [id, problem(code, HARNESS_NAMES[id], path, policy.reason?.trim() ?? "")]);
+}
+
+/** The reader words a mistake as one in the settings, which would send people to the wrong place. */
+function asPolicyProblem(failure: Problem, path: string): Problem {
+  const hasLine = ["settingsSyntax", "settingsValue", "settingsDuplicate"].includes(failure.code);
+  return hasLine ? problem("policyInvalid", path, Number(failure.args[1])) : failure;
+}
+
+/** Why each disabled harness is disabled. A file that cannot be understood disables all, rather than none. */
+export function readPolicy(files: PolicyFile[]): Map<HarnessId, Problem> {
+  // Backwards, so that the administrator's reason is the one left standing.
+  return new Map(
+    files.toReversed().flatMap((file) => {
+      try {
+        return readFile(file);
+      } catch (error) {
+        return HARNESS_IDS.map((id): [HarnessId, Problem] => [id, asPolicyProblem(toProblem(error), file.path)]);
+      }
+    }),
+  );
+}
