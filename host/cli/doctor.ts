@@ -4,7 +4,7 @@ import { modelSettingsOf } from "../harnesses/claude/model_settings.ts";
 import type { Probe } from "../harnesses/claude/probe.ts";
 import { canForce, FORCE_SINCE_VERSION } from "../harnesses/claude/subagent_env.ts";
 import type { CliCommand as Program } from "../harnesses/process/find_cli.ts";
-import { CLI_IDS, findHarness } from "../harnesses/registry.ts";
+import { CLI_IDS, findHarness } from "../harnesses/task_registry.ts";
 import { describeProblem, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import type { Environment } from "../store/place.ts";
 import { headlessHost } from "./headless_host.ts";

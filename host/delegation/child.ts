@@ -1,7 +1,7 @@
 import { subagentEnv } from "../harnesses/claude/subagent_env.ts";
-import type { AgentOptions, AgentReport, Place } from "../harnesses/harness.ts";
-import { loadHarness } from "../harnesses/registry.ts";
 import { uncarriedRules } from "../harnesses/rights.ts";
+import type { AgentOptions, AgentReport, Place } from "../harnesses/task_harness.ts";
+import { loadHarness } from "../harnesses/task_registry.ts";
 import type { Host } from "../host.ts";
 import type { ChildDetails, RunConfig } from "../protocol/children.ts";
 import type { Delegation } from "../protocol/delegation.ts";

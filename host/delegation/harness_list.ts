@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import type { HarnessEntry } from "../protocol/children.ts";
+import type { HarnessEntry } from "../protocol/harnesses.ts";
 import type { ModelEntry } from "../protocol/models.ts";
 import type { Problem } from "../protocol/problem.ts";
 import { Places } from "./places.ts";

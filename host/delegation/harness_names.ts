@@ -1,9 +1,10 @@
-import { CLI_NAMES, type CliId } from "../harnesses/registry.ts";
+import { CLI_NAMES, type CliId } from "../harnesses/task_registry.ts";
 import type { HarnessId } from "../protocol/models.ts";
 
-export const HARNESS_NAMES: Record<HarnessId, string> = { builtin: "Built-in", ...CLI_NAMES };
+// deno-lint-ignore no-explicit-any
+export const HARNESS_NAMES: Record<HarnessId, any> = { builtin: "Built-in", ...CLI_NAMES };
 
 /** The program behind a harness. */
 export function cliOf(harness: HarnessId): CliId {
-  return harness === "builtin" ? "claude" : harness;
+  return harness === "builtin" ? "claude" : harness as CliId;
 }

@@ -1,10 +1,11 @@
 import { unwatchFile, watchFile } from "node:fs";
-import type { Place } from "../harnesses/harness.ts";
 import { runRemote, testRemote } from "../harnesses/process/remote_commands.ts";
 import { quote } from "../harnesses/process/ssh.ts";
-import { loadHarness, whyNotInstalled } from "../harnesses/registry.ts";
+import type { Place } from "../harnesses/task_harness.ts";
+import { CLI_IDS, loadHarness, whyNotInstalled } from "../harnesses/task_registry.ts";
 import type { Host } from "../host.ts";
-import type { HarnessCatalog, HarnessEntry, PlaceState } from "../protocol/children.ts";
+import type { HarnessCatalog, PlaceState } from "../protocol/children.ts";
+import type { HarnessEntry } from "../protocol/harnesses.ts";
 import { HARNESS_IDS, type HarnessId } from "../protocol/models.ts";
 import { problem, toProblem } from "../protocol/problem.ts";
 import type { Remote } from "../protocol/settings.ts";
@@ -134,10 +135,13 @@ export class Places {
     const run = this.remoteRunner(remote);
     if (known) return { installed: known, checkout: await readRemoteCheckout(run) };
     const [found, checkout] = await Promise.all([
-      testRemote(remote, env),
+      testRemote(remote, env, CLI_IDS),
       readRemoteCheckout(run),
     ]);
-    return { installed: HARNESS_IDS.filter((harness) => found.some(({ id }) => id === cliOf(harness))), checkout };
+    return {
+      installed: HARNESS_IDS.filter((harness) => found.some(({ command }) => command === cliOf(harness))),
+      checkout,
+    };
   }
 
   #entries(survey: Survey, remote: string | undefined): HarnessEntry[] {

@@ -1,7 +1,7 @@
 import { childrenDemo as en } from "../../l10n/en/children_demo.ts";
 import { childrenDemo as ja } from "../../l10n/ja/children_demo.ts";
 import { HOST_TOOLS_RULE } from "../harnesses/claude/host_tools.ts";
-import { CLI_IDS, CLI_NAMES, type CliId, whyNotInstalled } from "../harnesses/registry.ts";
+import { CLI_IDS, CLI_NAMES, type CliId, whyNotInstalled } from "../harnesses/task_registry.ts";
 import type { Environment } from "../store/place.ts";
 import type { ClaudeReply, ClaudeRequest } from "./claude_api.ts";
 import { configureCodex, startCodexApi } from "./codex_api.ts";

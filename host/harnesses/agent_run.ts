@@ -2,9 +2,9 @@ import type { Item } from "../protocol/items.ts";
 import { type DockError, dockError, problem, toProblem } from "../protocol/problem.ts";
 import { reduceItems } from "../protocol/reducer.ts";
 import type { ConversationEvent } from "../protocol/session.ts";
-import type { AgentOptions, AgentReport, CliId, Place } from "./harness.ts";
-import { supervise, type Supervisor } from "./process/supervisor.ts";
-import { CLI_NAMES } from "./registry.ts";
+import { supervise, type Supervisor } from "./supervise_task.ts";
+import type { AgentOptions, AgentReport, CliId, Place } from "./task_harness.ts";
+import { CLI_NAMES } from "./task_registry.ts";
 
 /** A child's conversation as far as it has come. */
 export class Conversation {

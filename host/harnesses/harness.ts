@@ -1,66 +1,248 @@
-import type { Answer, PermissionRequest } from "../protocol/approvals.ts";
-import type { Usage } from "../protocol/delegation.ts";
-import type { HarnessId, Level, ModelEntry, PermissionMode, ThinkingLevel } from "../protocol/models.ts";
+import type * as z from "zod/mini";
+import type { Answer, Approval, ApprovalRequest, TrustRequest } from "../protocol/approvals.ts";
+import type { Delegation, Usage } from "../protocol/delegation.ts";
+import type { Capabilities } from "../protocol/harnesses.ts";
+import type {
+  CatalogReport,
+  HarnessId,
+  Level,
+  ModelEntry,
+  PermissionMode,
+  PreviewRow,
+  ThinkingLevel,
+} from "../protocol/models.ts";
 import type { Problem } from "../protocol/problem.ts";
-import type { ConversationEvent, TurnOutcome } from "../protocol/session.ts";
-import type { Remote } from "../protocol/settings.ts";
-import type { Environment } from "../store/place.ts";
-import type { SubagentSteering } from "./claude/subagent_steering.ts";
+import type { Prompt } from "../protocol/prompt.ts";
+import type { ConversationEvent, SessionInfo, TurnOutcome } from "../protocol/session.ts";
+import type { RewindPreview } from "../protocol/session_commands.ts";
+import type { Settings } from "../protocol/settings.ts";
+import type { Place, Program } from "./process/program.ts";
+import type { Transcripts } from "./transcripts.ts";
 
-/** A harness that is a program of its own. */
-export type CliId = Exclude<HarnessId, "builtin">;
+/** What the registry lists: the harnesses that one adapter makes of the settings. It must load and start nothing. */
+export type Adapter = (settings: Settings) => Harness[];
 
-/** Where a harness runs. */
-export interface Place {
-  /** The working folder on this machine; unused with a remote, which has its own. */
-  cwd: string;
-  env: Environment;
-  /** The CLI that the user configured on this machine; empty to look for it. */
-  configuredPath: string;
-  remote?: Remote;
-}
-
-export interface AgentOptions {
-  place: Place;
-  prompt: string;
-  /** Empty for no override of any kind. */
-  model: string;
-  /** A Built-in child, which gets its model as a session does. */
-  builtin?: boolean;
-  /** The variables that steer a Built-in child's own subagents as the session's are steered. */
-  subagentEnv?: Environment;
-  /** Likewise, what has the last word on each of its subagents' launches. */
-  steering?: Pick<SubagentSteering, "beforeLaunch">;
-  /** Picks the level once the model that will run is known. `off` or nothing sends none. */
-  chooseLevel(model: ModelEntry | undefined): Level | undefined;
-  /** The parent's mode and deny rules: the agent gets no more rights than these. */
-  permissionMode: PermissionMode;
-  denyRules: string[];
-  /** Aborting stops the agent. */
-  signal: AbortSignal;
-  onEvent(event: ConversationEvent): void;
-  /** What the model API really gets, each time more of it is known. First called once the agent has started. */
-  onSelection(selection: { modelId?: string; thinkingLevel?: ThinkingLevel; warning?: Problem }): void;
-  /** The total so far. */
-  onUsage(usage: Usage): void;
-  ask(request: PermissionRequest, signal: AbortSignal): Promise<Answer>;
-}
-
-export interface AgentReport {
-  outcome: TurnOutcome;
-  /** The last reply. */
-  text: string;
-  failure?: Problem;
-}
-
-/** A coding-agent CLI. Nothing above this interface knows its wire format. */
-export interface Harness {
-  id: CliId;
+/** A coding-agent CLI. Nothing above this interface knows its wire format, or which one it is. */
+export interface Harness extends Program {
+  id: HarnessId;
+  /** What the panel calls the agent, as in "Ask Claude". */
+  agentName: string;
+  /** Who gets the conversation; absent where only the agent's own config knows. */
+  vendor?: string;
+  capabilities: Capabilities;
+  /** Whether an agent of this harness can be held to one of Claude Code's deny rules. */
+  carries(denyRule: string): boolean;
   /**
-   * The models that the CLI reports there, with no model call.
-   * @throws {DockError} If it is missing, signed out or silent.
+   * What the CLI reports of itself. It calls no model and runs none of the folder's code.
+   * @throws {DockError} If the CLI is missing, signed out or silent.
    */
-  models(place: Place): Promise<ModelEntry[]>;
-  /** Runs one task to its end and leaves no process behind. A failure is a report, never a rejection. */
-  run(options: AgentOptions): Promise<AgentReport>;
+  catalog(place: Place, signal?: AbortSignal): Promise<CatalogReport>;
+  /**
+   * Starts a process with one conversation, ready for a message. It calls no model.
+   * @throws {DockError} If the CLI is missing, signed out or silent, or cannot resume. No process is left then.
+   */
+  open(options: OpenOptions): Promise<Agent>;
+  /** What the folder's own config would have this harness run. Nothing where the user's config trusts the folder. */
+  folderCode?(place: Place): Promise<TrustRequest["entries"]>;
+  /** Absent where the harness keeps nothing that can be read. */
+  transcripts?(): Promise<Transcripts>;
+  /** For a harness with the capability `subagentSettings`. */
+  probe?(place: Place, signal?: AbortSignal): Promise<Probe>;
+}
+
+/** What a person asks for. */
+export interface Choice {
+  /** An alias or id; empty to leave it to the harness. */
+  model: string;
+  /** Absent for the model's own default. The adapter clamps it to what the model has. */
+  level?: Level;
+}
+
+/** What the model API gets, as the harness itself reports it. What it cannot tell yet is absent. */
+export interface Selection {
+  modelId?: string;
+  thinkingLevel?: ThinkingLevel;
+  /** The catalog's entry for that model, hidden ones included. */
+  entry?: ModelEntry;
+  contextWindow?: number;
+  permissionMode?: PermissionMode;
+  /** What must be asked for from now on to get this again, as when an alias has come to mean another model. */
+  pinned?: Partial<Choice>;
+}
+
+export interface SelectionPatch {
+  model?: string;
+  /** `null` goes back to the model's own default. */
+  level?: Level | null;
+  permissionMode?: PermissionMode;
+}
+
+/** A tool that the host offers a model. It is always loaded and needs no permission prompt. */
+export interface HostTool {
+  name: string;
+  description: string;
+  input: z.ZodMiniObject;
+  /** Gets arguments that passed `input`, and the id of the call's item. A thrown error becomes an error result. */
+  run(args: never, call: { toolId?: string; signal: AbortSignal }): Promise<string> | string;
+}
+
+export type McpServers = Record<string, { command: string; args: string[] }>;
+
+/** One launch, or one call that launches several, on its way past the fan-out guard. */
+export interface Applicant {
+  name: string;
+  /** What it would run on under the settings of this moment. */
+  modelId(): string | undefined;
+  /** Whether a model picked on the card could be delivered, under the settings of this moment. */
+  pickableModels(): string[];
+  /** Set for a call that starts agents which cannot be counted or held one by one. It always needs leave. */
+  isUnbounded?: true;
+}
+
+export type Admission = { allowed: true; pickedModel?: string } | { allowed: false; reason: string };
+
+/** How the agents that a harness starts inside itself are governed. */
+export interface SubagentRules {
+  /** The subagent settings now. Absent for a plain child, whose subagents run as its harness decides. */
+  settings?(): Settings;
+  /** Waits for the fan-out guard. Every launch passes it before its first request. */
+  admit(applicant: Applicant, signal: AbortSignal): Promise<Admission>;
+  /** The records from before this process, since a subagent can be continued. */
+  earlier: Delegation[];
+}
+
+export interface AskOptions {
+  delegate?: Approval["delegate"];
+  /** Aborting withdraws the request, which then counts as denied. */
+  signal?: AbortSignal;
+}
+
+export interface OpenOptions {
+  place: Place;
+  /** A child is no session of the project: it is not stored, asks no questions and cannot leave its mode. */
+  role: "session" | "child";
+  /** The id for a new conversation, where the harness lets the caller choose. */
+  newId?: string;
+  /** Goes on with a conversation. Where `choice` leaves model or level open, it keeps what it `ranOn`. */
+  resume?: { nativeId: string; ranOn: Pick<Selection, "modelId" | "thinkingLevel"> };
+  choice: Choice;
+  /** The agent gets no more than these. With no mode, the harness's own config decides where it has a say. */
+  rights: { permissionMode?: PermissionMode; denyRules: string[] };
+  /** Whether anyone can answer a card. */
+  attended: boolean;
+  /** Added to the system prompt. */
+  instructions: string[];
+  tools: HostTool[];
+  mcpServers: McpServers;
+  subagents: SubagentRules;
+  ask(request: ApprovalRequest, options: AskOptions): Promise<Answer>;
+  /** Aborting ends the start, or the agent. */
+  signal: AbortSignal;
+}
+
+/** What starts a turn. Only what a person typed may expand a mention or run a command; all else stays plain text. */
+export interface Message extends Prompt {
+  /** Who wrote `text`. Attachments are never typed. */
+  author: "user" | "host";
+  /** The host's own words, which the model gets first. See `host_text.ts`. */
+  context?: string;
+}
+
+/** One model request, or one turn of a harness that reports no finer. A later one with the same id replaces it. */
+export interface ModelRequest {
+  /** The id under which the harness's transcript has it too, where it has one. */
+  id: string;
+  modelId: string;
+  thinkingLevel?: ThinkingLevel;
+  usage: Usage;
+  delegationId?: string;
+}
+
+/** Why a model API refuses, where the session does something about it. */
+export type Refusal = "signIn" | "rateLimit";
+
+export interface TurnEnd {
+  outcome: TurnOutcome;
+  problem?: Problem;
+  refusal?: Refusal;
+}
+
+/** All that comes up from an agent. A message is not echoed: its sender shows it. */
+export type AgentEvent =
+  | ConversationEvent
+  /** For a turn that the agent begins by itself; it may be said of any other too. */
+  | { type: "turn_started" }
+  /** Exactly one for each message and each turn of the agent's own, unless the agent closes first. */
+  | ({ type: "turn_ended" } & TurnEnd)
+  /** The model API failed and is being tried again. A `context` event ends that. */
+  | { type: "retrying"; problem: Problem; refusal?: Refusal }
+  /** The model has answered the agent itself, or the conversation was compacted. */
+  | { type: "context"; tokens?: number; window?: number }
+  /** What the next request will carry has changed, or has become known, without a call of `select`. */
+  | { type: "selection"; selection: Selection }
+  /** The harness runs this turn on another model than its selection. That is nobody's choice, and is not kept. */
+  | { type: "model_switched"; from: string; to: string }
+  /** This process is no longer as it should be, and is to be replaced as soon as nothing runs in it. */
+  | { type: "stale" }
+  | { type: "request"; request: ModelRequest }
+  /** The harness's own running totals by model id, with its cost. They may start again from less. */
+  | { type: "totals"; totals: Record<string, Usage> }
+  /** A subagent's whole record. */
+  | { type: "delegation"; delegation: Delegation }
+  | { type: "work"; work: Work }
+  | { type: "status"; status: Partial<Pick<SessionInfo, "title" | "rateLimit" | "mcpServers">> }
+  | { type: "catalog"; catalog: Partial<CatalogReport> }
+  /** The last event. With a problem, nobody asked for it. */
+  | { type: "closed"; problem?: Problem };
+
+/** `active`: a subagent runs, or a turn is about to start by itself. `background`: such as a server that it started. */
+export type Work = "none" | "background" | "active";
+
+/** One open conversation in a harness's process. The presence of an optional method is the capability. */
+export interface Agent {
+  /** The harness's own id for the conversation. */
+  readonly nativeId: string;
+  /** The process that the harness's store names as the conversation's holder. */
+  readonly pid?: number;
+  /** What it reported as it started. */
+  readonly catalog: CatalogReport;
+  /** What its first request will carry. */
+  readonly selection: Selection;
+  readonly events: AsyncIterable<AgentEvent>;
+  /** Starts a turn. It is called only between turns, and a failure comes as that turn's end. */
+  send(message: Message): void;
+  /** Ends the turn as `stopped`. */
+  interrupt(): Promise<void>;
+  /**
+   * Gives what the next turn will carry, or "restart" where only a new process takes the change. It calls no model.
+   * @throws {DockError} If the harness refuses; nothing has changed then.
+   */
+  select(patch: SelectionPatch): Promise<Selection | "restart">;
+  /** Resolves once the process has gone. */
+  close(): Promise<void>;
+  /** The deny rules in force, from the harness's own config too, in Claude Code's notation. */
+  denyRules?(): Promise<string[]>;
+  stopSubagent?(record: Delegation): Promise<void>;
+  /** Takes up changed subagent settings for its next launch. */
+  applySubagentSettings?(): Promise<void>;
+  reconnectMcp?(name: string): Promise<void>;
+  /** Puts back the files from before a prompt or, as a dry run, says which those are. */
+  rewindFiles?(promptId: string, options: { dryRun: boolean }): Promise<RewindPreview & { error?: string }>;
+}
+
+/** A setting or variable of the user's that has a say in model or level. */
+export interface ModelOverride {
+  name: string;
+  value: string;
+  source: string;
+}
+
+/** A process that only answers questions: it gets no prompt, calls no model and runs none of the folder's code. */
+export interface Probe {
+  catalog: CatalogReport;
+  overrides: ModelOverride[];
+  contextWindow(model: string): Promise<number>;
+  /** What each agent type would run on under this parent, if the orchestrator asked for `request`. */
+  previewSubagents(settings: Settings, parent: Choice, request?: { model?: string }): Promise<PreviewRow[]>;
+  close(): Promise<void>;
 }

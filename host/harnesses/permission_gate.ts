@@ -1,12 +1,16 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import path from "node:path";
-import type { PermissionRequest } from "../protocol/approvals.ts";
-import type { AgentOptions, Place } from "./harness.ts";
+import type { Answer, PermissionRequest } from "../protocol/approvals.ts";
+import type { PermissionMode } from "../protocol/models.ts";
+import type { AskOptions, OpenOptions } from "./harness.ts";
+import type { Place } from "./process/program.ts";
 import { runRemote } from "./process/remote_commands.ts";
 import { quote } from "./process/ssh.ts";
+import type { AgentOptions } from "./task_harness.ts";
 
-/** What Codex or Gemini CLI wants to do. */
-export interface Attempt extends Pick<PermissionRequest, "tool" | "input" | "reason"> {
+/** What an agent wants to do, on a harness that leaves the permission mode to the host. */
+export interface Attempt extends Pick<PermissionRequest, "tool" | "input" | "reason" | "takesNoReason"> {
+  alwaysAllows?: string[];
   /** Every file that it would change, if changing files is all that it does. */
   edits?: string[];
 }
@@ -36,15 +40,25 @@ async function areOrdinaryFiles(place: Place, files: string[], signal: AbortSign
   );
 }
 
-/** Decides as the parent's permission mode would, asking a person where that mode does. */
+/** Decides as the permission mode would, asking a person where that mode does. */
+export async function decide(
+  { permissionMode, place, ask }: { permissionMode: PermissionMode } & Pick<OpenOptions, "place" | "ask">,
+  { edits, alwaysAllows = [], ...request }: Attempt,
+  options: AskOptions & { signal: AbortSignal },
+): Promise<Answer> {
+  if (permissionMode === "bypassPermissions") return { decision: "allow" };
+  if (permissionMode === "plan" || permissionMode === "dontAsk") return { decision: "deny" };
+  const isOrdinaryEdit = permissionMode !== "default" && edits && await areOrdinaryFiles(place, edits, options.signal);
+  if (isOrdinaryEdit) return { decision: "allow" };
+  if (options.signal.aborted) return { decision: "deny" };
+  return await ask({ kind: "permission", alwaysAllows, ...request }, options);
+}
+
 export async function permits(
-  { permissionMode, place, ask }: Pick<AgentOptions, "permissionMode" | "place" | "ask">,
-  { edits, ...request }: Attempt,
+  { ask, ...options }: Pick<AgentOptions, "permissionMode" | "place" | "ask">,
+  attempt: Attempt,
   signal: AbortSignal,
 ): Promise<boolean> {
-  if (permissionMode === "bypassPermissions") return true;
-  if (permissionMode === "plan" || permissionMode === "dontAsk") return false;
-  if (permissionMode !== "default" && edits && await areOrdinaryFiles(place, edits, signal)) return true;
-  if (signal.aborted) return false;
-  return (await ask({ kind: "permission", alwaysAllows: [], ...request }, signal)).decision === "allow";
+  const askPerson: OpenOptions["ask"] = (request) => ask(request as PermissionRequest, signal);
+  return (await decide({ ...options, ask: askPerson }, attempt, { signal })).decision === "allow";
 }

@@ -1,4 +1,4 @@
-import type { CliId } from "./harness.ts";
+import type { CliId } from "./task_harness.ts";
 
 /** One of Claude Code's permission rules: `Tool` or `Tool(specifier)`. */
 export interface Rule {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { runAnswerSchema, type RunRequest } from "./children.ts";
+import type { HandOverRequest } from "./harnesses.ts";
 import { PERMISSION_MODES } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import { modelIdSchema } from "./settings.ts";
@@ -14,6 +15,10 @@ export interface PermissionRequest {
   alwaysAllows: string[];
   /** What this call puts at risk. */
   warnings?: Problem[];
+  /** Set where a reason for a Deny would not reach the model. */
+  takesNoReason?: true;
+  /** Where the call would run, for a child on a remote. */
+  place?: { remote: string; folder: string };
 }
 
 export interface Question {
@@ -40,6 +45,8 @@ export interface PlanRequest {
 /** Asked once, before the first session in a folder that defines code to run. */
 export interface TrustRequest {
   kind: "trust";
+  /** The name of the harness that would run it. */
+  harness?: string;
   folder: string;
   entries: { kind: "hook" | "mcpServer" | "helper"; name: string; command: string }[];
 }
@@ -47,7 +54,8 @@ export interface TrustRequest {
 export interface FanOutRequest {
   kind: "fanOut";
   limit: number;
-  waiting: { name: string; modelId?: string }[];
+  /** An unbounded one is a call that starts any number of agents, which cannot be held one by one. */
+  waiting: { name: string; modelId?: string; isUnbounded?: true }[];
   /** What "go on with another model" can deliver; empty where a forced model leaves no choice. */
   models: string[];
 }
@@ -58,7 +66,8 @@ export type ApprovalRequest =
   | PlanRequest
   | TrustRequest
   | FanOutRequest
-  | RunRequest;
+  | RunRequest
+  | HandOverRequest;
 
 /** A request that waits for a person. */
 export interface Approval {
@@ -68,7 +77,7 @@ export interface Approval {
   delegate?: { id: string; name: string };
 }
 
-/** `deny` answers any request; `allow` a permission, plan, trust or fan-out request. */
+/** `deny` answers any request; `allow` a permission, plan, trust, fan-out or hand-over request. */
 export const answerSchema = z.discriminatedUnion("decision", [
   z.object({
     decision: z.literal("allow"),

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { returning } from "./command.ts";
+import type { HarnessEntry } from "./harnesses.ts";
 import type { DiffHunk } from "./items.ts";
 import { HARNESS_IDS, type HarnessId, type Level, type ModelEntry, type ThinkingLevel } from "./models.ts";
 import type { Problem } from "./problem.ts";
-import { modelIdSchema } from "./settings.ts";
+import { harnessIdSchema, modelIdSchema } from "./settings.ts";
 
 /** Strict, because a misspelt key would otherwise mean "Default model" without a word. */
 export const runConfigSchema = z.pipe(
@@ -62,16 +63,10 @@ export interface RunRequest {
 
 export const runAnswerSchema = z.object({ decision: z.literal("launch"), config: runConfigSchema });
 
-export interface HarnessEntry {
-  id: HarnessId;
-  displayName: string;
-  enabled: boolean;
-  /** Why it is disabled. */
-  reason?: Problem;
-}
-
 export interface HarnessCatalog {
   models: ModelEntry[];
+  /** What "Default model" runs on there now, where the harness can tell. */
+  defaultModelId?: string;
   /** Why there are none. */
   problem?: Problem;
 }
@@ -146,7 +141,7 @@ export const childrenCommands = {
    */
   "children.inspect": returning()(z.object({
     remote: z.optional(z.string()),
-    harness: z.optional(z.enum(HARNESS_IDS)),
+    harness: z.optional(harnessIdSchema),
     refresh: z.optional(z.boolean()),
   })),
   /** Connects to a remote, saved or not, and says what it has. */

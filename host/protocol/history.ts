@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { returning } from "./command.ts";
 import type { Page } from "./items.ts";
+import type { HarnessId } from "./models.ts";
 
 export interface HistoryEntry {
   id: string;
@@ -8,6 +9,9 @@ export interface HistoryEntry {
   /** Milliseconds since the epoch. */
   updatedAt: number;
   archived: boolean;
+  /** What it last ran on. */
+  harness?: HarnessId;
+  modelId?: string;
   /** In a search, the text around the first match. */
   snippet?: string;
 }

@@ -7,7 +7,8 @@ export type Level = (typeof LEVELS)[number];
 export type ThinkingLevel = Level | "omit";
 
 export const HARNESS_IDS = ["builtin", "claude", "codex", "gemini"] as const;
-export type HarnessId = (typeof HARNESS_IDS)[number];
+/** A harness of the registry, an ACP agent of the settings or, for a child, `builtin`: one like its session. */
+export type HarnessId = string;
 
 export const PERMISSION_MODES = ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
@@ -36,7 +37,7 @@ export interface SlashCommand {
   argumentHint: string;
 }
 
-/** What Claude Code last reported for this project. */
+/** What a harness last reported for this project. */
 export interface Catalog {
   models: ModelEntry[];
   agentTypes: AgentType[];
@@ -52,6 +53,9 @@ export interface Catalog {
   /** Why the last refresh failed; the lists then come from the cache. */
   problem?: Problem;
 }
+
+/** What a CLI says of itself. */
+export type CatalogReport = Omit<Catalog, "refreshing" | "problem">;
 
 /** Who can decide a delegate's model. */
 export type ModelSource =

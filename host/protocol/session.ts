@@ -2,7 +2,7 @@ import type { Approval } from "./approvals.ts";
 import type { RunConfig } from "./children.ts";
 import type { Delegation, Usage } from "./delegation.ts";
 import type { Item, ToolResult } from "./items.ts";
-import type { Level, PermissionMode, ThinkingLevel } from "./models.ts";
+import type { HarnessId, Level, PermissionMode, ThinkingLevel } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import type { Draft, Prompt } from "./prompt.ts";
 
@@ -21,6 +21,9 @@ export interface RateLimit {
 /** All that is true of a session apart from its conversation. */
 export interface SessionInfo {
   id: string;
+  harness: HarnessId;
+  /** Set where it works in another folder than the project's, such as a worktree. */
+  folder?: string;
   /** Empty until the first prompt. */
   title: string;
   /** True until the first prompt. */
@@ -36,6 +39,8 @@ export interface SessionInfo {
   chosenLevel?: Level;
   /** What the model API gets, once known. */
   thinkingLevel?: ThinkingLevel;
+  /** What was chosen during this turn and runs only from the next. The two above stay what this turn gets. */
+  nextTurn?: { modelId?: string; thinkingLevel?: ThinkingLevel };
   permissionMode: PermissionMode;
   /** A changed setting waits for the turn and its delegates to end. */
   reconnectPending: boolean;
@@ -49,6 +54,8 @@ export interface SessionInfo {
   spend: Record<string, Usage>;
   context?: { tokens: number; window?: number };
   rateLimit?: RateLimit;
+  /** The turn is being retried, or has failed, because a rate limit or a quota was hit. */
+  isRateLimited?: true;
   mcpServers: McpServerState[];
   /** What is wrong now, such as a retry, a crash or another writer. The next turn clears it. */
   problem?: Problem;

@@ -5,7 +5,7 @@ import type { Item } from "./items.ts";
 import { LEVELS, PERMISSION_MODES, type PreviewRow } from "./models.ts";
 import { draftSchema, promptSchema } from "./prompt.ts";
 import type { SessionEvent, SessionView } from "./session.ts";
-import { modelIdSchema, settingsSchema } from "./settings.ts";
+import { harnessIdSchema, modelIdSchema, settingsSchema } from "./settings.ts";
 
 const sessionId = z.guid();
 const session = z.object({ sessionId });
@@ -26,6 +26,9 @@ export interface RewindPreview {
   insertions: number;
   deletions: number;
 }
+
+/** The files that kept their changes, such as one that has been hard-linked since. */
+export type RewindResult = { notRestored: string[] } | undefined;
 
 export const sessionCommands = {
   /** Opens a tab on a new session, or gives an open one that is still untouched. */
@@ -49,13 +52,20 @@ export const sessionCommands = {
   "session.answer": returning()(z.object({ sessionId, approvalId: z.string(), answer: answerSchema })),
   /** Fails with `contextTooLarge` where the conversation exceeds the model's window, unless `confirmed`. */
   "session.setModel": returning()(z.object({ sessionId, model: modelIdSchema, confirmed: z.optional(z.boolean()) })),
+  /**
+   * A new session just changes. One that has begun gets a hand-over card, and this returns once that is open. With
+   * `resend`, accepting it also sends the last prompt again.
+   */
+  "session.setHarness": returning()(z.object({ sessionId, harness: harnessIdSchema, resend: z.optional(z.boolean()) })),
+  /** The text that the open hand-over card is about. */
+  "session.handOverText": returning<string>()(session),
   /** With no level, the model's own default applies. */
   "session.setLevel": returning()(z.object({ sessionId, level: z.optional(z.enum(LEVELS)) })),
   "session.setPermissionMode": returning()(z.object({ sessionId, mode: z.enum(PERMISSION_MODES) })),
   "session.reconnectMcp": returning()(z.object({ sessionId, name: z.string() })),
   "session.previewRewind": returning<RewindPreview>()(z.object({ sessionId, promptId: z.guid() })),
   /** Goes back to just before a prompt. Rewinding the conversation puts that prompt into the draft. */
-  "session.rewind": returning()(
+  "session.rewind": returning<RewindResult>()(
     z.object({ sessionId, promptId: z.guid(), conversation: z.boolean(), files: z.boolean() }),
   ),
   /** Opens a copy in a new tab: whole, or up to just before a prompt, which becomes its draft. */
@@ -63,7 +73,7 @@ export const sessionCommands = {
   "delegation.stop": returning()(z.object({ sessionId, delegationId: z.string() })),
   "delegation.transcript": returning<Item[]>()(z.object({ sessionId, delegationId: z.string() })),
   "settings.update": returning()(z.partial(settingsSchema)),
-  "catalog.refresh": returning()(z.object({})),
+  "catalog.refresh": returning()(z.object({ harness: z.optional(harnessIdSchema) })),
   /** What each agent type would get in that session (with none, a new one), if the orchestrator asked for `request`. */
   "catalog.preview": returning<PreviewRow[]>()(
     z.object({ sessionId: z.optional(sessionId), request: z.optional(z.object({ model: z.optional(modelIdSchema) })) }),

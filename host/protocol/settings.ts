@@ -14,8 +14,26 @@ function word<const Word extends string>(words: readonly Word[]): z.ZodMiniType<
 
 const optionalLevel = word(["", ...LEVELS]);
 
+export const harnessIdSchema = z.string().check(z.trim(), z.toLowerCase(), z.regex(/^[a-z0-9][\w.-]{0,63}$/));
+
+/** A program that speaks ACP on its stdio. */
+export const acpAgentSchema = z.looseObject({
+  id: harnessIdSchema,
+  name: z.optional(z.string().check(z.trim())),
+  command: z.string().check(z.trim(), z.minLength(1)),
+  args: z.optional(z.array(z.string())),
+  env: z.optional(z.record(z.string(), z.string())),
+});
+export type AcpAgent = z.infer<typeof acpAgentSchema>;
+
 export const settingsSchema = z.object({
+  /** For new sessions. */
+  harness: harnessIdSchema,
+  /** The default model on Claude Code. */
   model: modelIdSchema,
+  /** The default models on the other harnesses. */
+  harnessModels: z.record(harnessIdSchema, modelIdSchema),
+  acpAgents: z.array(acpAgentSchema),
   subagentModel: modelIdSchema,
   subagentThinkingLevel: optionalLevel,
   forceSubagentModel: z.boolean(),
@@ -23,7 +41,7 @@ export const settingsSchema = z.object({
     z.looseObject({ name: z.string().check(z.trim()), model: modelIdSchema, thinkingLevel: z.optional(optionalLevel) }),
   ),
   preferCheapSubagents: z.boolean(),
-  /** Ask before more than this many delegates in one turn; 0 never asks. */
+  /** Ask before more than this many delegates for one prompt; 0 never asks. */
   fanOutLimit: z.int().check(z.minimum(0)),
   localCodexModels: z.boolean(),
   remotes: z.array(z.looseObject({ name: z.string(), destination: z.string(), folder: z.string() })),

@@ -1,6 +1,7 @@
 import type { childrenCommands, ChildrenState } from "./children.ts";
 import type { ArgsOf, ResultOf } from "./command.ts";
 import type { editorCommands, EditorSignal, EditorState } from "./editor.ts";
+import type { harnessCommands, HarnessesState } from "./harnesses.ts";
 import type { historyCommands, HistoryState } from "./history.ts";
 import type { Catalog } from "./models.ts";
 import type { Problem } from "./problem.ts";
@@ -10,6 +11,7 @@ import type { SettingsState } from "./settings.ts";
 
 export type Commands =
   & typeof sessionCommands
+  & typeof harnessCommands
   & typeof historyCommands
   & typeof childrenCommands
   & typeof editorCommands;
@@ -23,7 +25,9 @@ export interface HostState {
   /** Set under `--demo`: the names of the prompts to suggest. */
   demo?: { suggestions: string[] };
   settings: SettingsState;
+  /** Claude Code's. `harnesses` has every harness's. */
   catalog: Catalog;
+  harnesses?: HarnessesState;
   /** The open sessions, in tab order. */
   tabs: SessionTab[];
   /** The session that a page last looked at, where a fresh page starts. */

@@ -1,7 +1,10 @@
 import type { Settings } from "../protocol/settings.ts";
 
 export const DEFAULT_SETTINGS: Settings = {
+  harness: "claude",
   model: "",
+  harnessModels: {},
+  acpAgents: [],
   subagentModel: "",
   subagentThinkingLevel: "",
   forceSubagentModel: true,
@@ -20,3 +23,11 @@ export const DEFAULT_SETTINGS: Settings = {
   geminiPath: "",
   editorCommand: "",
 };
+
+/** The harness that the setting `model` and the state's `catalog` are about, and that a session had before it could choose. */
+export const FIRST_HARNESS = DEFAULT_SETTINGS.harness;
+
+/** The model that new sessions on a harness start with; empty to leave it to the harness. */
+export function defaultModel({ model, harnessModels }: Settings, harness: string): string {
+  return (harness === FIRST_HARNESS && model) || (Object.hasOwn(harnessModels, harness) ? harnessModels[harness]! : "");
+}

@@ -1,4 +1,5 @@
-import type { HarnessEntry, PlaceState, RunConfig } from "../protocol/children.ts";
+import type { PlaceState, RunConfig } from "../protocol/children.ts";
+import type { HarnessEntry } from "../protocol/harnesses.ts";
 import type { HarnessId, ModelEntry } from "../protocol/models.ts";
 import { type Problem, problem } from "../protocol/problem.ts";
 import type { SessionInfo } from "../protocol/session.ts";

@@ -14,6 +14,7 @@ const ACCEPTING: Record<ApprovalRequest["kind"], Answer["decision"]> = {
   plan: "allow",
   trust: "allow",
   fanOut: "allow",
+  handOver: "allow",
   question: "reply",
   run: "launch",
 };

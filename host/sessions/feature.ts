@@ -8,7 +8,9 @@ import { submit } from "./typed_commands.ts";
 type SessionHandler<Args, Result> = (session: Session, args: Args) => Result | Promise<Result>;
 type Handler<Args, Result> = (args: Args) => Promise<Result>;
 
-export function createFeature(host: Host): Feature<typeof sessionCommands> {
+export function createFeature(
+  host: Host,
+): Feature<Omit<typeof sessionCommands, "session.setHarness" | "session.handOverText">> {
   const { sessions } = host;
 
   /** A handler for a command that names its session. */
@@ -71,7 +73,9 @@ export function createFeature(host: Host): Feature<typeof sessionCommands> {
       "session.setPermissionMode": inOrder((session, { mode }) => session.selection.setPermissionMode(mode)),
       "session.reconnectMcp": on(async (session, { name }) => (await session.link.ready()).reconnectMcp(name)),
       "session.previewRewind": on((session, { promptId }) => previewRewind(host, session, promptId)),
-      "session.rewind": inOrder((session, { promptId, ...what }) => rewind(host, session, promptId, what)),
+      "session.rewind": inOrder((session, { promptId, ...what }) =>
+        rewind(host, session, promptId, what).then(() => undefined)
+      ),
       "session.fork": on(async (session, { promptId }) => inNewTab(await fork(host, session, promptId))),
       "delegation.stop": on((session, { delegationId }) => session.stopDelegation(delegationId)),
       "delegation.transcript": on((session, { delegationId }) => session.conversation.delegateItems(delegationId)),

@@ -23,6 +23,7 @@ export type SessionObserver = (session: Session, event?: SessionEvent) => void;
 function emptyView(id: string): SessionView {
   const info: SessionInfo = {
     id,
+    harness: "claude",
     title: "",
     isNew: true,
     connection: "none",

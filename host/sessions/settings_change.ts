@@ -5,7 +5,10 @@ export type ChangeClass = "newSessions" | "live" | "reconnect";
 
 /** `live` also covers what is read at the moment of use, such as the theme. */
 const CLASSES: Record<keyof Settings, ChangeClass> = {
+  harness: "newSessions",
   model: "newSessions",
+  harnessModels: "newSessions",
+  acpAgents: "reconnect",
   subagentModel: "live",
   subagentThinkingLevel: "live",
   forceSubagentModel: "live",

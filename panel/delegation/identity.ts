@@ -49,7 +49,9 @@ export class DockDelegationIdentity extends SessionElement {
     const { t, delegation } = this;
     const { id, name, type, harness, status, activity, child } = delegation;
     const label = modelLabel(delegation, t);
-    const kind = type === "child" ? [t.delegation.harnesses[harness], child?.remote].filter(Boolean).join(" @ ") : type;
+    const kind = type === "child"
+      ? [t.delegation.harnesses[harness as "builtin"], child?.remote].filter(Boolean).join(" @ ")
+      : type;
     const state = [t.delegation.status[status], isActive(delegation) && activity].filter(Boolean).join(" · ");
     const asks = this.session.approvals.get().some(({ delegate }) => delegate?.id === id);
     return html`

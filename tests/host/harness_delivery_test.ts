@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { CLI_IDS, loadHarness } from "../../host/harnesses/registry.ts";
+import { CLI_IDS, loadHarness } from "../../host/harnesses/task_registry.ts";
 import { clampLevel } from "../../host/rules/models.ts";
 import { FOREVER, HarnessRig, PLACES } from "../support/harness_rig.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";

@@ -4,7 +4,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { runRemote, testRemote } from "../../host/harnesses/process/remote_commands.ts";
-import { CLI_IDS, loadHarness, whyNotInstalled } from "../../host/harnesses/registry.ts";
+import { CLI_IDS, loadHarness, whyNotInstalled } from "../../host/harnesses/task_registry.ts";
 import type { DockError } from "../../host/protocol/problem.ts";
 import { FOREVER, HarnessRig, PLACES } from "../support/harness_rig.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
@@ -23,6 +23,8 @@ function install(path: string, script: string) {
   write(path, `#!/bin/sh\n${script}\n`);
   chmodSync(path, 0o755);
 }
+
+const COMMANDS = ["claude", "codex", "gemini"];
 
 Deno.test("a child that is stopped, crashes or is refused says so and leaves nothing", async (t) => {
   await using rig = await HarnessRig.start();
@@ -206,8 +208,8 @@ Deno.test("SSH", async (t) => {
 
   await t.step("the connection test and the catalogs tell what that machine has", async () => {
     rmSync(join(rig.sshd.bin, "gemini"));
-    const installed = ["claude", "codex"].map((id) => ({ id, path: join(rig.sshd.bin, id) }));
-    assert.deepEqual(await testRemote(remote, env), installed);
+    const installed = ["claude", "codex"].map((command) => ({ command, path: join(rig.sshd.bin, command) }));
+    assert.deepEqual(await testRemote(remote, env, COMMANDS), installed);
     await assert.rejects((await loadHarness("gemini")).models(rig.place("remote")), hasCode("remoteCliMissing"));
   });
 
@@ -219,7 +221,7 @@ Deno.test("SSH", async (t) => {
     ] as const;
     for (const [change, code, detail] of cases) {
       const changed = { ...remote, ...change };
-      await assert.rejects(testRemote(changed, env), hasCode(code));
+      await assert.rejects(testRemote(changed, env, COMMANDS), hasCode(code));
       const { failure } = await rig.run("claude", "remote", { place: { ...rig.place("remote"), remote: changed } });
       assert.equal(failure?.code, code);
       assert.match(failure.args.join(" "), detail);

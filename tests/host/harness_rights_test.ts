@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { CLI_IDS } from "../../host/harnesses/registry.ts";
+import { CLI_IDS } from "../../host/harnesses/task_registry.ts";
 import { HarnessRig, PLACES, type Where } from "../support/harness_rig.ts";
 import { write } from "../support/scratch.ts";
 

@@ -1,7 +1,7 @@
 import type { ChildReply } from "../../host/demo/child_script.ts";
 import type { ClaudeReply } from "../../host/demo/claude_api.ts";
-import type { AgentOptions, CliId, Place } from "../../host/harnesses/harness.ts";
-import { loadHarness } from "../../host/harnesses/registry.ts";
+import type { AgentOptions, CliId, Place } from "../../host/harnesses/task_harness.ts";
+import { loadHarness } from "../../host/harnesses/task_registry.ts";
 import type { PermissionRequest } from "../../host/protocol/approvals.ts";
 import type { Usage } from "../../host/protocol/delegation.ts";
 import type { Item } from "../../host/protocol/items.ts";

@@ -1,6 +1,6 @@
 import type { Options, Query, SDKUserMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { Environment } from "../../store/place.ts";
-import type { Supervisor } from "../process/supervisor.ts";
+import type { Supervisor } from "../supervise_task.ts";
 import type { AppliedSettings } from "./claude_cli.ts";
 
 export interface ChildQuery {

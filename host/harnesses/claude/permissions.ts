@@ -1,6 +1,6 @@
 import type { CanUseTool, PermissionResult, PermissionUpdate } from "@anthropic-ai/claude-agent-sdk";
 import type { Answer, ApprovalRequest, Question } from "../../protocol/approvals.ts";
-import { denialText } from "./denial.ts";
+import { denialText } from "../denial.ts";
 
 type Call = Parameters<CanUseTool>[2];
 

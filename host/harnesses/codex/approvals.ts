@@ -1,10 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { dirname, posix } from "node:path";
 import type { ClientApp } from "@agentclientprotocol/sdk";
-import type { AgentOptions, Place } from "../harness.ts";
 import { type Attempt, permits } from "../permission_gate.ts";
 import { runRemote } from "../process/remote_commands.ts";
 import { quote } from "../process/ssh.ts";
+import type { AgentOptions, Place } from "../task_harness.ts";
 import { editOf, innerCommand } from "./items.ts";
 import type { ApprovalParams, ElicitationParams, FileChange } from "./protocol.ts";
 

@@ -11,12 +11,12 @@ import {
 } from "@agentclientprotocol/sdk";
 import { dockError, problem } from "../../protocol/problem.ts";
 import { type Conversation, runAgent, signedOut } from "../agent_run.ts";
-import type { AgentOptions, Harness, Place } from "../harness.ts";
 import { permits } from "../permission_gate.ts";
 import { messageStream } from "../process/json_rpc.ts";
 import { runRemote } from "../process/remote_commands.ts";
 import type { CliStart } from "../process/running_cli.ts";
-import { supervise, type Supervisor } from "../process/supervisor.ts";
+import { supervise, type Supervisor } from "../supervise_task.ts";
+import type { AgentOptions, Harness, Place } from "../task_harness.ts";
 import { policyFor } from "./policy.ts";
 import { announcesRetry, applyUpdate, callOf } from "./updates.ts";
 

@@ -1,9 +1,8 @@
 import { type Problem, problem } from "../../protocol/problem.ts";
 import type { Remote } from "../../protocol/settings.ts";
 import type { Environment } from "../../store/place.ts";
-import type { CliId } from "../harness.ts";
-import { CLI_NAMES } from "../registry.ts";
 import { endProcess } from "./guarded_process.ts";
+import type { Program } from "./program.ts";
 import { type CliStart, crashOf, type Exit, exitOf, type RunningCli, within } from "./running_cli.ts";
 import { connectionProblem, quote, startScript } from "./ssh.ts";
 import { timeLimitSeconds } from "./time_limits.ts";
@@ -19,10 +18,14 @@ const BEATS_PER_SILENCE = 5;
  * A CLI that was killed cannot end the commands that it gave groups of their own; on Linux a variable finds them.
  * The run's folder is not in /tmp, because Codex refuses to put its helpers there.
  */
-function relayScript(id: CliId, { args, env = {}, file, remoteSetup = "" }: CliStart, silenceSeconds: number): string {
+function relayScript(
+  command: string,
+  { args, env = {}, file, remoteSetup = "" }: CliStart,
+  silenceSeconds: number,
+): string {
   const filePath = file && `"$run"/${quote(file.name)}`;
-  const words = [id, ...args.map(quote), ...file ? [quote(file.option), filePath] : []];
-  return `command -v ${id} >/dev/null || exit ${CLI_MISSING}
+  const words = [quote(command), ...args.map(quote), ...file ? [quote(file.option), filePath] : []];
+  return `command -v ${quote(command)} >/dev/null || exit ${CLI_MISSING}
 runs=\${XDG_CACHE_HOME:-$HOME/.cache}/agent-dock
 mkdir -p "$runs" && run=$(mktemp -d "$runs/run.XXXXXXXX") || exit
 trap 'rm -rf "$run"' EXIT
@@ -55,18 +58,18 @@ exit $status`;
 }
 
 /** Starts a CLI on a remote. A lost connection, a silent one too, ends it at both ends. */
-export function startRemoteCli(id: CliId, remote: Remote, env: Environment, launch: CliStart): RunningCli {
+export function startRemoteCli(program: Program, remote: Remote, env: Environment, launch: CliStart): RunningCli {
   const silenceSeconds = timeLimitSeconds("AGENT_DOCK_SSH_SILENCE_SECONDS", env);
-  const ssh = startScript(remote, env, relayScript(id, launch, silenceSeconds));
-  const lost = problem("sshLost", remote.name, CLI_NAMES[id]);
+  const ssh = startScript(remote, env, relayScript(program.command, launch, silenceSeconds));
+  const lost = problem("sshLost", remote.name, program.name);
   const fellSilent = Promise.withResolvers<Problem>();
   let connected = false;
   let unanswered = 0;
 
   function explain(exit: Exit): Problem {
     const refused = connectionProblem(remote, exit);
-    if (connected) return refused || exit.status === HEARTBEAT_MISSED ? lost : crashOf(id, exit);
-    if (exit.status === CLI_MISSING) return problem("remoteCliMissing", CLI_NAMES[id], id, remote.name);
+    if (connected) return refused || exit.status === HEARTBEAT_MISSED ? lost : crashOf(program, exit);
+    if (exit.status === CLI_MISSING) return problem("remoteCliMissing", program.name, program.command, remote.name);
     return refused ?? problem("remoteCommandFailed", remote.name, exit.lastWords || exit.status);
   }
 

@@ -2,11 +2,9 @@ import { text } from "node:stream/consumers";
 import { DockError, dockError, problem } from "../../protocol/problem.ts";
 import type { Remote } from "../../protocol/settings.ts";
 import type { Environment } from "../../store/place.ts";
-import type { CliId } from "../harness.ts";
-import { CLI_IDS } from "../registry.ts";
 import { endProcess } from "./guarded_process.ts";
 import { exitOf, within } from "./running_cli.ts";
-import { connectionProblem, startScript } from "./ssh.ts";
+import { connectionProblem, quote, startScript } from "./ssh.ts";
 import { timeLimitSeconds } from "./time_limits.ts";
 
 /**
@@ -41,9 +39,13 @@ export async function runRemote(
   );
 }
 
-/** The connection test: reaches the remote's folder and reports the harnesses that are installed there. */
-export async function testRemote(remote: Remote, env: Environment): Promise<{ id: CliId; path: string }[]> {
-  const script = CLI_IDS.map((id) => `echo "$(command -v ${id})"`).join("\n");
+/** The connection test: reaches the remote's folder and reports which of the commands are installed there. */
+export async function testRemote(
+  remote: Remote,
+  env: Environment,
+  commands: readonly string[],
+): Promise<{ command: string; path: string }[]> {
+  const script = commands.map((command) => `echo "$(command -v ${quote(command)})"`).join("\n");
   const paths = (await runRemote(remote, env, script)).split("\n");
-  return CLI_IDS.flatMap((id, index) => paths[index] ? [{ id, path: paths[index] }] : []);
+  return commands.flatMap((command, index) => paths[index] ? [{ command, path: paths[index] }] : []);
 }

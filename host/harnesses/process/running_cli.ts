@@ -5,9 +5,8 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type Problem, problem } from "../../protocol/problem.ts";
 import type { Environment } from "../../store/place.ts";
-import type { CliId, Place } from "../harness.ts";
-import { CLI_NAMES, findHarness } from "../registry.ts";
 import { endProcess, spawnGuarded } from "./guarded_process.ts";
+import type { Place, Program } from "./program.ts";
 
 /** How to start a CLI, here or on a remote. */
 export interface CliStart {
@@ -53,13 +52,13 @@ export function exitOf(child: ChildProcessWithoutNullStreams): Promise<Exit> {
   });
 }
 
-export function crashOf(id: CliId, { status, lastWords }: Exit): Problem {
-  return problem("harnessCrashed", CLI_NAMES[id], status, lastWords);
+export function crashOf({ name }: Program, { status, lastWords }: Exit): Problem {
+  return problem("harnessCrashed", name, status, lastWords);
 }
 
 /** @throws {DockError} If the CLI is not installed. */
-export function startLocalCli(id: CliId, place: Place, { args, env, file }: CliStart): RunningCli {
-  const cli = findHarness(id, place);
+export function startLocalCli(program: Program, place: Place, { args, env, file }: CliStart): RunningCli {
+  const cli = program.find(place.env);
   const folder = file && mkdtempSync(join(tmpdir(), "agent-dock-run-"));
   const allArgs = [...cli.args, ...args];
   if (file && folder) {
@@ -67,7 +66,7 @@ export function startLocalCli(id: CliId, place: Place, { args, env, file }: CliS
     allArgs.push(file.option, join(folder, file.name));
   }
   const process = spawnGuarded(cli.program, allArgs, { cwd: place.cwd, env: { ...cli.env, ...env } });
-  const gone = exitOf(process).then((exit) => crashOf(id, exit));
+  const gone = exitOf(process).then((exit) => crashOf(program, exit));
   return {
     process,
     gone,

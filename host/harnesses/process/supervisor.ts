@@ -1,54 +1,100 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { DockError, dockError } from "../../protocol/problem.ts";
-import type { CliId, Place } from "../harness.ts";
-import { CLI_NAMES } from "../registry.ts";
+import { DockError, dockError, type Problem, problem } from "../../protocol/problem.ts";
+import type { Place, Program } from "./program.ts";
 import { startRemoteCli } from "./remote_cli.ts";
 import { type CliStart, type RunningCli, startLocalCli, within } from "./running_cli.ts";
 import { timeLimitSeconds } from "./time_limits.ts";
 
-export interface Supervisor {
-  /** Starts the CLI at its place. */
-  start(launch: CliStart): ChildProcessWithoutNullStreams;
-  /** Says that the CLI is through its start-up, which has a time limit. */
-  ready(): void;
-  /** Aborts when the work is over, for whatever reason. */
-  over: AbortSignal;
-}
+/** Watches over one CLI process, here or on a remote, and says in words why it went. */
+export class Supervisor {
+  readonly #program: Program;
+  readonly #place: Place;
+  readonly #over = new AbortController();
+  readonly #cutShort = Promise.withResolvers<never>();
+  readonly #gone = Promise.withResolvers<Problem | undefined>();
+  #cli?: RunningCli;
 
-/**
- * Runs `work` with one CLI process, which is gone when this settles.
- * @throws {DockError} If the CLI dies, stays silent or refuses. Rejects with the signal's reason when that aborts.
- */
-export async function supervise<T>(
-  id: CliId,
-  { place, signal }: { place: Place; signal?: AbortSignal },
-  work: (supervisor: Supervisor) => Promise<T>,
-): Promise<T> {
-  signal?.throwIfAborted();
-  const seconds = timeLimitSeconds("AGENT_DOCK_START_SECONDS", place.env);
-  const over = new AbortController();
-  const { promise: cutShort, reject } = Promise.withResolvers<never>();
-  const timer = setTimeout(() => reject(dockError("harnessSilent", CLI_NAMES[id], seconds, id)), seconds * 1000);
-  signal?.addEventListener("abort", () => reject(signal.reason), { signal: over.signal });
-  let cli: RunningCli | undefined;
-
-  function start(launch: CliStart): ChildProcessWithoutNullStreams {
-    over.signal.throwIfAborted();
-    cli = place.remote ? startRemoteCli(id, place.remote, place.env, launch) : startLocalCli(id, place, launch);
-    cli.gone.then((why) => reject(new DockError(why)));
-    return cli.process;
+  /** @param signal Aborting ends the process. */
+  constructor(program: Program, place: Place, signal?: AbortSignal) {
+    signal?.throwIfAborted();
+    this.#program = program;
+    this.#place = place;
+    this.#cutShort.promise.catch(() => {});
+    signal?.addEventListener("abort", () => this.#end(signal.reason), { signal: this.over });
   }
 
-  try {
-    return await Promise.race([cutShort, work({ start, ready: () => clearTimeout(timer), over: over.signal })]);
-  } catch (error) {
-    if (error instanceof DockError || signal?.aborted) throw error;
-    // A closed pipe is noticed before the exit that explains it.
-    const why = cli && await within(1000, cli.gone);
-    throw why ? new DockError(why) : dockError("harnessFailed", CLI_NAMES[id], (error as Error).message);
-  } finally {
-    clearTimeout(timer);
-    over.abort();
-    await cli?.end();
+  /** Aborts when the process starts to go, for whatever reason. */
+  get over(): AbortSignal {
+    return this.#over.signal;
+  }
+
+  /** Resolves once the process has gone, with the cause if nobody asked it to. */
+  get gone(): Promise<Problem | undefined> {
+    return this.#gone.promise;
+  }
+
+  /** @throws {DockError} If the CLI is not installed. */
+  start(start: CliStart): ChildProcessWithoutNullStreams {
+    this.over.throwIfAborted();
+    const { remote, env } = this.#place;
+    this.#cli = remote
+      ? startRemoteCli(this.#program, remote, env, start)
+      : startLocalCli(this.#program, this.#place, start);
+    this.#cli.gone.then((why) => this.fail(why));
+    return this.#cli.process;
+  }
+
+  /**
+   * Runs the start-up, which has a time limit.
+   * @throws {DockError} If the CLI dies, stays silent or refuses. No process is left then.
+   */
+  async startUp<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { name, command } = this.#program;
+    const seconds = timeLimitSeconds("AGENT_DOCK_START_SECONDS", this.#place.env);
+    const timer = setTimeout(() => this.fail(problem("harnessSilent", name, seconds, command)), seconds * 1000);
+    try {
+      return await this.guard(Promise.try(work));
+    } catch (error) {
+      await this.close();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /**
+   * Waits for something that needs the process.
+   * @throws {DockError} Naming the cause. Once the process was ended on purpose, it rejects with an abort's reason.
+   */
+  async guard<Result>(work: Promise<Result>): Promise<Result> {
+    try {
+      return await Promise.race([this.#cutShort.promise, work]);
+    } catch (error) {
+      if (error instanceof DockError) throw error;
+      // A closed pipe is noticed before the exit that explains it.
+      await within(1000, this.#cutShort.promise);
+      throw dockError("harnessFailed", this.#program.name, (error as Error).message);
+    }
+  }
+
+  /** Ends the process because of this. */
+  fail(problem: Problem): void {
+    this.#end(new DockError(problem), problem);
+  }
+
+  async close(): Promise<void> {
+    this.#end(new DOMException("The process was ended", "AbortError"));
+    await this.gone;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.close();
+  }
+
+  #end(reason: unknown, problem?: Problem): void {
+    if (this.over.aborted) return;
+    this.#cutShort.reject(reason);
+    this.#over.abort(reason);
+    Promise.try(() => this.#cli?.end()).finally(() => this.#gone.resolve(problem));
   }
 }

@@ -14,6 +14,8 @@ export const harnessProblems = {
   harnessChangedModel: (name: string, asked: string, ran: string) => `${name} used ${ran} in place of ${asked}.`,
   harnessStartedAgent: (name: string, agent: string, model: string) =>
     `${name} started a subagent of its own, ${agent}, on ${model}.`,
+  handedOver: (from: string, fromModel: string, to: string, toModel: string) =>
+    `${from}${fromModel && ` (${fromModel})`} → ${to}${toModel && ` (${toModel})`}`,
   badSeconds: (variable: string, value: string) =>
     `${variable} is "${value}". Set it to a whole number of seconds from 1 to 3600, or unset it.`,
 

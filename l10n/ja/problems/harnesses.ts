@@ -15,6 +15,8 @@ export const harnessProblems: typeof english = {
     `「${remote}」の ${name} にサインインしていないか、キーが拒否されました。そのマシンで「${command}」を実行してサインインしてください。`,
   harnessChangedModel: (name, asked, ran) => `${name} は ${asked} ではなく ${ran} を使いました。`,
   harnessStartedAgent: (name, agent, model) => `${name} が独自のサブエージェント ${agent} を ${model} で起動しました。`,
+  handedOver: (from, fromModel, to, toModel) =>
+    `${from}${fromModel && `（${fromModel}）`} → ${to}${toModel && `（${toModel}）`}`,
   badSeconds: (variable, value) =>
     `${variable} が「${value}」になっています。1〜3600 の整数（秒）を指定するか、設定を外してください。`,
 

@@ -14,7 +14,7 @@ import "./plan_card.ts";
 import "./question_card.ts";
 import "./trust_card.ts";
 
-const CARDS: Record<ApprovalRequest["kind"], StaticValue> = {
+const CARDS: Partial<Record<ApprovalRequest["kind"], StaticValue>> = {
   permission: literal`dock-permission-card`,
   question: literal`dock-question-card`,
   plan: literal`dock-plan-card`,

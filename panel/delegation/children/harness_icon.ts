@@ -20,5 +20,5 @@ const ICONS: Record<HarnessId, string> = {
 };
 
 export function harnessIcon(harness: HarnessId): TemplateResult {
-  return icon(ICONS[harness], `harness-${harness}`);
+  return icon(ICONS[harness] ?? ICONS.builtin!, `harness-${harness}`);
 }

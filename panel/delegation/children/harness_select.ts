@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { HarnessEntry } from "../../../host/protocol/children.ts";
+import type { HarnessEntry } from "../../../host/protocol/harnesses.ts";
 import type { HarnessId } from "../../../host/protocol/models.ts";
 import type { Problem } from "../../../host/protocol/problem.ts";
 import { harnessIcon } from "./harness_icon.ts";

@@ -1,6 +1,6 @@
 import type { Item, OutputItem, PromptItem, ToolResult } from "../../../protocol/items.ts";
 import { problem } from "../../../protocol/problem.ts";
-import { readDenial } from "../denial.ts";
+import { readDenial } from "../../denial.ts";
 import { type Block, blocksOf, type Content, type Entry, tagged, textOf, type ToolDetails } from "./entry.ts";
 import { fromContent } from "./prompt_content.ts";
 

@@ -1,7 +1,7 @@
 import { type Problem, toProblem } from "../protocol/problem.ts";
 import { findClaude } from "./claude/claude_cli.ts";
-import type { CliId, Harness, Place } from "./harness.ts";
 import { type CliCommand, findCli } from "./process/find_cli.ts";
+import type { CliId, Harness, Place } from "./task_harness.ts";
 
 export type { CliId };
 

@@ -1,4 +1,4 @@
-import type { ToolResult } from "../../protocol/items.ts";
+import type { ToolResult } from "../protocol/items.ts";
 
 /** What the model reads when a person refuses a call. */
 export function denialText(reason: string | undefined): string {
