@@ -32,6 +32,17 @@ export interface ClaudeRequest {
   /** The results of the last reply's tool calls. */
   toolResults: { text: string; isError: boolean }[];
   body: Body;
+  /** The id of the message that answers it. */
+  replyId: string;
+  /** The tokens that the reply has reported so far; absent after an HTTP error. */
+  usage?: ClaudeUsage;
+}
+
+export interface ClaudeUsage {
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
 }
 
 export interface ClaudeReply {
@@ -47,7 +58,12 @@ export interface ClaudeReply {
   hold?: Promise<unknown>;
   /** Ends the stream after the text, without finishing the message. */
   cut?: boolean;
+  /** In place of `tool_use` or `end_turn`. */
+  stopReason?: "refusal" | "max_tokens";
   inputTokens?: number;
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
+  outputTokens?: number;
   /** Gives the input tokens only at the reply's end, as some gateways do. */
   countsLate?: boolean;
   /** The name under which the model answers, where that is not the one asked for. */
@@ -93,22 +109,42 @@ function describe(body: Body, headers: Headers): ClaudeRequest {
       .filter(({ type }) => type === "tool_result")
       .map((block) => ({ text: textOf(block.content), isError: block.is_error ?? false })),
     body,
+    replyId: newId("msg"),
   };
 }
 
-function emptyMessage(model: string, inputTokens = INPUT_TOKENS): object {
-  const usage = { input_tokens: inputTokens, output_tokens: 1 };
-  return { id: newId("msg"), type: "message", role: "assistant", model, content: [], stop_reason: null, usage };
+function usageOf(reply: ClaudeReply, outputTokens: number): ClaudeUsage {
+  const { inputTokens = INPUT_TOKENS, cacheReadTokens = 0, cacheWriteTokens = 0 } = reply;
+  return { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens };
 }
 
-async function* replyEvents(model: string, reply: ClaudeReply): AsyncGenerator<object> {
+const wireUsage = (usage: ClaudeUsage): object => ({
+  input_tokens: usage.inputTokens,
+  cache_read_input_tokens: usage.cacheReadTokens,
+  cache_creation_input_tokens: usage.cacheWriteTokens,
+  output_tokens: usage.outputTokens,
+});
+
+function emptyMessage(id: string, model: string, usage: ClaudeUsage): object {
+  return { id, type: "message", role: "assistant", model, content: [], stop_reason: null, usage: wireUsage(usage) };
+}
+
+function wholeMessage(id: string, model: string, reply: ClaudeReply): Response {
+  return Response.json({
+    ...emptyMessage(id, model, usageOf(reply, 1)),
+    content: [{ type: "text", text: reply.text ?? "OK" }],
+    stop_reason: reply.stopReason ?? "end_turn",
+  });
+}
+
+async function* replyEvents(request: ClaudeRequest, reply: ClaudeReply): AsyncGenerator<object> {
   let index = -1;
   const start = (content_block: object): object => ({ type: "content_block_start", index: ++index, content_block });
   const add = (delta: object): object => ({ type: "content_block_delta", index, delta });
   const stop = (): object => ({ type: "content_block_stop", index });
 
-  const { inputTokens = INPUT_TOKENS, countsLate } = reply;
-  yield { type: "message_start", message: emptyMessage(reply.model ?? model, countsLate ? 0 : inputTokens) };
+  request.usage = usageOf(reply.countsLate ? { inputTokens: 0 } : reply, 1);
+  yield { type: "message_start", message: emptyMessage(request.replyId, reply.model ?? request.model, request.usage) };
   if (reply.thinking) {
     yield start({ type: "thinking", thinking: "", signature: "" });
     yield add({ type: "thinking_delta", thinking: reply.thinking });
@@ -129,8 +165,9 @@ async function* replyEvents(model: string, reply: ClaudeReply): AsyncGenerator<o
     yield add({ type: "input_json_delta", partial_json: JSON.stringify(input) });
     yield stop();
   }
-  const stop_reason = reply.tools?.length ? "tool_use" : "end_turn";
-  const usage = { output_tokens: words.length + 20, ...countsLate && { input_tokens: inputTokens } };
+  const stop_reason = reply.stopReason ?? (reply.tools?.length ? "tool_use" : "end_turn");
+  request.usage = usageOf(reply, reply.outputTokens ?? words.length + 20);
+  const usage = reply.countsLate ? wireUsage(request.usage) : { output_tokens: request.usage.outputTokens };
   yield { type: "message_delta", delta: { stop_reason }, usage };
   yield { type: "message_stop" };
 }
@@ -143,10 +180,8 @@ export function startClaudeApi(script: ClaudeScript): LoopbackApi<ClaudeRequest>
     if (!pathname.endsWith("/v1/messages")) return new Response(null, { status: 404 });
 
     const body: Body = await request.json();
-    const whole = (text: string): Response =>
-      Response.json({ ...emptyMessage(body.model), content: [{ type: "text", text }], stop_reason: "end_turn" });
     // The CLI checks a full model id with a tiny call of its own, which is no turn.
-    if (!body.stream && !body.tools) return whole("OK");
+    if (!body.stream && !body.tools) return wholeMessage(newId("msg"), body.model, {});
 
     const seen = describe(body, request.headers);
     requests.push(seen);
@@ -155,8 +190,11 @@ export function startClaudeApi(script: ClaudeScript): LoopbackApi<ClaudeRequest>
       const error = { type: ERROR_TYPES[reply.status] ?? "api_error", message: `Scripted ${reply.status}` };
       return Response.json({ type: "error", error }, { status: reply.status, headers: reply.headers });
     }
-    if (!body.stream) return whole(reply.text ?? "OK");
-    const response = eventStream(replyEvents(body.model, reply));
+    if (!body.stream) {
+      seen.usage = usageOf(reply, 1);
+      return wholeMessage(seen.replyId, body.model, reply);
+    }
+    const response = eventStream(replyEvents(seen, reply));
     for (const [name, value] of Object.entries(reply.headers ?? {})) response.headers.set(name, value);
     return response;
   });
