@@ -60,6 +60,8 @@ export interface ClaudeReply {
   cut?: boolean;
   /** In place of `tool_use` or `end_turn`. */
   stopReason?: "refusal" | "max_tokens";
+  /** Why it refuses. For some, such as `cyber`, the CLI tries again on another model. */
+  refusalCategory?: string;
   inputTokens?: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
@@ -168,7 +170,8 @@ async function* replyEvents(request: ClaudeRequest, reply: ClaudeReply): AsyncGe
   const stop_reason = reply.stopReason ?? (reply.tools?.length ? "tool_use" : "end_turn");
   request.usage = usageOf(reply, reply.outputTokens ?? words.length + 20);
   const usage = reply.countsLate ? wireUsage(request.usage) : { output_tokens: request.usage.outputTokens };
-  yield { type: "message_delta", delta: { stop_reason }, usage };
+  const stop_details = reply.refusalCategory && { type: "refusal", category: reply.refusalCategory };
+  yield { type: "message_delta", delta: { stop_reason, stop_details }, usage };
   yield { type: "message_stop" };
 }
 
