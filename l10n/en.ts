@@ -4,6 +4,7 @@ import { cli } from "./en/cli.ts";
 import { delegation } from "./en/delegation.ts";
 import { editor } from "./en/editor.ts";
 import { markdownExport } from "./en/markdown_export.ts";
+import { acpProblems } from "./en/problems/acp.ts";
 import { childrenProblems } from "./en/problems/children.ts";
 import { editorProblems } from "./en/problems/editor.ts";
 import { harnessProblems } from "./en/problems/harnesses.ts";
@@ -22,7 +23,14 @@ export const en = {
   markdownExport,
   cli,
   /** What the host reports. Each is a function of strings and numbers. */
-  problems: { ...sessionProblems, ...historyProblems, ...harnessProblems, ...childrenProblems, ...editorProblems },
+  problems: {
+    ...sessionProblems,
+    ...historyProblems,
+    ...harnessProblems,
+    ...acpProblems,
+    ...childrenProblems,
+    ...editorProblems,
+  },
 };
 
 export type Messages = typeof en;

@@ -5,6 +5,7 @@ import { cli } from "./ja/cli.ts";
 import { delegation } from "./ja/delegation.ts";
 import { editor } from "./ja/editor.ts";
 import { markdownExport } from "./ja/markdown_export.ts";
+import { acpProblems } from "./ja/problems/acp.ts";
 import { childrenProblems } from "./ja/problems/children.ts";
 import { editorProblems } from "./ja/problems/editor.ts";
 import { harnessProblems } from "./ja/problems/harnesses.ts";
@@ -22,5 +23,12 @@ export const ja: Messages = {
   editor,
   markdownExport,
   cli,
-  problems: { ...sessionProblems, ...historyProblems, ...harnessProblems, ...childrenProblems, ...editorProblems },
+  problems: {
+    ...sessionProblems,
+    ...historyProblems,
+    ...harnessProblems,
+    ...acpProblems,
+    ...childrenProblems,
+    ...editorProblems,
+  },
 };
