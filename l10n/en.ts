@@ -6,6 +6,7 @@ import { editor } from "./en/editor.ts";
 import { markdownExport } from "./en/markdown_export.ts";
 import { acpProblems } from "./en/problems/acp.ts";
 import { childrenProblems } from "./en/problems/children.ts";
+import { codexProblems } from "./en/problems/codex.ts";
 import { editorProblems } from "./en/problems/editor.ts";
 import { harnessProblems } from "./en/problems/harnesses.ts";
 import { historyProblems } from "./en/problems/history.ts";
@@ -29,6 +30,7 @@ export const en = {
     ...harnessProblems,
     ...acpProblems,
     ...childrenProblems,
+    ...codexProblems,
     ...editorProblems,
   },
 };

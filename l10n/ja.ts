@@ -7,6 +7,7 @@ import { editor } from "./ja/editor.ts";
 import { markdownExport } from "./ja/markdown_export.ts";
 import { acpProblems } from "./ja/problems/acp.ts";
 import { childrenProblems } from "./ja/problems/children.ts";
+import { codexProblems } from "./ja/problems/codex.ts";
 import { editorProblems } from "./ja/problems/editor.ts";
 import { harnessProblems } from "./ja/problems/harnesses.ts";
 import { historyProblems } from "./ja/problems/history.ts";
@@ -29,6 +30,7 @@ export const ja: Messages = {
     ...harnessProblems,
     ...acpProblems,
     ...childrenProblems,
+    ...codexProblems,
     ...editorProblems,
   },
 };

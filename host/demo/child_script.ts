@@ -12,9 +12,17 @@ export interface ChildRequest {
   /** Their results, oldest first. */
   toolResults: string[];
   body: unknown;
+  /** Codex only: the name of the subagent that calls, and the id of the reply. */
+  subagent?: string;
+  replyId?: string;
 }
 
 export interface ChildReply extends Pick<ClaudeReply, "thinking" | "text" | "status" | "wordDelayMs" | "hold" | "cut"> {
+  /** Codex only: how many of the 1,200 input tokens came from the cache or went into it. */
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
+  /** Codex only: more headers, such as those that tell a plan's limits. */
+  headers?: Record<string, string>;
   /** Calls the harness's shell tool, asking to leave its sandbox where it has one. */
   command?: string;
   /** Calls the harness's tool for creating a file. */

@@ -6,21 +6,30 @@ import { eventStream, LoopbackApi } from "./loopback_api.ts";
 interface Body {
   model: string;
   reasoning?: { effort?: string };
-  input: { type: string; role?: string; content?: { text?: string }[]; output?: unknown }[];
+  input: { type: string; role?: string; content?: { text?: string; encrypted_content?: string }[]; output?: unknown }[];
+  client_metadata?: Record<string, string>;
 }
 
 function describe(body: Body, headers: Headers): ChildRequest {
-  const promptAt = body.input.findLastIndex(({ role }) => role === "user");
+  const { agent_name: agent = "" } = JSON.parse(body.client_metadata?.["x-codex-turn-metadata"] ?? "{}");
+  const subagent = body.client_metadata?.["x-openai-subagent"] && agent.split("/").at(-1);
+  // A subagent's task comes as a message from its parent.
+  const promptAt = body.input.findLastIndex(({ type, role }) =>
+    role === "user" || (subagent && type === "agent_message")
+  );
+  const prompt = body.input[promptAt]?.content?.at(-1);
   const toolResults = body.input.slice(promptAt).filter(({ type }) => type.endsWith("_call_output"))
     .map(({ output }) => typeof output === "string" ? output : JSON.stringify(output));
   return {
     model: body.model,
     effort: body.reasoning?.effort,
     apiKey: headers.get("authorization")?.replace("Bearer ", "") ?? "",
-    prompt: body.input[promptAt]?.content?.at(-1)?.text ?? "",
+    prompt: prompt?.text ?? prompt?.encrypted_content ?? "",
     step: toolResults.length,
     toolResults,
     body,
+    subagent,
+    replyId: crypto.randomUUID(),
   };
 }
 
@@ -43,14 +52,14 @@ function toolCall({ command, write, tool }: ChildReply): object | undefined {
     };
 }
 
-async function* replyEvents(reply: ChildReply): AsyncGenerator<object> {
-  const id = crypto.randomUUID();
+async function* replyEvents(reply: ChildReply, id?: string): AsyncGenerator<object> {
   const done = (item: object): object => ({ type: "response.output_item.done", item });
   const message = { type: "message", role: "assistant", id: `msg_${id}`, content: [] };
 
   yield { type: "response.created", response: { id } };
-  if (reply.thinking) {
-    yield done({ type: "reasoning", id: `rs_${id}`, summary: [{ type: "summary_text", text: reply.thinking }] });
+  if (reply.thinking !== undefined) {
+    const summary = reply.thinking ? [{ type: "summary_text", text: reply.thinking }] : [];
+    yield done({ type: "reasoning", id: `rs_${id}`, summary });
   }
   if (reply.text) yield { type: "response.output_item.added", item: message };
   for await (const delta of wordsOf(reply)) yield { type: "response.output_text.delta", delta };
@@ -58,7 +67,11 @@ async function* replyEvents(reply: ChildReply): AsyncGenerator<object> {
   if (reply.text) yield done({ ...message, content: [{ type: "output_text", text: reply.text }] });
   const call = toolCall(reply);
   if (call) yield done(call);
-  const usage = { input_tokens: 1200, output_tokens: 30, total_tokens: 1230 };
+  const input_tokens_details = {
+    cached_tokens: reply.cacheReadTokens ?? 0,
+    cache_write_tokens: reply.cacheWriteTokens ?? 0,
+  };
+  const usage = { input_tokens: 1200, input_tokens_details, output_tokens: 30, total_tokens: 1230 };
   yield { type: "response.completed", response: { id, usage } };
 }
 
@@ -69,7 +82,9 @@ export function startCodexApi(script: ChildScript): LoopbackApi<ChildRequest> {
     const seen = describe(await request.json(), request.headers);
     requests.push(seen);
     const reply = await script(seen) ?? { text: "OK" };
-    return reply.status ? scriptedError(reply.status) : eventStream(replyEvents(reply));
+    const response = reply.status ? scriptedError(reply.status) : eventStream(replyEvents(reply, seen.replyId));
+    for (const [name, value] of Object.entries(reply.headers ?? {})) response.headers.set(name, value);
+    return response;
   });
 }
 

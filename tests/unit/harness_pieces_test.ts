@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { innerCommand, toItems } from "../../host/harnesses/codex/items.ts";
-import type { ThreadItem } from "../../host/harnesses/codex/protocol.ts";
+import type { ThreadItem } from "../../host/harnesses/codex/generated.ts";
 import { withModel } from "../../host/harnesses/codex/remote_home.ts";
 import { quote, sshArguments } from "../../host/harnesses/process/ssh.ts";
 import { timeLimitSeconds } from "../../host/harnesses/process/time_limits.ts";
@@ -55,7 +55,10 @@ Deno.test("timeLimitSeconds() has a default, and refuses what is no number of se
 Deno.test("innerCommand() takes off Codex's shell, and hides nothing else", () => {
   assert.equal(innerCommand("/bin/bash -lc 'echo $A | wc'"), "echo $A | wc");
   assert.equal(innerCommand("/bin/zsh -lc ls"), "ls");
-  for (const command of ["/bin/bash -lc ls; rm a", "./bash -lc ls", "/bin/bash -lc 'ls' 'more'"]) {
+  assert.equal(innerCommand(`/bin/bash -lc "echo 'a b' \\"c\\" "'$HOME > x'`), `echo 'a b' "c" $HOME > x`);
+  for (
+    const command of ["/bin/bash -lc ls; rm a", "./bash -lc ls", '/bin/bash -lc "$(rm a)"', "/bin/bash -lc 'ls' 'more'"]
+  ) {
     assert.equal(innerCommand(command), command);
   }
 });

@@ -1,16 +1,44 @@
 import { mkdir } from "node:fs/promises";
 import { dirname, posix } from "node:path";
-import type { ClientApp } from "@agentclientprotocol/sdk";
-import { type Attempt, permits } from "../permission_gate.ts";
+import type { Answer } from "../../protocol/approvals.ts";
+import type { PermissionMode } from "../../protocol/models.ts";
+import type { AskOptions, OpenOptions } from "../harness.ts";
+import { type Attempt, decide } from "../permission_gate.ts";
+import type { Place } from "../process/program.ts";
 import { runRemote } from "../process/remote_commands.ts";
 import { quote } from "../process/ssh.ts";
-import type { AgentOptions, Place } from "../task_harness.ts";
-import { editOf, innerCommand } from "./items.ts";
-import type { ApprovalParams, ElicitationParams, FileChange } from "./protocol.ts";
+import type { AppServer } from "./app_server.ts";
+import type {
+  CommandExecutionApprovalDecision,
+  FileChangeRequestApprovalParams,
+  FileUpdateChange,
+} from "./generated.ts";
+import { editOf, innerCommand, questionItem, toQuestion } from "./items.ts";
+import type { Answerers } from "./methods.ts";
+import { writeNote } from "./notes.ts";
+import type { ThreadView } from "./thread_view.ts";
 
-const movedTo = (kind: FileChange["kind"]): string | null => kind.type === "update" ? kind.move_path : null;
+/** The thread that asks. Its signal aborts when its turn ends or is stopped. */
+export interface Asker extends AskOptions {
+  view?: ThreadView;
+  signal: AbortSignal;
+}
 
-function editAttempt(changes: FileChange[], { grantRoot, reason }: ApprovalParams): Attempt {
+export interface Desk extends Pick<OpenOptions, "place" | "ask" | "role"> {
+  server: AppServer;
+  permissionMode(): PermissionMode;
+  askerOf(threadId: string): Asker;
+}
+
+interface ToolCallMeta {
+  codex_approval_kind?: string;
+  tool_params?: Record<string, unknown>;
+  persist?: string | string[];
+}
+
+const movedTo = (kind: FileUpdateChange["kind"]): string | null => kind.type === "update" ? kind.move_path : null;
+
+function editAttempt(changes: FileUpdateChange[], { grantRoot, reason }: FileChangeRequestApprovalParams): Attempt {
   const calls = changes.map(editOf);
   const edits = changes.flatMap(({ path, kind }) => [path, movedTo(kind) ?? path]);
   const files = Object.fromEntries(changes.map(({ path, kind, diff }) => [`${kind.type} ${path}`, diff]));
@@ -20,46 +48,111 @@ function editAttempt(changes: FileChange[], { grantRoot, reason }: ApprovalParam
     input: only?.input ?? { ...files, ...grantRoot && { grantRoot } },
     reason: reason ?? undefined,
     edits: grantRoot ? undefined : edits,
+    alwaysAllows: grantRoot ? [] : [...new Set(edits)].map((path) => `Edit(${path})`),
   };
 }
 
 /** An accepted patch may write its files, but the sandbox still keeps it from making the folders for new ones. */
-async function makeFolders({ remote, env }: Place, changes: FileChange[], signal: AbortSignal): Promise<void> {
+async function makeFolders({ remote, env }: Place, changes: FileUpdateChange[], signal: AbortSignal): Promise<void> {
   const files = changes.flatMap(({ path, kind }) => kind.type === "add" ? path : movedTo(kind) ?? []);
   if (files.length === 0) return;
   if (remote) await runRemote(remote, env, `mkdir -p -- ${files.map(posix.dirname).map(quote).join(" ")}`, signal);
   else for (const file of files) await mkdir(dirname(file), { recursive: true });
 }
 
-/** Answers Codex's requests for approval. `patches` holds the changes that it has announced, by item id. */
-export function answerApprovals(
-  app: ClientApp,
-  options: AgentOptions,
-  patches: ReadonlyMap<string, FileChange[]>,
-  signal: AbortSignal,
-): void {
-  const decide = async (attempt: Attempt): Promise<string> =>
-    await permits(options, attempt, signal) ? "accept" : "decline";
-  const on = <Params>(method: string, answer: (params: Params) => object): unknown =>
-    app.onRequest(method, (params: unknown) => params as Params, ({ params }) => answer(params));
+/** Codex's own "don't ask again" for a command, and what it grants. The lasting one is a line in the user's rules. */
+function alwaysFor(command: string, offered: CommandExecutionApprovalDecision[]) {
+  if (offered.includes("acceptForSession")) {
+    return { decision: "acceptForSession" as const, grants: `Bash(${command})` };
+  }
+  for (const decision of offered) {
+    if (typeof decision !== "object" || !("acceptWithExecpolicyAmendment" in decision)) continue;
+    const prefix = decision.acceptWithExecpolicyAmendment.execpolicy_amendment.join(" ");
+    return { decision, grants: `Bash(${prefix}:*) → ~/.codex/rules/default.rules` };
+  }
+}
 
-  on("item/commandExecution/requestApproval", async ({ command, cwd, reason }: ApprovalParams) => {
-    const input = { command: innerCommand(command ?? ""), cwd };
-    return { decision: await decide({ tool: "Bash", input, reason: reason ?? undefined }) };
-  });
-  on("item/fileChange/requestApproval", async (params: ApprovalParams) => {
-    const changes = patches.get(params.itemId) ?? [];
-    const decision = await decide(editAttempt(changes, params));
-    // If this fails, so does the patch, and Codex tells the model why.
-    if (decision === "accept") await makeFolders(options.place, changes, signal).catch(() => {});
-    return { decision };
-  });
-  on("mcpServer/elicitation/request", async ({ serverName, message, _meta }: ElicitationParams) => {
-    // Anything else is a form, which a child has nobody to fill in.
-    if (_meta?.codex_approval_kind !== "mcp_tool_call") return { action: "decline" };
-    const attempt = { tool: `mcp__${serverName}`, input: _meta.tool_params ?? {}, reason: message };
-    return { action: await decide(attempt), content: {} };
-  });
-  // A wider sandbox is never granted; Codex then asks for each command.
-  on("item/permissions/requestApproval", () => ({ permissions: {}, scope: "turn" }));
+/** Answers Codex's requests for approval, and its questions. */
+export function answerers(desk: Desk): Answerers {
+  const { server, place, ask } = desk;
+
+  async function put(
+    { threadId, itemId = "-" }: { threadId: string; itemId?: string },
+    attempt: Attempt,
+  ): Promise<"accept" | "always" | "decline" | "cancel"> {
+    const { view, delegate, signal } = desk.askerOf(threadId);
+    // Codex takes no input from a client for a subagent.
+    const asked = { ...attempt, ...delegate && { takesNoReason: true as const } };
+    const answer = await decide({ permissionMode: desk.permissionMode(), place, ask }, asked, { delegate, signal });
+    if (signal.aborted) return "cancel";
+    if (answer.decision === "allow") return answer.always && attempt.alwaysAllows?.length ? "always" : "accept";
+    const reason = answer.decision === "deny" && !delegate && answer.reason?.trim();
+    if (reason) {
+      view?.denials.set(itemId, reason);
+      // The call is refused even if the reason cannot follow.
+      await writeNote(server, threadId, { kind: "denial", id: itemId, text: reason }).catch(() => {});
+    }
+    return "decline";
+  }
+
+  return {
+    async "item/commandExecution/requestApproval"(params) {
+      const command = innerCommand(params.command ?? "");
+      const always = alwaysFor(command, params.availableDecisions ?? []);
+      const verdict = await put(params, {
+        tool: "Bash",
+        input: { command, cwd: params.cwd },
+        reason: params.reason ?? undefined,
+        alwaysAllows: always && [always.grants],
+      });
+      return { decision: verdict === "always" ? always!.decision : verdict };
+    },
+
+    async "item/fileChange/requestApproval"(params) {
+      const { view, signal } = desk.askerOf(params.threadId);
+      const changes = view?.patches.get(params.itemId) ?? [];
+      const verdict = await put(params, editAttempt(changes, params));
+      // If this fails, so does the patch, and Codex tells the model why.
+      if (verdict === "accept" || verdict === "always") await makeFolders(place, changes, signal).catch(() => {});
+      return { decision: verdict === "always" ? "acceptForSession" : verdict };
+    },
+
+    async "mcpServer/elicitation/request"(params) {
+      const meta: ToolCallMeta = Object(params._meta);
+      if (!("message" in params) || meta.codex_approval_kind !== "mcp_tool_call") {
+        return { action: "decline", content: null, _meta: null };
+      }
+      const call = desk.askerOf(params.threadId).view?.items.all.findLast((item) =>
+        item.kind === "tool" && !item.result && item.name.startsWith(`mcp__${params.serverName}__`) &&
+        params.message.includes(`"${item.name.slice(`mcp__${params.serverName}__`.length)}"`)
+      );
+      const tool = call?.kind === "tool" ? call.name : `mcp__${params.serverName}`;
+      const verdict = await put({ threadId: params.threadId, itemId: call?.id }, {
+        tool,
+        input: meta.tool_params ?? {},
+        reason: params.message,
+        // Its other way to persist would write config.toml.
+        alwaysAllows: [meta.persist].flat().includes("session") ? [tool] : [],
+      });
+      if (verdict === "always") return { action: "accept", content: {}, _meta: { persist: "session" } };
+      return { action: verdict, content: {}, _meta: null };
+    },
+
+    async "item/tool/requestUserInput"({ threadId, itemId, questions }) {
+      const { view, ...options } = desk.askerOf(threadId);
+      view?.items.put(questionItem(itemId, questions));
+      const answer: Answer = desk.role === "child"
+        ? { decision: "deny" }
+        : await ask({ kind: "question", questions: questions.map(toQuestion) }, options);
+      const given = answer.decision === "reply" ? answer.answers : {};
+      const answers = Object.fromEntries(
+        questions.flatMap(({ id, question }) => given[question] ? [[id, { answers: [given[question]] }]] : []),
+      );
+      if (!options.signal.aborted) view?.items.put(questionItem(itemId, questions, answers));
+      return { answers };
+    },
+
+    // A wider sandbox is never granted; Codex then asks for each command.
+    "item/permissions/requestApproval": () => Promise.resolve({ permissions: {}, scope: "turn" }),
+  };
 }

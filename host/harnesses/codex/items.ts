@@ -1,12 +1,20 @@
+import { createHash } from "node:crypto";
 import { parse as parseShell } from "shell-quote";
-import type { DiffHunk, Item, ToolItem } from "../../protocol/items.ts";
+import type { Question } from "../../protocol/approvals.ts";
+import type { DiffHunk, Item, ToolItem, ToolResult } from "../../protocol/items.ts";
 import { problem } from "../../protocol/problem.ts";
-import type { FileChange, ThreadItem } from "./protocol.ts";
+import { denialText } from "../denial.ts";
+import type { FileUpdateChange, ThreadItem, ToolRequestUserInputQuestion } from "./generated.ts";
+
+const SHELL = /^(\/usr(\/local)?|\/opt\/homebrew)?\/bin\/(ba|z)?sh$/;
+/** One word as Codex quotes it: plain runs and quoted ones in which nothing is expanded. */
+const WRAPPED = /^(\S+) -l?c ((?:'[^']*'|"(?:[^"\\$`]|\\["\\])*"|[\w./:@=+,%\]-])+)$/;
 
 /** The command as the model wrote it, without the `bash -lc '…'` that Codex puts around it. */
 export function innerCommand(command: string): string {
-  if (!/^(\/usr)?\/bin\/(ba|z)?sh -l?c ('[^']*'|[\w./-]+)$/.test(command)) return command;
-  return String(parseShell(command)[2]);
+  const [, shell = "", word = ""] = WRAPPED.exec(command) ?? [];
+  const [inner] = SHELL.test(shell) ? parseShell(word) : [];
+  return typeof inner === "string" ? inner : command;
 }
 
 function hunksOf(diff: string): DiffHunk[] {
@@ -23,7 +31,9 @@ function sideOf(hunks: DiffHunk[], otherSign: string): string {
 }
 
 /** One changed file as a call of Claude Code's `Write` or `Edit`. */
-export function editOf({ path, kind, diff }: FileChange): Pick<ToolItem, "name" | "input"> & { hunks?: DiffHunk[] } {
+export function editOf(
+  { path, kind, diff }: FileUpdateChange,
+): Pick<ToolItem, "name" | "input"> & { hunks?: DiffHunk[] } {
   if (kind.type === "add") return { name: "Write", input: { file_path: path, content: diff } };
   if (kind.type !== "update") return { name: "Delete", input: { file_path: path } };
   const hunks = hunksOf(diff);
@@ -31,40 +41,124 @@ export function editOf({ path, kind, diff }: FileChange): Pick<ToolItem, "name" 
   return kind.move_path ? { name: "Move", input: { ...input, to: kind.move_path } } : { name: "Edit", input, hunks };
 }
 
-/** The rows for one of Codex's items. A kind that is not known here has none. */
+export function deniedResult(reason = ""): ToolResult {
+  return { text: denialText(reason), isError: true, denied: { reason } };
+}
+
+/** Codex gives a plan no id, so one is made of what both its notification and its rollout hold. */
+export function planItem(turnId: string, plan: { step: string; status: string }[]): ToolItem {
+  const todos = plan.map(({ step, status }) => ({
+    content: step,
+    status: status.replace("inProgress", "in_progress"),
+  }));
+  const id = `${turnId}:plan:${createHash("sha256").update(JSON.stringify(todos)).digest("hex").slice(0, 12)}`;
+  return { kind: "tool", id, name: "TodoWrite", input: { todos }, result: { text: "", isError: false } };
+}
+
+export function toQuestion({ question, header, options }: ToolRequestUserInputQuestion): Question {
+  return { question, header, options: options ?? [], multiSelect: false };
+}
+
+/** A call of `request_user_input`, with its answers by question id once there are any. */
+export function questionItem(
+  id: string,
+  questions: ToolRequestUserInputQuestion[],
+  answers?: Partial<Record<string, { answers: string[] }>>,
+): ToolItem {
+  const item: ToolItem = { kind: "tool", id, name: "AskUserQuestion", input: { questions: questions.map(toQuestion) } };
+  if (!answers) return item;
+  const given = questions.filter(({ id }) => answers[id]).map(({ id, question, isSecret }) =>
+    `"${question}"="${isSecret ? "•••" : answers[id]!.answers.join(", ")}"`
+  );
+  return { ...item, result: given.length > 0 ? { text: `${given.join(", ")}.`, isError: false } : deniedResult() };
+}
+
+/** The row that closes a turn which did not complete: it failed with this message, or else it was stopped. */
+export function endingItem(turnId: string, failure?: string): Item {
+  const id = `${turnId}:end`;
+  return failure === undefined
+    ? { kind: "notice", id, severity: "info", problem: problem("turnInterrupted") }
+    : { kind: "notice", id, severity: "error", problem: problem("modelCallFailed", failure) };
+}
+
+/** The start of one of Codex's own subagents, as either version of its agent tools reports it. */
+export interface Spawn {
+  toolId: string;
+  threadId: string;
+  /** Empty where the tools give it none. */
+  name: string;
+  task?: string;
+  model?: string;
+  effort?: string;
+}
+
+export function spawnOf(item: ThreadItem): Spawn | undefined {
+  if (item.type !== "subAgentActivity" && item.type !== "collabAgentToolCall") return undefined;
+  const facts = { toolId: item.id, model: item.model || undefined, effort: item.reasoningEffort ?? undefined };
+  if (item.type === "subAgentActivity") {
+    if (item.kind !== "started") return undefined;
+    return { ...facts, threadId: item.agentThreadId, name: item.agentPath.split("/").at(-1)! };
+  }
+  const threadId = item.tool === "spawnAgent" && item.receiverThreadIds[0];
+  return threadId ? { ...facts, threadId, name: "", task: item.prompt ?? undefined } : undefined;
+}
+
+export function spawnName({ name, task = "" }: Pick<Spawn, "name" | "task">): string {
+  return name || task.trim().split("\n")[0]!.slice(0, 40).toWellFormed() || "subagent";
+}
+
+interface McpBlock {
+  text?: string;
+  mimeType?: string;
+  data?: string;
+}
+
+function mcpResult(blocks: McpBlock[]): Pick<ToolResult, "text" | "images"> {
+  const images = blocks.flatMap(({ mimeType, data }) =>
+    data && mimeType?.startsWith("image/") ? [{ mediaType: mimeType, base64: data }] : []
+  );
+  return { text: blocks.flatMap(({ text }) => text ?? []).join("\n"), ...images.length > 0 && { images } };
+}
+
+/** The rows for one of Codex's items. A kind that is not known here has none, and neither has an empty text. */
 export function toItems(item: ThreadItem, done: boolean): Item[] {
   const { id } = item;
-  const streaming = done ? {} : { streaming: true as const };
   const status = "status" in item ? item.status : "completed";
   const isError = status !== "completed";
-  const tool = (name: string, input: ToolItem["input"], text = "", hunks?: DiffHunk[]): ToolItem => {
-    const result = { text: text || (isError ? status : ""), isError, ...hunks && !isError && { hunks } };
+  const words = (kind: "text" | "thinking", text: string): Item[] =>
+    text ? [{ kind, id, text, ...!done && { streaming: true } }] : [];
+  const tool = (name: string, input: ToolItem["input"], { text, ...more }: Partial<ToolResult> = {}): ToolItem => {
+    const result = status === "declined" ? deniedResult() : { text: text || (isError ? status : ""), isError, ...more };
     return { kind: "tool", id, name, input, ...done && { result } };
   };
 
+  const spawn = spawnOf(item);
+  if (spawn) return done ? [tool("Agent", { description: spawnName(spawn) })] : [];
   switch (item.type) {
     case "agentMessage":
-      return [{ kind: "text", id, text: item.text, ...streaming }];
+    case "plan":
+      return words("text", item.text);
     case "reasoning":
-      return [{ kind: "thinking", id, text: item.summary.join("\n\n"), ...streaming }];
+      return words("thinking", item.summary.join("\n\n") || item.content.join("\n\n"));
     case "commandExecution":
-      return [tool("Bash", { command: innerCommand(item.command) }, item.aggregatedOutput ?? "")];
+      return [tool("Bash", { command: innerCommand(item.command) }, { text: item.aggregatedOutput ?? "" })];
     case "fileChange":
-      return item.changes.map(editOf).map(({ name, input, hunks }, index) => ({
-        ...tool(name, input, "", hunks),
+      // The rollout keeps the files in no order.
+      return item.changes.toSorted((a, b) => a.path < b.path ? -1 : 1).map(editOf).map((
+        { name, input, hunks },
+        index,
+      ) => ({
+        ...tool(name, input, hunks && !isError ? { hunks } : {}),
         id: `${id}:${index}`,
       }));
     case "mcpToolCall": {
-      const text = item.error?.message ?? item.result?.content.map((block) => block.text ?? "").join("\n");
-      return [tool(`mcp__${item.server}__${item.tool}`, item.arguments ?? {}, text)];
+      const result = item.error ? { text: item.error.message } : mcpResult((item.result?.content ?? []) as McpBlock[]);
+      return [tool(`mcp__${item.server}__${item.tool}`, Object(item.arguments), result)];
     }
     case "webSearch":
       return [tool("WebSearch", { query: item.query })];
-    case "subAgentActivity": {
-      if (item.kind !== "started" || !item.model) return [];
-      const started = problem("harnessStartedAgent", "Codex", item.agentPath, item.model);
-      return [{ kind: "notice", id, severity: "info", problem: started }];
-    }
+    case "imageView":
+      return [tool("Read", { file_path: item.path })];
     case "contextCompaction":
       return done ? [{ kind: "compaction", id }] : [];
     default:

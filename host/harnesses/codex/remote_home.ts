@@ -4,7 +4,7 @@ import type { Remote } from "../../protocol/settings.ts";
 import type { Environment } from "../../store/place.ts";
 import { runRemote } from "../process/remote_commands.ts";
 import { quote } from "../process/ssh.ts";
-import { CODEX_DEFAULT } from "./app_server.ts";
+import { CODEX_DEFAULT } from "./models.ts";
 
 const OWN_HOME = "own=${CODEX_HOME:-$HOME/.codex}";
 

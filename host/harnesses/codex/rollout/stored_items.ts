@@ -1,0 +1,41 @@
+import { fileURLToPath } from "node:url";
+import { quote } from "shell-quote";
+import type { FileUpdateChange, ThreadItem } from "../generated.ts";
+import type { StoredItem } from "./rows.ts";
+
+type StoredChanges = Record<string, { type: string; content?: string; unified_diff?: string; move_path?: string }>;
+
+const camelCase = (name: string): string => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+
+/** A command's words as the line that the model wrote. */
+export function commandLine(words: unknown): string {
+  if (!Array.isArray(words)) return String(words ?? "");
+  return words.length === 3 && /(^|\/)(ba|z)?sh$/.test(words[0]) && /^-l?c$/.test(words[1]) ? words[2] : quote(words);
+}
+
+function changesOf(changes: StoredChanges): FileUpdateChange[] {
+  return Object.entries(changes).map(([path, { type, content, unified_diff, move_path = null }]) => ({
+    path,
+    kind: type === "add" || type === "delete" ? { type } : { type: "update", move_path },
+    diff: content ?? unified_diff ?? "",
+  }));
+}
+
+/** A stored item as the app server would have sent it, so that one mapping serves both. */
+export function toThreadItem(stored: StoredItem): ThreadItem {
+  const fields = Object.fromEntries(Object.entries(stored).map(([name, value]) => [camelCase(name), value]));
+  const type = stored.type.replace(/^./, (letter) => letter.toLowerCase());
+  const differences: Record<string, () => object> = {
+    agentMessage: () => ({ text: stored.content?.map(({ text }) => text).join("") }),
+    reasoning: () => ({ summary: fields.summaryText ?? [], content: fields.rawContent ?? [] }),
+    commandExecution: () => ({ command: commandLine(fields.command) }),
+    fileChange: () => ({ changes: changesOf(Object(fields.changes)) }),
+    collabAgentToolCall: () => ({
+      tool: camelCase(String(fields.tool)),
+      receiverThreadIds: fields.receiverThreadIds ?? [],
+    }),
+    imageView: () => ({ path: String(fields.path).replace(/^file:.*/, (url) => fileURLToPath(url)) }),
+    extension: () => fields.kind === "web.search" ? { type: "webSearch" } : {},
+  };
+  return { ...fields, type, ...differences[type]?.() } as ThreadItem;
+}
