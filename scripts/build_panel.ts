@@ -57,6 +57,8 @@ export async function buildPanel(): Promise<void> {
       rolldownOptions: { checks, input: ["panel/index.html", "panel/workbench.html"] },
     },
   });
+  // The bundler lists only the licences of scripts.
+  cpSync("node_modules/@fontsource-variable/inter/LICENSE", "dist/panel/inter-license.txt");
   await build({
     ...shared,
     plugins: [litWithoutGlobals()],

@@ -30,7 +30,7 @@ function aptInstall(packages: string[]): void {
 }
 
 async function browser(): Promise<string> {
-  if (!find(BROWSERS) && canUseApt()) aptInstall(["chromium", "fonts-noto-cjk", "fonts-inter"]);
+  if (!find(BROWSERS) && canUseApt()) aptInstall(["chromium"]);
   const found = find(BROWSERS);
   if (found) return found;
   const { chromium } = await import("playwright-core");

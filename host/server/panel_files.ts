@@ -5,6 +5,7 @@ const TYPES: Record<string, string> = {
   ".js": "text/javascript; charset=utf-8",
   ".css": "text/css; charset=utf-8",
   ".svg": "image/svg+xml",
+  ".woff2": "font/woff2",
 };
 
 const PAGES: Record<string, string> = { "/": "index.html", "/workbench": "workbench.html" };
@@ -14,6 +15,7 @@ function policy(host: string): string {
     "default-src 'none'",
     "script-src 'self'",
     "style-src 'self'",
+    "font-src 'self'",
     "img-src 'self' data:",
     `connect-src ws://${host}`,
     "base-uri 'none'",

@@ -19,6 +19,7 @@ export const children = {
   local: "Local",
   remote: (name: string) => `Remote: ${name}`,
   defaultModel: "Default model",
+  defaultIsNow: (model: string) => `The default there is now ${model}.`,
   otherModel: "Other model id…",
   modelId: "Model id",
   refresh: "Check again",
@@ -45,6 +46,7 @@ export const children = {
 
   activeConfig: "Children",
   activeConfigTitle: "Active config for child agents",
+  configUnusable: (reason: string) => `No child can start on this config. ${reason}`,
   edit: "Edit the active config",
   revoke: "Revoke the active config",
   save: "Save",

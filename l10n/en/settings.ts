@@ -34,7 +34,7 @@ export const settings = {
   mayChoose: "the orchestrator may choose otherwise",
   preferCheap: "Give simple work to the cheapest model",
   preferCheapHint: "Adds one line to the orchestrator's system prompt. Hard work stays on its own model.",
-  fanOut: "Ask before more than N subagents in one turn",
+  fanOut: "Ask before more than N subagents for one prompt",
   fanOutHint: "0 never asks.",
 
   otherAgents: "Codex, Gemini and remotes",

@@ -81,6 +81,7 @@ export const chat: typeof english = {
     filesHint: "これらのファイルへのその後の編集は、手動のものも失われます。シェルコマンドによる変更は戻りません。",
     noChanges: "変更されるファイルはありません。",
     noCopies: "このプロンプトの時点のファイルは保存されていません。",
+    notRestored: "次のファイルは復元できず、その後の変更が残っています:",
     both: "会話とファイル",
     conversation: "会話のみ",
     files: "ファイルのみ",
@@ -90,6 +91,7 @@ export const chat: typeof english = {
   approval: {
     label: "回答を待っています",
     from: (name) => `${name} からのリクエスト`,
+    onRemote: (remote, folder) => `実行場所: ${remote} の ${folder}`,
     previous: "前のリクエスト",
     next: "次のリクエスト",
     allow: "許可",
@@ -113,11 +115,17 @@ export const chat: typeof english = {
     keepPlanning: "計画を続ける",
     planFeedback: "変えてほしい点（任意）",
     trust: "このフォルダーを信頼しますか？",
-    trustHint: (folder) => `${folder} には、セッション開始時にこのコンピューターで実行されるコードがあります:`,
+    trustHint: (folder, harness) =>
+      `${folder} には、セッション開始時に${
+        harness ? ` ${harness} ` : "エージェント"
+      }がこのコンピューターで実行するコードがあります:`,
     trustKinds: { hook: "フック", mcpServer: "MCP サーバー", helper: "ヘルパー" },
     trustFolder: "信頼する",
     fanOut: (waiting) => `さらに ${waiting} 個のサブエージェントを起動しますか？`,
-    fanOutHint: (limit) => `このターンは、設定した上限（${limit} 個）に達しました。`,
+    fanOutHint: (limit) => `このプロンプトは、設定した上限（${limit} 個）に達しました。`,
+    fanOutUnbounded: "数の決まっていないサブエージェントを起動しますか？",
+    fanOutUnboundedHint: (limit) => `プロンプトあたりの上限（${limit} 個）を超える可能性があります。`,
+    unbounded: "起動するエージェントの数とモデルは、この呼び出しが決めます。1 個ずつ確認することはできません。",
     unknownModel: "モデル未確定",
     goOn: "続行",
     goOnWith: "使用するモデル",

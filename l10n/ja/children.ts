@@ -21,6 +21,7 @@ export const children: typeof english = {
   local: "ローカル",
   remote: (name) => `リモート: ${name}`,
   defaultModel: "既定のモデル",
+  defaultIsNow: (model) => `現在の既定は ${model} です。`,
   otherModel: "その他のモデル ID…",
   modelId: "モデル ID",
   refresh: "再確認",
@@ -46,6 +47,7 @@ export const children: typeof english = {
 
   activeConfig: "子エージェント",
   activeConfigTitle: "子エージェントの実行構成",
+  configUnusable: (reason) => `この実行構成では子エージェントを起動できません。${reason}`,
   edit: "実行構成を編集",
   revoke: "実行構成を取り消す",
   save: "保存",

@@ -40,7 +40,7 @@ export const settings: typeof english = {
   preferCheap: "簡単な作業は最も安いモデルに任せる",
   preferCheapHint:
     "オーケストレーターのシステムプロンプトに 1 行追加します。難しい作業はオーケストレーター自身のモデルで行います。",
-  fanOut: "1 ターンのサブエージェントが N 個を超えるときに確認",
+  fanOut: "1 つのプロンプトでサブエージェントが N 個を超えるときに確認",
   fanOutHint: "0 にすると確認しません。",
 
   otherAgents: "Codex、Gemini、リモート",

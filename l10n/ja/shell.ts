@@ -25,7 +25,7 @@ export const shell: typeof english = {
 
   sessionModel: "セッションのモデル",
   cliDefault: (model) => model ? `${model}（CLI の既定）` : "CLI の既定",
-  notListed: (model) => `${model}（一覧にありません）`,
+  notListed: (model) => `${model}（一覧外）`,
   otherModel: "その他のモデル ID…",
   modelId: "モデル ID",
   modelIdHint: "入力したとおりに Claude Code へ渡します。完全な ID、エイリアス、プロバイダーの ID が使えます。",

@@ -7,7 +7,7 @@ import failedIcon from "lucide-static/icons/circle-x.svg?raw";
 import runningIcon from "lucide-static/icons/loader-circle.svg?raw";
 import { type Delegation, type DelegationStatus, isActive, totalTokens } from "../../host/protocol/delegation.ts";
 import css from "../../styles/delegation/identity.css?inline";
-import { badge, icon } from "../kit/controls.ts";
+import { badge, icon, idText } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { formatTokens } from "../state/format.ts";
 import { SessionElement } from "../state/store_element.ts";
@@ -24,9 +24,11 @@ const STATUS_ICONS: Record<DelegationStatus, [svg: string, classes: string]> = {
 
 /** Who a delegate is, what it runs on and how it is doing: the face of its node and the header of its dock. */
 export class DockDelegationIdentity extends SessionElement {
-  static override properties = { delegation: { attribute: false } };
+  static override properties = { delegation: { attribute: false }, wraps: { type: Boolean } };
   static override styles = styles(css);
   declare delegation: Delegation;
+  /** Shows a long model id whole, over several lines. */
+  declare wraps: boolean;
   #tick?: ReturnType<typeof setTimeout>;
 
   override updated(): void {
@@ -61,7 +63,7 @@ export class DockDelegationIdentity extends SessionElement {
           <strong class="name ellipsis" title=${name}>${name}</strong>
           <span class="kind hint ellipsis" title=${kind}>${kind}</span>
         </div>
-        <div class="model ellipsis" title=${label}>${label}</div>
+        ${this.wraps ? html`<div class="model wraps" title=${label}>${label}</div>` : idText(label, "model")}
         <div class="row hint">
           ${child?.worktree?.state === "changed" ? badge(t.children.worktreeStates.changed, "warning") : nothing}
           ${asks ? badge(t.delegation.needsAnswer, "warning") : nothing}

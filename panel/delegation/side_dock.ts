@@ -43,7 +43,7 @@ export class DockSideDock extends SessionElement {
     });
     return html`
       <div class="toolbar">
-        <dock-delegation-identity class="grow" role="heading" aria-level="2" id="identity"
+        <dock-delegation-identity class="grow" role="heading" aria-level="2" id="identity" wraps
           .store=${store} .session=${session} .delegation=${delegation}></dock-delegation-identity>
         <div class="controls">
           ${iconButton({ label: t.shell.close, icon: closeIcon, class: "close", onClick: this.#close })}

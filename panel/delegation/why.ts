@@ -15,7 +15,7 @@ export function whyThisModel(store: DockStore, { candidates, requestedModel, mod
             <div class="row">
               <span class="source">${t.delegation.sources[source]}</span>
               ${won ? badge(t.delegation.decided, "success") : nothing}
-              <span class="value grow ellipsis" title=${model ?? nothing}>${model ?? t.settings.notSet}</span>
+              <span class="value wraps">${model ?? t.settings.notSet}</span>
             </div>
             ${note ? hint(store.describe(note)) : nothing}
           </li>

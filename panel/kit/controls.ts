@@ -97,6 +97,18 @@ export function popup<Value extends string>(options: PopupOptions<Value>): Templ
   `;
 }
 
+/** A popup of model ids. One that is too long loses its start, since such ids differ at the end. */
+export function idPopup(options: PopupOptions<string>): TemplateResult {
+  const { value, choices } = options;
+  const text = value && choices.find((choice) => choice.value === value && choice.label.includes(value))?.label;
+  return html`<span class="popup-frame" data-text=${text || nothing}>${popup(options)}</span>`;
+}
+
+/** One line that holds a model id. Where it is too long it loses its start, not the id's end or what follows that. */
+export function idText(text: string, classes = ""): TemplateResult {
+  return html`<div class="ellipsis keeps-end ${classes}" title=${text}><bdi dir="ltr">${text}</bdi></div>`;
+}
+
 export interface ToggleOptions {
   label: string;
   checked: boolean;

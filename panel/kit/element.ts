@@ -15,6 +15,12 @@ export class DockElement extends SignalWatcher(LitElement) {
   static override styles = styles();
 }
 
+/** The outermost of our elements around this one. */
+export function outermost(element: DockElement): DockElement {
+  const { host } = element.getRootNode() as Partial<ShadowRoot>;
+  return host instanceof DockElement ? outermost(host) : element;
+}
+
 /** Defines an element unless another copy of the bundle on this page already has. */
 export function define(name: string, element: CustomElementConstructor): void {
   if (!customElements.get(name)) customElements.define(name, element);

@@ -31,7 +31,7 @@ export class DockMenu extends DockElement {
     if (newState !== "open") return;
     const { right, bottom } = this.getBoundingClientRect();
     const { style, offsetWidth, offsetHeight } = this.#menu;
-    style.left = `${Math.max(4, right - offsetWidth)}px`;
+    style.right = `${document.documentElement.clientWidth - Math.max(right, offsetWidth + 4)}px`;
     style.top = `${Math.max(0, Math.min(bottom, innerHeight - offsetHeight))}px`;
     this.#enabledItems[0]?.focus();
   }

@@ -1,5 +1,5 @@
 // What the pickers offer. A saved value that the catalog lacks is always among the choices, marked.
-import { type Catalog, isLevel, type Level, type ModelEntry } from "../../host/protocol/models.ts";
+import { type Catalog, isLevel, type Level, LEVELS, type ModelEntry } from "../../host/protocol/models.ts";
 import type { SessionInfo } from "../../host/protocol/session.ts";
 import type { ModelOverride, Settings } from "../../host/protocol/settings.ts";
 import { findModel, isSameType } from "../../host/rules/models.ts";
@@ -28,11 +28,7 @@ function listedModels({ models }: Catalog, saved: string, t: Messages): Choice[]
 export function modelChoices(catalog: Catalog, saved: string, t: Messages): Choice[] {
   const named = catalog.models.filter(({ id }) => id !== CLI_DEFAULT);
   const cliDefault = findModel(named, catalog.cliDefaultModelId)?.displayName ?? catalog.cliDefaultModelId;
-  return [
-    { value: "", label: t.shell.cliDefault(cliDefault) },
-    ...listedModels(catalog, saved, t),
-    { value: OTHER_MODEL, label: t.shell.otherModel },
-  ];
+  return [{ value: "", label: t.shell.cliDefault(cliDefault) }, ...listedModels(catalog, saved, t)];
 }
 
 /** Whether a row or an unforced fallback is skipped at launch. Nothing is claimed before the CLI has reported. */
@@ -54,6 +50,20 @@ export function hookModelChoices(catalog: Catalog, saved: string, t: Messages): 
 
 export function subagentModelChoices(catalog: Catalog, saved: string, t: Messages): Choice[] {
   return [{ value: "", label: t.settings.inherit }, ...listedModels(catalog, saved, t)];
+}
+
+/** An unlisted model may be asked for any of the catalog's levels, which the CLI then clamps. */
+function levelsOf(models: ModelEntry[], entry: ModelEntry | undefined): Level[] {
+  return entry?.levels ?? LEVELS.filter((level) => models.some(({ levels }) => levels.includes(level)));
+}
+
+export function subagentLevelChoices(
+  { models }: Catalog,
+  { subagentModel, subagentThinkingLevel }: Pick<Settings, "subagentModel" | "subagentThinkingLevel">,
+  t: Messages,
+): Choice<Level | "">[] {
+  const levels = levelsOf(models, findModel(models, subagentModel));
+  return levelChoices(models.length > 0 ? { levels } : undefined, subagentThinkingLevel, t.settings.notSet, t);
 }
 
 /** Only the levels that the model supports, after the choice of none. */
@@ -79,8 +89,7 @@ export function sessionLevelChoices(
 ): Choice<Level | "">[] {
   const words = t.shell;
   const entry = findModel(models, modelId) ?? findModel(models, model || cliDefaultModelId);
-  // An unlisted model may be asked for any level, which the CLI then clamps.
-  const levels = thinkingLevel === "omit" ? [] : entry?.levels ?? [...new Set(models.flatMap(({ levels }) => levels))];
+  const levels = thinkingLevel === "omit" ? [] : levelsOf(models, entry);
   const reported = isLevel(thinkingLevel) ? thinkingLevel : undefined;
   const ownLevel = !chosenLevel && reported || entry?.defaultLevel;
   const noneLabel = words.defaultLevel(ownLevel && words.levels[ownLevel]);

@@ -116,7 +116,7 @@ export class DockSettingsForm extends StoreElement {
     const unity = html`<dock-unity-settings .store=${store}></dock-unity-settings>`;
     return html`
       ${section(words.models, defaultModelSection(this))}
-      ${section(words.subagents, subagentSection(store))}
+      ${section(words.subagents, subagentSection(this))}
       ${section(words.otherAgents, this.#renderOtherAgents())}
       ${editor?.unity ? section(words.unity, unity) : nothing}
       ${section(words.interface, this.#renderInterface())}

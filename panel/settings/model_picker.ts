@@ -1,27 +1,29 @@
 import type { TemplateResult } from "lit";
-import { popup } from "../kit/controls.ts";
+import { type Choice, idPopup } from "../kit/controls.ts";
 import type { StoreElement } from "../state/store_element.ts";
-import { modelChoices, OTHER_MODEL } from "./choices.ts";
+import { OTHER_MODEL } from "./choices.ts";
 
 export interface ModelPickerOptions {
   label: string;
   value: string;
+  choices: Choice[];
   onChange(model: string): Promise<void>;
 }
 
-/** The picker of the default model and of the session model, with "Other model id…". */
-export function modelPicker(parent: StoreElement, { label, value, onChange }: ModelPickerOptions): TemplateResult {
+/** The picker of a default, a session's or the subagents' model, with "Other model id…". */
+export function modelPicker(parent: StoreElement, options: ModelPickerOptions): TemplateResult {
+  const { label, value, choices, onChange } = options;
   const t = parent.store.messages.get()!;
   async function askForId(): Promise<string | undefined> {
     const { askText } = await import("../kit/ask.ts");
     const { modelId: fieldLabel, modelIdHint: text, useModel: accept } = t.shell;
     return askText(parent, { label, fieldLabel, text, accept, words: t.shell });
   }
-  return popup({
+  return idPopup({
     label,
     value,
     class: "model",
-    choices: modelChoices(parent.store.catalog.get()!, value, t),
+    choices: [...choices, { value: OTHER_MODEL, label: t.shell.otherModel }],
     async onChange(choice) {
       const model = choice === OTHER_MODEL ? await askForId() : choice;
       if (model !== undefined) await onChange(model);

@@ -4,7 +4,13 @@ import { findModel } from "../../host/rules/models.ts";
 import { button, field, foldout, helpBox, hint, popup, textField, toggle } from "../kit/controls.ts";
 import type { DockStore } from "../state/dock_store.ts";
 import type { StoreElement } from "../state/store_element.ts";
-import { hookRejects, levelChoices, overridesAreIgnored, subagentModelChoices } from "./choices.ts";
+import {
+  hookRejects,
+  modelChoices,
+  overridesAreIgnored,
+  subagentLevelChoices,
+  subagentModelChoices,
+} from "./choices.ts";
 import { modelPicker } from "./model_picker.ts";
 import "./overrides.ts";
 import "./preview.ts";
@@ -24,6 +30,7 @@ export function defaultModelSection(parent: StoreElement): TemplateResult {
   const picker = modelPicker(parent, {
     label: words.defaultModel,
     value: model,
+    choices: modelChoices(store.catalog.get()!, model, store.messages.get()!),
     onChange: (model) => store.updateSettings({ model }),
   });
   const refresh = button({
@@ -44,13 +51,14 @@ export function defaultModelSection(parent: StoreElement): TemplateResult {
   `;
 }
 
-function subagentModelControls(store: DockStore): TemplateResult {
+function subagentModelControls(parent: StoreElement): TemplateResult {
+  const { store } = parent;
   const t = store.messages.get()!;
   const words = t.settings;
   const catalog = store.catalog.get()!;
   const { subagentModel: model, subagentThinkingLevel: level, forceSubagentModel: forced } = store.settings.get();
-  const levels = levelChoices(findModel(catalog.models, model), level, words.notSet, t);
-  const modelPopup = popup({
+  const levels = subagentLevelChoices(catalog, store.settings.get(), t);
+  const modelPopup = modelPicker(parent, {
     label: words.subagentModel,
     value: model,
     choices: subagentModelChoices(catalog, model, t),
@@ -79,11 +87,12 @@ function subagentModelControls(store: DockStore): TemplateResult {
   `;
 }
 
-export function subagentSection(store: DockStore): TemplateResult {
+export function subagentSection(parent: StoreElement): TemplateResult {
+  const { store } = parent;
   const words = store.messages.get()!.settings;
   const settings = store.settings.get();
   return html`
-    ${subagentModelControls(store)}
+    ${subagentModelControls(parent)}
     ${overridesAreIgnored(settings) ? helpBox("warning", words.overridesIgnored) : nothing}
     ${foldout({ label: words.perType }, html`<dock-overrides .store=${store}></dock-overrides>`)}
     ${foldout({ label: words.preview, open: true }, html`<dock-preview .store=${store}></dock-preview>`)}

@@ -42,7 +42,7 @@ export class DockPreview extends StoreElement {
       <li>
         <strong class="ellipsis" title=${row.type}>${row.type}</strong>
         <div class="grow">
-          <div class="ellipsis" title=${label}>${label}</div>
+          <div class="wraps">${label}</div>
           ${hint(row.orchestratorMayChoose ? `${source} · ${t.settings.mayChoose}` : source)}
           ${notes}
         </div>

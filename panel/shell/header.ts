@@ -5,7 +5,7 @@ import { findModel } from "../../host/rules/models.ts";
 import css from "../../styles/shell/header.css?inline";
 import { choicesOf, popup } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
-import { sessionLevelChoices } from "../settings/choices.ts";
+import { modelChoices, sessionLevelChoices } from "../settings/choices.ts";
 import { modelPicker } from "../settings/model_picker.ts";
 import { SessionElement } from "../state/store_element.ts";
 import { loadActions } from "./load_actions.ts";
@@ -51,9 +51,12 @@ export class DockHeader extends SessionElement {
   override render(): TemplateResult {
     const words = this.t.shell;
     const { title, model, permissionMode } = this.session.info.get()!;
+    const catalog = this.store.catalog.get()!;
+    const value = findModel(catalog.models, model)?.id ?? model;
     const modelPopup = modelPicker(this, {
       label: words.sessionModel,
-      value: findModel(this.store.catalog.get()!.models, model)?.id ?? model,
+      value,
+      choices: modelChoices(catalog, value, this.t),
       onChange: (model) => this.#setModel(model),
     });
     const modePopup = popup({
@@ -65,7 +68,8 @@ export class DockHeader extends SessionElement {
     return html`
       <div class="toolbar">
         <h2 class="grow ellipsis" title=${title}>${title || words.untitled}</h2>
-        ${modelPopup}${this.#renderLevel()}${modePopup}
+        <div class="row">${modelPopup}</div>
+        <div class="row">${this.#renderLevel()}${modePopup}</div>
       </div>
     `;
   }

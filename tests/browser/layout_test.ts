@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 import { en } from "../../l10n/en.ts";
 import { ja } from "../../l10n/ja.ts";
-import { assertAccessible, assertFits, geometryFaults, resize, TestBrowser } from "../support/browser.ts";
+import { assertAccessible, assertFits, geometryFaults, inEachLayout, resize, TestBrowser } from "../support/browser.ts";
+import { ranOn } from "../support/claude_scripts.ts";
 import { Dock } from "../support/dock.ts";
 import { launch, Panel } from "../support/panel.ts";
 import { Scratch, write } from "../support/scratch.ts";
@@ -110,25 +111,76 @@ function cutTexts(elements: Locator) {
   );
 }
 
-Deno.test("at 300 px the header's usual values and the last turn's three models read in full", async () => {
-  using scratch = new Scratch(({ step, agentId }) =>
-    agentId || step > 0
-      ? { text: "All done" }
-      : launch(...["haiku", "sonnet"].map((model) => ({ description: model, model, run_in_background: false })))
-  );
+/** The last `count` characters of a line, unless one of them is cut off. */
+function endInView(line: Locator, count: number) {
+  return line.evaluate((element, count) => {
+    const text = [...element.querySelector("bdi")!.childNodes].findLast((node) => node instanceof Text)!;
+    const range = new Range();
+    range.setStart(text, text.length - count);
+    range.setEnd(text, text.length);
+    const [end, box] = [range, element].map((each) => each.getBoundingClientRect());
+    return end.left >= box.left + 12 && end.right <= box.right + 1 ? range.toString() : undefined;
+  }, count);
+}
+
+Deno.test("the page brings Inter, and usual values read in full in it and in a wide font", async (t) => {
+  using scratch = new Scratch(({ prompt, step, agentId }) => {
+    if (agentId || step > 0) return { text: `Done with ${prompt}` };
+    if (prompt === "long") return launch({ description: "typed", run_in_background: false });
+    return launch(...["haiku", "sonnet"].map((model) => ({ description: model, model, run_in_background: false })));
+  });
   await using browser = await TestBrowser.launch();
   await using dock = await Dock.start(scratch);
-  const panel = new Panel(await browser.open(dock.url, { width: 300 }), en);
-  const pickers = panel.page.locator("dock-header select");
-  await pickers.getByText("Opus (CLI default)").waitFor({ state: "attached" });
-  assert.deepEqual(await cutTexts(pickers), []);
-  await panel.turn("go", "All done");
-  await pickers.getByText("Medium (default)").waitFor({ state: "attached" });
-  assert.deepEqual(await cutTexts(pickers), []);
-  const usages = panel.status.locator(".last-turn > span");
-  await usages.nth(2).waitFor();
-  assert.deepEqual(await cutTexts(usages), []);
-  await panel.send(`/model ${MODEL}`);
-  await panel.status.getByText(MODEL).waitFor();
-  assert.deepEqual(await cutTexts(pickers), [en.shell.notListed(MODEL)]);
+  const page = await browser.open(dock.url, { width: 300 });
+  const panel = new Panel(page, en);
+  const pickers = page.locator("dock-header select");
+  const assertWhole = (elements: Locator) =>
+    inEachLayout(page, [300, 600, 1400], async (layout) => assert.deepEqual(await cutTexts(elements), [], layout));
+  const [first, second] = ["1", "2"].map((end) => MODEL.slice(0, -1) + end);
+
+  await t.step("the header's pickers and the last turn's three models", async () => {
+    await pickers.getByText("Opus (CLI default)").waitFor({ state: "attached" });
+    const fonts = await page.evaluate(async () =>
+      [...await document.fonts.ready].filter(({ status }) => status === "loaded").map(({ family }) => family)
+    );
+    assert.match(fonts.join(), /Inter Variable/);
+    await assertWhole(pickers);
+    await panel.turn("go", "Done with go");
+    await pickers.getByText("Medium (default)").waitFor({ state: "attached" });
+    await assertWhole(pickers);
+    const usages = panel.status.locator(".last-turn > span");
+    await usages.nth(2).waitFor();
+    await assertWhole(usages);
+  });
+
+  await t.step(
+    "a typed subagent model takes a level, and its node keeps the id's end and the level in view",
+    async () => {
+      await panel.button("Settings").click();
+      await panel.typeModel("Subagent model", first);
+      await panel.choose("Subagent thinking level", "low");
+      await page.locator("dock-preview").getByText(first).first().waitFor();
+      await panel.button("Settings").click();
+      await panel.turn("long", "Done with long");
+      assert.equal(ranOn(await scratch.request("typed")), `${first}/low`);
+      const end = "WW1 · Low thinking";
+      await inEachLayout(
+        page,
+        [300],
+        async () => assert.equal(await endInView(panel.node("typed").locator(".model"), end.length), end),
+      );
+    },
+  );
+
+  await t.step("two ids that differ only at the end look different in the header", async () => {
+    const looks = [];
+    for (const id of [first, second, first]) {
+      await panel.typeModel("Session model", id);
+      await panel.composer.hover();
+      await panel.composer.focus();
+      looks.push(String(await panel.combobox("Session model").screenshot()));
+    }
+    assert.ok(looks[0] !== looks[1] && looks[0] === looks[2]);
+    assert.deepEqual(await cutTexts(pickers), [en.shell.notListed(first)]);
+  });
 });

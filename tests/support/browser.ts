@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import process from "node:process";
+import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 
@@ -12,6 +13,9 @@ export interface PageOptions extends BrowserContextOptions {
 }
 
 export const WIDTHS = [300, 480, 1000];
+/** The pages' own font, and a wide one such as an embedded panel may fall back to. */
+export const FONTS = ["Inter Variable", "DejaVu Sans"];
+const FONTCONFIG_FILE = fileURLToPath(new URL("fonts.conf", import.meta.url));
 
 /** A headless Chromium. Disposing of it fails the test if a page threw or broke the content security policy. */
 export class TestBrowser {
@@ -20,7 +24,8 @@ export class TestBrowser {
   private constructor(readonly browser: Browser) {}
 
   static async launch() {
-    return new TestBrowser(await chromium.launch({ executablePath: process.env.CHROMIUM }));
+    const env = { ...process.env, FONTCONFIG_FILE };
+    return new TestBrowser(await chromium.launch({ executablePath: process.env.CHROMIUM, env }));
   }
 
   async open(url: string, { width = 480, height = 700, theme = "dark", language = "en", ...rest }: PageOptions = {}) {
@@ -57,7 +62,26 @@ export async function sendMessage(page: Page, text: string) {
 /** Sets the width and waits for the layout that follows from it. */
 export async function resize(page: Page, width: number) {
   await page.setViewportSize({ width, height: page.viewportSize()!.height });
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  await page.evaluate(async () => {
+    await document.fonts.ready;
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  });
+}
+
+/** Runs a check at each width in each font, then gives the page its own width and font back. */
+export async function inEachLayout(page: Page, widths: number[], check: (layout: string) => Promise<void>) {
+  const original = page.viewportSize()!.width;
+  const setFont = (font: string) =>
+    page.evaluate((font) => document.documentElement.style.setProperty("--agent-dock-font", font), font);
+  for (const font of FONTS) {
+    await setFont(`"${font}", sans-serif`);
+    for (const width of widths) {
+      await resize(page, width);
+      await check(`at ${width} px in ${font}`);
+    }
+  }
+  await setFont("");
+  await resize(page, original);
 }
 
 /**
@@ -107,15 +131,12 @@ export function geometryFaults(page: Page): Promise<string[]> {
   });
 }
 
-/** Asserts that the page as it stands fits each width, then gives it its own width back. */
-export async function assertFits(page: Page, what = "the page", widths = WIDTHS) {
-  const original = page.viewportSize()!.width;
-  for (const width of widths) {
-    await resize(page, width);
+/** Asserts that the page as it stands fits each width in each font. */
+export function assertFits(page: Page, what = "the page", widths = WIDTHS) {
+  return inEachLayout(page, widths, async (layout) => {
     const faults = await geometryFaults(page);
-    assert.deepEqual(faults, [], `${what} at ${width} px:\n${faults.join("\n")}`);
-  }
-  await resize(page, original);
+    assert.deepEqual(faults, [], `${what} ${layout}:\n${faults.join("\n")}`);
+  });
 }
 
 /** Asserts that axe finds no violation in either theme. It leaves the system's theme dark. */

@@ -50,6 +50,14 @@ export class Panel {
     await this.page.locator(`select[aria-label="${name}"][data-value="${value}"]`).waitFor();
   }
 
+  /** Gives a picker an id through "Other model id…". */
+  async typeModel(name: string, id: string) {
+    await this.combobox(name).selectOption({ label: this.t.shell.otherModel });
+    await this.dialog.getByRole("textbox").fill(id);
+    await this.button(this.t.shell.useModel).click();
+    await this.page.locator(`select[aria-label="${name}"][data-value="${id}"]`).waitFor();
+  }
+
   async menu(item: string) {
     await this.button(this.t.shell.more).click();
     await this.page.getByRole("menuitem", { name: item }).click();

@@ -96,6 +96,19 @@ Deno.test("a change of place resets a model that is unavailable there, and keeps
   assert.equal(modelAfter(on("claude", "haiku"), { type: "place", remote: "box" }, notOwn), "");
 });
 
+Deno.test("a change of place keeps the model while the catalog there loads, which then decides", () => {
+  const loading = choicesWith({ places: [place()], sessionModel: "other" });
+  const loaded = { ...loading, places: CHOICES.places };
+  for (
+    const [harness, picked, after] of [["gemini", "flash", "flash"], ["gemini", "auto", ""], ["claude", "haiku", ""]]
+  ) {
+    const edit = applyChange(on(harness, picked), { type: "place", remote: "box" }, loading);
+    assert.equal(editedConfig(edit, loading).modelId, picked);
+    assert.ok(!canLaunch(edit, { ...loading, places: [place(), place({}, [], "box")] }));
+    assert.equal(editedConfig(edit, loaded).modelId, after);
+  }
+});
+
 Deno.test("Gemini CLI offers Default model, then its models by raw id", () => {
   assert.deepEqual(modelOptions(on("gemini"), CHOICES), [
     { kind: "default" },

@@ -7,8 +7,8 @@ import {
   hookRejects,
   levelChoices,
   modelChoices,
-  OTHER_MODEL,
   overridesAreIgnored,
+  subagentLevelChoices,
   subagentModelChoices,
   typeChoices,
 } from "../../panel/settings/choices.ts";
@@ -58,7 +58,7 @@ Deno.test("overridesAreIgnored holds only with a model, the force and a row toge
 
 Deno.test("modelChoices offers the CLI's default once, by the name of its model", () => {
   const choices = modelChoices(catalog, "", en);
-  assert.deepEqual(values(choices), ["", "big", "big[1m]", "small", OTHER_MODEL]);
+  assert.deepEqual(values(choices), ["", "big", "big[1m]", "small"]);
   assert.equal(choices[0].label, "Big (CLI default)");
 });
 
@@ -86,4 +86,11 @@ Deno.test("levelChoices offers what the model supports, and marks a saved level 
   assert.deepEqual(values(levelChoices(big, "high", "None", en)), ["", "low", "high"]);
   assert.deepEqual(values(levelChoices(small, "", "None", en)), [""]);
   assert.deepEqual(levelChoices(big, "max", "None", en).at(-1), { value: "max", label: "Max (not supported)" });
+});
+
+Deno.test("a subagent model that the catalog lacks may have any of the catalog's levels", () => {
+  const levels = (subagentModel: string) =>
+    values(subagentLevelChoices(catalog, { subagentModel, subagentThinkingLevel: "" }, en));
+  assert.deepEqual(levels("arn:aws:bedrock/Old"), ["", "low", "high"]);
+  assert.deepEqual(levels("small"), [""]);
 });

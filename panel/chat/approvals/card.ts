@@ -11,6 +11,8 @@ import { returnToComposer } from "../return_to_composer.ts";
 
 export interface CardParts {
   title: string;
+  /** Where it would happen, if not on this machine. */
+  place?: string;
   /** Scrolls where it is long; all else stays in view. */
   body: unknown;
   /** Between the body and the buttons. */
@@ -68,11 +70,12 @@ export abstract class ApprovalCard<Request extends ApprovalRequest> extends Sess
 
   override render(): TemplateResult {
     const { delegate, request } = this.approval;
-    const { title, body, footer, actions } = this.parts(request);
+    const { title, place, body, footer, actions } = this.parts(request);
     return html`
       <div class="card stack" role="group" aria-labelledby="title">
         <b id="title">${title}</b>
         ${delegate ? html`<span class="asker">${this.t.chat.approval.from(delegate.name)}</span>` : nothing}
+        ${place ? html`<span class="asker">${place}</span>` : nothing}
         <div class="body stack" tabindex="0">${body}</div>
         ${footer}
         <div class="actions">${actions}</div>

@@ -1,14 +1,31 @@
-import { html, nothing } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import type { FanOutRequest } from "../../../host/protocol/approvals.ts";
 import { findModel } from "../../../host/rules/models.ts";
-import { field, hint, popup } from "../../kit/controls.ts";
+import { field, hint, idText, popup } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";
 
-/** Asks before a turn starts more delegates than the user's limit. */
+/** Asks before one prompt starts more delegates than the user's limit. Its request changes with the settings. */
 export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
   static override properties = { model: { state: true } };
   declare private model?: string;
+
+  override willUpdate(): void {
+    if (!this.approval.request.models.includes(this.model ?? "")) this.model = undefined;
+  }
+
+  #renderEntry({ name, modelId, isUnbounded }: FanOutRequest["waiting"][number]): TemplateResult {
+    const t = this.t.chat.approval;
+    return html`
+      <li>
+        <div class="row">
+          <span class="grow ellipsis" title=${name}>${name}</span>
+          ${idText(modelId ?? t.unknownModel, "model dim")}
+        </div>
+        ${isUnbounded ? hint(t.unbounded) : nothing}
+      </li>
+    `;
+  }
 
   protected parts({ limit, waiting, models }: FanOutRequest): CardParts {
     const t = this.t.chat.approval;
@@ -23,24 +40,16 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
       choices,
       onChange: (model) => this.model = model,
     });
+    const isUnbounded = waiting.some((entry) => entry.isUnbounded);
     return {
-      title: t.fanOut(waiting.length),
+      title: isUnbounded ? t.fanOutUnbounded : t.fanOut(waiting.length),
       body: html`
-        ${hint(t.fanOutHint(limit))}
-        <ul>
-          ${waiting.map(({ name, modelId = t.unknownModel }) =>
-            html`
-              <li class="row">
-                <span class="grow ellipsis" title=${name}>${name}</span>
-                <span class="model ellipsis dim" title=${modelId}>${modelId}</span>
-              </li>
-            `
-          )}
-        </ul>
+        ${hint(isUnbounded ? t.fanOutUnboundedHint(limit) : t.fanOutHint(limit))}
+        <ul>${waiting.map((entry) => this.#renderEntry(entry))}</ul>
       `,
       footer: models.length > 0 ? field(t.goOnWith, picker) : nothing,
       actions: [
-        this.answerButton(t.goOn, () => ({ decision: "allow", model: this.model || undefined }), { primary: true }),
+        this.answerButton(t.goOn, () => ({ decision: "allow", model: this.model }), { primary: true }),
         this.answerButton(t.deny, this.denial),
       ],
     };

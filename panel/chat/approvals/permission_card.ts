@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import type { PermissionRequest } from "../../../host/protocol/approvals.ts";
+import { toolKind } from "../../../host/rules/tool_kind.ts";
 import { helpBox, hint } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { fileLink } from "../content/file_link.ts";
@@ -13,36 +14,51 @@ export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
   declare private fileText?: string;
 
   override async firstUpdated(): Promise<void> {
-    const { request: { tool, input: { file_path: path } }, delegate } = this.approval;
-    const remote = this.session.delegations.get().some(({ id, child }) => id === delegate?.id && child?.remote);
-    if (typeof path !== "string" || remote || !["Edit", "Write"].includes(tool)) return;
+    const { request: { tool, input: { file_path: path }, place }, delegate } = this.approval;
+    const remote = place ||
+      this.session.delegations.get().some(({ id, child }) => id === delegate?.id && child?.remote);
+    if (typeof path !== "string" || remote || toolKind(tool) !== "edit") return;
     // A file that is new or outside the project cannot be read; the card then shows the call's own text.
     const file = await this.store.call("files.read", { path }).catch(() => undefined);
     if (file?.kind === "text") this.fileText = file.text;
   }
 
-  protected parts({ tool, input, reason, alwaysAllows, warnings = [] }: PermissionRequest): CardParts {
+  #title({ tool, input }: PermissionRequest): string {
+    const t = this.t.chat.approval;
+    const kind = toolKind(tool);
+    if (kind === "command") return t.run;
+    if (kind === "edit" && "content" in input) return t.write;
+    if (kind === "edit" && "new_string" in input) return t.edit;
+    return t.use(toolTitle(tool, this.t.children.tools));
+  }
+
+  #renderPath({ input: { file_path: path }, place }: PermissionRequest): unknown {
+    if (typeof path !== "string") return nothing;
+    // A link would open this machine's file of that name.
+    return html`<div>${place ? html`<code>${path}</code>` : fileLink(this.store, { path })}</div>`;
+  }
+
+  protected parts(request: PermissionRequest): CardParts {
+    const { tool, input, reason, alwaysAllows, warnings = [], place, takesNoReason } = request;
     const t = this.t.chat.approval;
     const { store } = this;
     const offersAlways = alwaysAllows.length > 0;
     const modes = new Map(Object.entries(this.t.shell.modes));
     const grants = t.alwaysGrants(alwaysAllows.map((grant) => modes.get(grant) ?? grant).join(", "));
     return {
-      title: new Map([["Bash", t.run], ["Edit", t.edit], ["Write", t.write]]).get(tool) ??
-        t.use(toolTitle(tool, this.t.children.tools)),
+      title: this.#title(request),
+      place: place && t.onRemote(place.remote, place.folder),
       body: html`
         ${warnings.map((warning) => helpBox("warning", store.describe(warning)))}
-        ${typeof input.file_path === "string"
-          ? html`<div>${fileLink(store, { path: input.file_path })}</div>`
-          : nothing}
-        ${tool === "Bash" && input.description ? hint(String(input.description)) : nothing}
+        ${this.#renderPath(request)}
+        ${toolKind(tool) === "command" && input.description ? hint(String(input.description)) : nothing}
         ${input.replace_all === true ? hint(t.everyMatch) : nothing}
         <div class="call">${toolInput(store, tool, input, { full: true, fileText: this.fileText })}</div>
         ${reason ? hint(reason) : nothing}
       `,
       footer: [
         offersAlways ? html`<p class="hint grants" title=${grants}>${grants}</p>` : nothing,
-        this.reasonField(t.reason),
+        takesNoReason ? nothing : this.reasonField(t.reason),
       ],
       actions: [
         this.answerButton(t.allow, () => ({ decision: "allow" }), { primary: true }),

@@ -7,12 +7,12 @@ import { ApprovalCard, type CardParts } from "./card.ts";
 
 /** Lists the code that a folder would run, before its first session. */
 export class DockTrustCard extends ApprovalCard<TrustRequest> {
-  protected parts({ folder, entries }: TrustRequest): CardParts {
+  protected parts({ harness, folder, entries }: TrustRequest): CardParts {
     const t = this.t.chat.approval;
     return {
       title: t.trust,
       body: [
-        hint(t.trustHint(folder)),
+        hint(t.trustHint(folder, harness)),
         entries.map(({ kind, name, command }) =>
           // deno-fmt-ignore
           html`<div>${badge(t.trustKinds[kind])} ${name}</div><pre class="call command">${revealHidden(command)}</pre>`

@@ -1,3 +1,5 @@
+import { toolKind } from "../../../host/rules/tool_kind.ts";
+
 export interface ProposedChange {
   oldText: string;
   newText: string;
@@ -9,16 +11,17 @@ function plain(text: string): string {
   return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }
 
-/** What an `Edit` or `Write` call would do: to the whole file, where its text is known and the call fits it. */
+/** What an edit would do: to the whole file, where its text is known and the call fits it. */
 export function proposedChange(
   tool: string,
   input: Record<string, unknown>,
   fileText?: string,
 ): ProposedChange | undefined {
+  if (toolKind(tool) !== "edit") return undefined;
   const { content, old_string: from, new_string: to } = input;
   const oldText = plain(fileText ?? "");
-  if (tool === "Write" && typeof content === "string") return { oldText, newText: plain(content), wholeFile: true };
-  if (tool !== "Edit" || typeof from !== "string" || typeof to !== "string") return undefined;
+  if (typeof content === "string") return { oldText, newText: plain(content), wholeFile: true };
+  if (typeof from !== "string" || typeof to !== "string") return undefined;
   const between = from ? oldText.split(plain(from)) : [];
   const fits = between.length === 2 || (between.length > 2 && input.replace_all === true);
   return fits

@@ -1,5 +1,6 @@
 // deno-fmt-ignore-file: white space inside these templates would show.
 import { html, nothing } from "lit";
+import { toolKind } from "../../../host/rules/tool_kind.ts";
 import type { DockStore } from "../../state/dock_store.ts";
 import "./diff_view.ts";
 import { proposedChange } from "./proposed_change.ts";
@@ -35,7 +36,7 @@ export function toolInput(store: DockStore, name: string, input: Input, options:
     return html`<dock-diff .store=${store} .oldText=${change.oldText} .newText=${change.newText}
       .wholeFile=${change.wholeFile} .full=${options.full} .unfolded=${options.unfolded}></dock-diff>`;
   }
-  if (name === "Bash" && typeof input.command === "string") {
+  if (toolKind(name) === "command" && typeof input.command === "string") {
     const { command, description: _, ...rest } = input;
     return html`<pre class="command">${revealHidden(command)}</pre>${fields(rest)}`;
   }

@@ -16,6 +16,11 @@ export function toolSubject(name: string, input: Record<string, unknown>): strin
   return subject?.slice(0, 300).replace(/\s+/g, " ").trim() ?? "";
 }
 
+/** Whether a call for children was declined. To the model that is an answer, so its result is no error. */
+export function isDeclinedLaunch(name: string, result: string): boolean {
+  return name.startsWith(HOST_TOOL_PREFIX) && result.includes('{"status":"declined"');
+}
+
 /** Spells out characters that would hide or reorder part of a command. */
 export function revealHidden(text: string): string {
   return text.replace(

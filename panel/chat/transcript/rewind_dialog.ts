@@ -3,9 +3,10 @@ import type { PromptItem } from "../../../host/protocol/items.ts";
 import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
 import type { RewindPreview } from "../../../host/protocol/session_commands.ts";
 import css from "../../../styles/chat/rewind.css?inline";
+import { openDialog } from "../../kit/ask.ts";
 import { button, helpBox, hint, toggle } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
-import { define, styles } from "../../kit/element.ts";
+import { define, type DockElement, outermost, styles } from "../../kit/element.ts";
 import { hasContent } from "../composer/composer.ts";
 import { isSendKey } from "../composer/send_key.ts";
 import { shortPath } from "../content/file_link.ts";
@@ -54,15 +55,30 @@ export class DockRewind extends SessionElement {
 
   async #rewind(conversation: boolean, files: boolean): Promise<boolean> {
     this.busy = true;
+    // A rewind to the first prompt takes this element away with the conversation.
+    const panel = outermost(this);
     try {
-      await this.store.call("session.rewind", { ...this.#target, conversation, files });
+      const result = await this.store.call("session.rewind", { ...this.#target, conversation, files });
       this.dispatchEvent(new Event("rewound"));
+      if (result?.notRestored.length) this.#nameNotRestored(panel, result.notRestored);
       return true;
     } catch (error) {
       this.failure = toProblem(error);
       this.busy = false;
       return false;
     }
+  }
+
+  async #nameNotRestored(panel: DockElement, files: string[]): Promise<void> {
+    const { chat: { rewind: t }, shell } = this.t;
+    await openDialog(panel, { label: t.rewind, closeLabel: shell.close }, (close) => [
+      helpBox("warning", [
+        t.notRestored,
+        files.map((path) => html`<div><code>${shortPath(this.store, path)}</code></div>`),
+      ]),
+      html`<div class="actions">${button({ label: shell.dismiss, look: "primary", onClick: () => close() })}</div>`,
+    ]);
+    this.store.openSession(this.store.session.get()!.id);
   }
 
   async #resend(): Promise<void> {

@@ -1,5 +1,6 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import type { ToolItem, ToolResult } from "../../../host/protocol/items.ts";
+import { toolKind } from "../../../host/rules/tool_kind.ts";
 import contentCss from "../../../styles/chat/content.css?inline";
 import todosCss from "../../../styles/chat/todos.css?inline";
 import css from "../../../styles/chat/tool_card.css?inline";
@@ -9,15 +10,16 @@ import { StoreElement } from "../../state/store_element.ts";
 import { fileLink } from "../content/file_link.ts";
 import "../content/output.ts";
 import { toolInput } from "../content/tool_input.ts";
-import { givenAnswers, toolSubject, toolTitle } from "../content/tool_text.ts";
+import { givenAnswers, isDeclinedLaunch, toolSubject, toolTitle } from "../content/tool_text.ts";
 import "../markdown/markdown.ts";
 import { todoList } from "./todo_list.ts";
 import { writtenTodos } from "./todos.ts";
 
-/** What these did is worth reading without a click. */
-const OPEN_TOOLS = ["Bash", "Edit", "Write", "TodoWrite", "ExitPlanMode", "AskUserQuestion"];
-/** When these succeed, their result only repeats their input. */
-const QUIET_TOOLS = ["Edit", "Write", "TodoWrite"];
+/** Whether what the tool did is worth reading without a click. */
+function startsOpen(name: string): boolean {
+  return ["command", "edit"].includes(toolKind(name)) ||
+    ["TodoWrite", "ExitPlanMode", "AskUserQuestion"].includes(name);
+}
 
 /** One tool call and its result. */
 export class DockTool extends StoreElement {
@@ -41,7 +43,7 @@ export class DockTool extends StoreElement {
 
   override render(): TemplateResult {
     const { name, result } = this.item;
-    const open = this.chosenOpen ?? Boolean(result && (result.isError || OPEN_TOOLS.includes(name)));
+    const open = this.chosenOpen ?? Boolean(result && (result.isError || startsOpen(name)));
     const status = this.#status;
     const { toolStatus, toolNames } = this.t.chat.transcript;
     const statusLabel = toolStatus[status];
@@ -59,14 +61,15 @@ export class DockTool extends StoreElement {
   }
 
   get #status(): "running" | "unfinished" | "denied" | "failed" | "done" {
-    const { result } = this.item;
+    const { name, result } = this.item;
     if (!result) return this.running ? "running" : "unfinished";
-    return result.denied ? "denied" : result.isError ? "failed" : "done";
+    if (result.denied || isDeclinedLaunch(name, result.text)) return "denied";
+    return result.isError ? "failed" : "done";
   }
 
   #renderSubject(open: boolean): unknown {
     const { name, input, result } = this.item;
-    if (name === "ExitPlanMode" || (name === "Bash" && open && !input.description)) return nothing;
+    if (name === "ExitPlanMode" || (toolKind(name) === "command" && open && !input.description)) return nothing;
     if (name === "TaskUpdate") return `#${input.taskId} ${this.#todoStatus(String(input.status))}`;
     if (typeof input.file_path !== "string") return toolSubject(name, input);
     const hunk = result?.hunks?.[0];
@@ -99,7 +102,8 @@ export class DockTool extends StoreElement {
   /** Whether the card says all without the result, which is worded for the model. */
   get #speaksForItself(): boolean {
     const { name, input } = this.item;
-    return name === "ExitPlanMode" ? typeof input.plan === "string" : QUIET_TOOLS.includes(name) || !!this.#answers;
+    if (name === "ExitPlanMode") return typeof input.plan === "string";
+    return toolKind(name) === "edit" || name === "TodoWrite" || !!this.#answers;
   }
 
   #renderResult({ text, isError, denied, images = [] }: ToolResult): unknown {

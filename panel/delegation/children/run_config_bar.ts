@@ -3,7 +3,7 @@ import editIcon from "lucide-static/icons/pencil.svg?raw";
 import revokeIcon from "lucide-static/icons/x.svg?raw";
 import type { RunConfig } from "../../../host/protocol/children.ts";
 import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
-import { runChoices } from "../../../host/rules/run_choices.ts";
+import { placeProblem, runChoices } from "../../../host/rules/run_choices.ts";
 import css from "../../../styles/delegation/children/run_config_bar.css?inline";
 import { helpBox, iconButton } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
@@ -62,7 +62,9 @@ export class RunConfigBar extends SessionElement {
     if (!info?.runConfig) return nothing;
     const t = this.t.children;
     const config = info.runConfig;
-    const { harness, model, place, worktree } = configLabels(this.t, config, runChoices(this.store.host.get()!, info));
+    const choices = runChoices(this.store.host.get()!, info);
+    const obstacle = placeProblem(config, choices);
+    const { harness, model, place, worktree } = configLabels(this.t, config, choices);
     const text = [harness, model, place, worktree].filter(Boolean).join(" · ");
     const revoke = (): unknown => this.store.run("children.setConfig", { sessionId: this.session.id });
     return html`
@@ -73,6 +75,7 @@ export class RunConfigBar extends SessionElement {
         ${iconButton({ label: t.edit, icon: editIcon, onClick: () => this.editing = true })}
         ${iconButton({ label: t.revoke, icon: revokeIcon, onClick: revoke })}
       </div>
+      ${obstacle ? helpBox("warning", t.configUnusable(this.store.describe(obstacle))) : nothing}
       ${this.editing ? this.#renderEditor(config) : nothing}
     `;
   }

@@ -16,6 +16,8 @@ export interface RunEdit {
   config: RunConfig;
   /** "Other model id…" is chosen, so the model is whatever is typed. */
   typing: boolean;
+  /** The model was picked for another place, and stands only if this one's catalog has it too. */
+  carried?: boolean;
 }
 
 export type RunChange =
@@ -36,12 +38,12 @@ export function startEdit(config: RunConfig): RunEdit {
 }
 
 /** The config that the edit stands for under the catalogs of this moment: what is shown, and what Launch sends. */
-export function editedConfig({ config, typing }: RunEdit, choices: RunChoices): RunConfig {
+export function editedConfig({ config, typing, carried }: RunEdit, choices: RunChoices): RunConfig {
   if (typing) return { ...config, modelId: config.modelId.trim() };
   const offered = offeredModels(config, choices);
   if (config.harness === "builtin") return offered?.length ? withSessionModel(config, choices) : config;
   // On Claude Code an id beyond the catalog is one that the user typed earlier, or the session's own.
-  const stands = !offered || runsClaudeCode(config.harness) || isKnownModel(config, choices);
+  const stands = !offered || (runsClaudeCode(config.harness) && !carried) || isKnownModel(config, choices);
   return stands ? config : { ...config, modelId: "" };
 }
 
@@ -59,9 +61,8 @@ export function applyChange(edit: RunEdit, change: RunChange, choices: RunChoice
       const moved: RunConfig = change.remote === undefined
         ? { harness, modelId, mode: "local", ...(worktree ? { worktree } : {}) }
         : { harness, modelId, mode: "remote", remote: change.remote };
-      const wasTyped = edit.typing || (runsClaudeCode(harness) && !isKnownModel(config, choices));
-      const stays = wasTyped || isKnownModel(moved, choices);
-      return { typing: edit.typing, config: stays ? moved : { ...moved, modelId: "" } };
+      const wasTyped = edit.typing || (runsClaudeCode(harness) && !edit.carried && !isKnownModel(config, choices));
+      return { typing: edit.typing, config: moved, carried: !wasTyped };
     }
     case "model": {
       const chosen = { ...config, modelId: change.modelId };
@@ -97,5 +98,5 @@ export function canLaunch(edit: RunEdit, choices: RunChoices): boolean {
   const config = editedConfig(edit, choices);
   if (!placeOf(config, choices) || placeProblem(config, choices)) return false;
   if (edit.typing) return config.modelId !== "";
-  return runsClaudeCode(config.harness) || isKnownModel(config, choices);
+  return (runsClaudeCode(config.harness) && !edit.carried) || isKnownModel(config, choices);
 }

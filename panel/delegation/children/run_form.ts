@@ -11,7 +11,18 @@ import {
 } from "../../../host/rules/run_choices.ts";
 import { differences, type RunField } from "../../../host/rules/run_match.ts";
 import css from "../../../styles/delegation/children/run_form.css?inline";
-import { button, type Choice, field, helpBox, hint, iconButton, popup, textField, toggle } from "../../kit/controls.ts";
+import {
+  button,
+  type Choice,
+  field,
+  helpBox,
+  hint,
+  iconButton,
+  idPopup,
+  popup,
+  textField,
+  toggle,
+} from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { OTHER_MODEL } from "../../settings/choices.ts";
 import { SessionElement } from "../../state/store_element.ts";
@@ -126,7 +137,7 @@ export class RunForm extends SessionElement {
       const value = option.kind === "model" ? option.id : "";
       return { value, label: modelLabel(this.t, config.harness, value, offeredModels(config, choices) ?? []) };
     };
-    const picker = popup({
+    const picker = idPopup({
       label: t.model,
       value: this.edit.typing ? OTHER_MODEL : config.modelId,
       choices: modelOptions(this.edit, choices).map(choiceOf),
@@ -138,7 +149,9 @@ export class RunForm extends SessionElement {
       value: this.edit.config.modelId,
       onInput: (text) => this.#change({ type: "typedModel", text }),
     });
-    return html`${field(t.model, picker)}${this.edit.typing ? field(t.modelId, typed) : nothing}`;
+    const defaultId = config.modelId === "" && placeOf(config, choices)?.catalogs[config.harness]?.defaultModelId;
+    const note = defaultId ? hint(t.defaultIsNow(defaultId)) : nothing;
+    return html`${field(t.model, picker)}${this.edit.typing ? field(t.modelId, typed) : note}`;
   }
 
   #renderCodexNote(config: RunConfig): unknown {
