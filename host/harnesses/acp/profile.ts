@@ -1,0 +1,55 @@
+import type { ContentChunk, PromptResponse } from "@agentclientprotocol/sdk";
+import type { TrustRequest } from "../../protocol/approvals.ts";
+import type { Delegation, Usage } from "../../protocol/delegation.ts";
+import type { Item, ToolItem } from "../../protocol/items.ts";
+import type { PermissionMode } from "../../protocol/models.ts";
+import type { ModelRequest, OpenOptions } from "../harness.ts";
+import type { Place } from "../process/program.ts";
+import type { CliStart } from "../process/running_cli.ts";
+
+/** All that the adapter knows of one agent beyond ACP itself. */
+export interface Profile {
+  folderCode(place: Place): TrustRequest["entries"];
+  /** How it is started for a conversation or, without options, for its catalog. */
+  launch(place: Place, options?: OpenOptions): Launch;
+  /** What the model API gets for one of its ids; nothing for an alias. `product` is what the agent calls itself. */
+  resolveModel(id: string, product: string | undefined): string | undefined;
+  /** Set where it takes model ids beyond its list. */
+  takesAnyModel?: true;
+  /** For an agent that `launch` holds to the mode: modes with the same policy can share a process. */
+  policyOf?(mode: PermissionMode): string;
+  /** What it prints, in place of an answer, while it waits for a sign-in. */
+  signInPrompt?: string;
+  /** After this it gives up on an MCP call, whatever progress it is told of. */
+  longestCallSeconds?: number;
+  /** Set where a PDF has to go as an image block. */
+  takesPdfAsImage?: true;
+  /** Set where an MCP server's instructions are known to reach its model. */
+  readsServerInstructions?: true;
+  /** Tells the chunks that are no part of a reply: an announced retry, or noise. */
+  readAside?(chunk: ContentChunk & { sessionUpdate: string }): { retry?: string } | undefined;
+  /** Reads a turn's spending, where it departs from ACP. */
+  spendingOf?(response: PromptResponse, expectedModelId?: string): { usage?: Usage; modelId?: string };
+  /** Follows what it writes to its own store from now on, where that can be read. */
+  openJournal?(place: Place, nativeId: string, role: OpenOptions["role"]): Journal | undefined;
+}
+
+export interface Launch extends CliStart {
+  /** Set where it will drop every MCP server without a word. */
+  dropsMcpServers?: boolean;
+  /** Set where it must be started outside the project's folder. */
+  avoidsFolder?: boolean;
+}
+
+/** What an agent's own store tells and ACP does not. Each call gives only what is new. */
+export interface Journal {
+  /** Its requests, and its finished tool calls with their real input, by ACP's call id. */
+  read(): { requests: ModelRequest[]; calls: Pick<ToolItem, "id" | "name" | "input">[] };
+  /** The subagent that has just ended. */
+  readSubagent(): SubagentRun | undefined;
+}
+
+export interface SubagentRun extends Pick<Delegation, "agentId" | "task" | "result"> {
+  requests: ModelRequest[];
+  items: Item[];
+}
