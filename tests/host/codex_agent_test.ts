@@ -193,6 +193,7 @@ Deno.test("Codex: the model, the level and the mode are what was chosen", async 
     assert.equal(chat.agent.catalog.cliDefaultModelId, "gpt-6-sol");
     assert.ok(!chat.agent.catalog.models.some(({ id }) => id === "default"));
     assert.deepEqual(await ran(), ["gpt-6-sol", "high"]);
+    assert.equal(chat.agent.selection.contextWindow, chat.of("context").at(-1)!.window ?? "unknown");
     assert.deepEqual(await picked({ model: "gpt-5.5", level: "max" }), ["gpt-5.5", "xhigh"]);
     assert.deepEqual(await picked({ model: "" }), ["gpt-6-sol", "max"]);
     assert.deepEqual(await picked({ level: null }), ["gpt-6-sol", "medium"]);

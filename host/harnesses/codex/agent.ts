@@ -51,6 +51,7 @@ interface Parts {
 interface RunningTurn {
   /** Codex's id for it, once it has begun there; nothing if it ends before. */
   id: PromiseWithResolvers<string | undefined>;
+  hasBegun?: boolean;
   /** Aborts when it is stopped or ends. */
   over: AbortController;
 }
@@ -69,8 +70,7 @@ export class CodexAgent implements Agent {
   readonly #subagents: Subagents;
   readonly #mcpServers = new Map<string, McpServerState>();
   readonly #closed: Promise<void>;
-  /** The context window of each model that has answered. */
-  readonly #windows = new Map<string, number>();
+
   #choice: Choice;
   /** Whether the thread holds an effort, which naming none would leave in force. */
   #holdsEffort: boolean;
@@ -90,7 +90,11 @@ export class CodexAgent implements Agent {
       thread.id,
       { modelId: model },
       !!options.place.remote,
-      (request) => emit({ type: "request", request }),
+      (request) => {
+        emit({ type: "request", request });
+        // Codex tells the context's size only once the reply's tools have run.
+        emit({ type: "context" });
+      },
     );
     this.#meter.follow(thread.path, { fromItsEnd: true, lastModelId: options.resume && model });
     this.#subagents = new Subagents({ program, options, server, gate, emit, onChange: () => this.#tellWork() });
@@ -162,7 +166,7 @@ export class CodexAgent implements Agent {
       modelId,
       thinkingLevel: thinkingLevelOf(this.#effort),
       entry,
-      contextWindow: this.#windows.get(modelId),
+      contextWindow: this.#parts.setup.models.windows.get(modelId),
       permissionMode,
     };
   }
@@ -234,7 +238,7 @@ export class CodexAgent implements Agent {
       case "turn/started":
         // A goal that the thread was given makes Codex go on by itself.
         if (!this.#turn) this.events.emit({ type: "turn_started" });
-        return (this.#turn ?? this.#beginTurn()).id.resolve(params.turn.id);
+        return Object.assign(this.#turn ?? this.#beginTurn(), { hasBegun: true }).id.resolve(params.turn.id);
       case "turn/completed":
         return void this.#completeTurn(params.turn);
       case "item/started":
@@ -243,10 +247,12 @@ export class CodexAgent implements Agent {
         if (params.item.type === "agentMessage" && params.item.questions) this.#askAside(params.item.questions);
         return this.#tellWork();
       case "thread/tokenUsage/updated": {
-        if (this.#turn) this.#meter.notified(params);
+        // A resumed thread tells its last figures again.
+        if (!this.#turn?.hasBegun) return;
+        this.#meter.notified(params);
         this.#meter.read();
         const { last, modelContextWindow: window } = params.tokenUsage;
-        if (window) this.#windows.set(this.#meter.ranOn.modelId, window);
+        if (window) this.#parts.setup.models.windows.set(this.#meter.ranOn.modelId, window);
         return this.events.emit({ type: "context", tokens: last.totalTokens, window: window ?? undefined });
       }
       case "thread/settings/updated":

@@ -2,6 +2,7 @@ import type { CatalogReport, SlashCommand } from "../../protocol/models.ts";
 import type { Place, Program } from "../process/program.ts";
 import { type AppServer, withAppServer } from "./app_server.ts";
 import { COMMANDS } from "./commands.ts";
+import { readContextWindows } from "./context_windows.ts";
 import { type FolderLayer, heldBackLayers } from "./folder_config.ts";
 import type { Config, Model, SkillMetadata } from "./generated.ts";
 import { Models } from "./models.ts";
@@ -40,16 +41,18 @@ export function commandsWith(skills: SkillMetadata[]): SlashCommand[] {
   return all.filter((command, index) => all.findIndex(({ name }) => name === command.name) === index);
 }
 
-export async function readSetup(server: AppServer, place: Place): Promise<Setup> {
-  const [list, { account, requiresOpenaiAuth }, read, skills] = await Promise.all([
+export async function readSetup(server: AppServer, program: Program, place: Place, role = "session"): Promise<Setup> {
+  const needsWindows = role === "session" && !place.remote;
+  const [list, { account, requiresOpenaiAuth }, read, skills, windows] = await Promise.all([
     listModels(server),
     server.call("account/read", {}),
     server.call("config/read", { cwd: place.remote ? "." : place.cwd, includeLayers: true }),
     listSkills(server),
+    needsWindows ? readContextWindows(program, place, server.supervisor.over) : undefined,
   ]);
   const agreedLayers = place.isTrusted && !place.remote ? heldBackLayers(read) : [];
   const config: Config = Object.assign({}, read.config, ...agreedLayers.map((layer) => layer.config).reverse());
-  const models = new Models(list, config);
+  const models = new Models(list, config, windows && !config.model_context_window ? windows : new Map());
   const report = {
     models: models.entries({ withCodexDefault: !!place.remote }),
     agentTypes: [],
@@ -65,5 +68,5 @@ export async function readSetup(server: AppServer, place: Place): Promise<Setup>
 }
 
 export function readCatalog(program: Program, place: Place, signal?: AbortSignal): Promise<CatalogReport> {
-  return withAppServer(program, place, async (server) => (await readSetup(server, place)).report, signal);
+  return withAppServer(program, place, async (server) => (await readSetup(server, program, place)).report, signal);
 }

@@ -76,6 +76,7 @@ export type CommandExecutionStatus = "inProgress" | "completed" | "failed" | "de
 export type Config = {
   model: string | null;
   review_model: string | null;
+  model_context_window: bigint | null;
   approval_policy: AskForApproval | null;
   sandbox_mode: SandboxMode | null;
   web_search: WebSearchMode | null;
@@ -311,7 +312,13 @@ export type ThreadItem =
     | { "type": "userMessage"; id: string; content: Array<UserInput> }
     | { "type": "hookPrompt"; id: string }
     | { "type": "agentMessage"; id: string; text: string; questions: Array<AsyncUserInputQuestion> | null }
-    | { "type": "functionCallOutput"; id: string; name: string; output: FunctionCallOutputBody }
+    | {
+      "type": "functionCallOutput";
+      id: string;
+      name: string;
+      namespace: string | null;
+      output: FunctionCallOutputBody;
+    }
     | { "type": "plan"; id: string; text: string }
     | { "type": "reasoning"; id: string; summary: Array<string>; content: Array<string> }
     | {
@@ -335,7 +342,14 @@ export type ThreadItem =
       result: McpToolCallResult | null;
       error: McpToolCallError | null;
     }
-    | { "type": "dynamicToolCall"; id: string; tool: string; arguments: JsonValue; status: DynamicToolCallStatus }
+    | {
+      "type": "dynamicToolCall";
+      id: string;
+      namespace: string | null;
+      tool: string;
+      arguments: JsonValue;
+      status: DynamicToolCallStatus;
+    }
     | {
       "type": "collabAgentToolCall";
       id: string;

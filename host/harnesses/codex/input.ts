@@ -8,6 +8,9 @@ import type { SkillMetadata, UserInput } from "./generated.ts";
 const TEXT_ATTACHMENT = /^<attachment name=("(?:[^"\\]|\\.)*")>\n(.*)\n<\/attachment>$/s;
 /** An image has no field for a name, so this goes before it. */
 const IMAGE_NAME = /^<image name=("(?:[^"\\]|\\.)*")\/>$/;
+/** What Codex's editor extension and desktop app put before the words that were typed. */
+const EDITOR_CONTEXT =
+  /^\s*# (?:Context from my IDE setup|Files mentioned by the user):.*?\n## My request(?: for Codex)?:\n/s;
 const WORD_JOINER = "\u2060";
 
 /**
@@ -82,7 +85,9 @@ export function fromInput(parts: StoredInput[]): Draft | undefined {
   parts.forEach((part, index) => {
     const attachment = toAttachment(part, parts[index - 1]);
     if (attachment) attachments.push(attachment);
-    else if (part.text && !isHostText(part.text) && !IMAGE_NAME.test(part.text)) typed.push(part.text);
+    else if (part.text && !isHostText(part.text) && !IMAGE_NAME.test(part.text)) {
+      typed.push(part.text.replace(EDITOR_CONTEXT, ""));
+    }
   });
   return typed.length + attachments.length > 0 ? { text: typed.join("\n"), attachments } : undefined;
 }

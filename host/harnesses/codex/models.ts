@@ -13,7 +13,12 @@ export function thinkingLevelOf(effort: string | null | undefined): ThinkingLeve
 
 /** Codex's models, and what the user's config makes of a choice that is left open. Codex checks no choice itself. */
 export class Models {
-  constructor(private readonly list: Model[], private readonly config: Config) {}
+  constructor(
+    private readonly list: Model[],
+    private readonly config: Config,
+    /** Context windows by model id, as far as they are known. */
+    readonly windows: Map<string, number>,
+  ) {}
 
   /** The id that the API gets for a picker's value. */
   idOf(choice: string): string {
@@ -27,7 +32,15 @@ export class Models {
     const { id, displayName, description } = model;
     const levels = model.supportedReasoningEfforts.map(({ reasoningEffort }) => reasoningEffort).filter(isLevel);
     const level = this.effort(id);
-    return { id, displayName, description, levels, ...isLevel(level) && { defaultLevel: level } };
+    const contextWindow = this.windows.get(id);
+    return {
+      id,
+      displayName,
+      description,
+      levels,
+      ...contextWindow && { contextWindow },
+      ...isLevel(level) && { defaultLevel: level },
+    };
   }
 
   entries({ withCodexDefault = false } = {}): ModelEntry[] {

@@ -78,7 +78,10 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
         { NO_PROXY: [place.env.NO_PROXY ?? place.env.no_proxy, "127.0.0.1"].filter(Boolean).join(",") },
       remoteSetup,
     });
-    const [setup, hookTrust] = await Promise.all([readSetup(server, place), toolServer && trustGateHook(server)]);
+    const [setup, hookTrust] = await Promise.all([
+      readSetup(server, program, place, options.role),
+      toolServer && trustGateHook(server),
+    ]);
     if (!setup.report.signedIn) throw signedOut(program, place);
 
     const permissionMode = rights.permissionMode ?? setup.report.cliDefaultPermissionMode ?? "default";

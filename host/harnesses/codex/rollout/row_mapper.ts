@@ -9,7 +9,7 @@ import { type Note, readNote } from "../notes.ts";
 import { callOf, legacyEvents } from "./legacy_rows.ts";
 import { parseObject, parseRow, type Payload, type Row, timeOf } from "./rows.ts";
 import type { PlacedLine } from "./store.ts";
-import { toThreadItem } from "./stored_items.ts";
+import { storedItemOf, toThreadItem } from "./stored_items.ts";
 
 /** A line without one of these holds no message. */
 export const MESSAGE_WORDS = ["UserMessage", "user_message", "agent-dock-context"];
@@ -25,12 +25,15 @@ function noteOf({ payload }: Row): Note | undefined {
 
 /** A message of the user's or the host's. The host's has no draft. */
 export function messageOf(row: Row, line: PlacedLine): { id: string; draft?: Draft; isCommand?: true } | undefined {
-  const { type, item, message, images = [], client_id } = row.payload;
-  if (type === "item_completed" && item?.type === "UserMessage") {
-    return { id: item.client_id ?? item.id, draft: fromInput(item.content ?? []) };
+  const { type, item, message, images, client_id } = row.payload;
+  if (type === "item_completed" && item?.type === "UserMessage" && Array.isArray(item.content)) {
+    return { id: item.client_id ?? item.id, draft: fromInput(item.content) };
   }
   if (type === "user_message" && line.segment.header.history_mode !== "paginated") {
-    const parts = [...images.map((image_url) => ({ type: "image", image_url })), { type: "text", text: message }];
+    const parts = [...(images ?? []).map((image_url) => ({ type: "image", image_url })), {
+      type: "text",
+      text: message,
+    }];
     return { id: client_id ?? rowId(line), draft: fromInput(parts) };
   }
   const note = noteOf(row);
@@ -77,11 +80,13 @@ export class RowMapper {
     const why = line.bytes
       ? problem("entryDamaged")
       : problem("entryTooLarge", Math.round((line.end - line.start) / 2 ** 20));
-    return [put({ kind: "notice", id: `lost:${rowId(line)}`, severity: "warning", problem: why })];
+    const id = `lost:${rowId(line)}`;
+    this.times.set(id, this.#lastAt);
+    return [put({ kind: "notice", id, severity: "warning", problem: why })];
   }
 
   #eventsOf(row: Row, line: PlacedLine, at: number): ConversationEvent[] {
-    const { type, item, turn_id = rowId(line), error, turn_attribution } = row.payload;
+    const { type, turn_id = rowId(line), error, turn_attribution } = row.payload;
     const message = messageOf(row, line);
     if (message) {
       const prompt = message.draft && { kind: "prompt" as const, id: message.id, ...message.draft };
@@ -107,12 +112,16 @@ export class RowMapper {
       return [...this.#takeCommand(), ...cut, ...ending];
     }
     const isPaginated = line.segment.header.history_mode === "paginated";
-    if (type === "item_completed" && item && isPaginated) {
+    const item = storedItemOf(row.payload);
+    if (item && (isPaginated || type !== "item_completed")) {
+      if (item.type === "UserMessage") return this.#lost(line);
       if (item.type === "ContextCompaction") this.#firstAt = at;
       this.#openCalls.delete(item.id);
       const items = toItems(toThreadItem(item), true);
       if (item.status === "declined") this.#declined.set(item.id, items.map(({ id }) => id));
-      return [...this.#takeCommand(), ...items.map(put)];
+      // Its files take the place of the call that an earlier Codex's patch was shown as.
+      const replaced = type === "patch_apply_end" ? [{ type: "item_removed" as const, itemId: item.id }] : [];
+      return [...this.#takeCommand(), ...replaced, ...items.map(put)];
     }
     if (isPaginated) this.#followCall(row.payload);
     return this.#noteEvents(row) ?? this.#callEvents(row, line) ?? (isPaginated ? [] : legacyEvents(row, rowId(line)));

@@ -46,6 +46,7 @@ export interface Payload {
   client_id?: string;
   images?: string[];
   num_turns?: number;
+  event_id?: string;
   // response_item
   role?: string;
   content?: { text?: string }[];

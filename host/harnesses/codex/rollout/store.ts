@@ -22,18 +22,30 @@ export interface Segment extends RolloutFile {
   header: Payload;
 }
 
-function* filesIn(folder: string): Generator<RolloutFile> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
-  for (const name of readdirSync(folder)) {
-    const [, threadId, id = threadId] = FILE_NAME.exec(name) ?? [];
-    if (threadId && id) yield { threadId, id, path: folder + sep + name };
-    else if (/^\d+$/.test(name)) yield* filesIn(folder + sep + name);
+/** What each day's folder held, since most of them never change again. */
+const listings = new Map<string, { mtimeMs: number; files: RolloutFile[]; folders: string[] }>();
+/** A folder that changed this recently could change again with no new time. */
+const SETTLED_MS = 3000;
+
+function filesIn(folder: string): RolloutFile[] {
+  const stat = statSync(folder, { throwIfNoEntry: false });
+  if (!stat?.isDirectory()) return [];
+  let listing = listings.get(folder);
+  if (listing?.mtimeMs !== stat.mtimeMs) {
+    listing = { mtimeMs: stat.mtimeMs, files: [], folders: [] };
+    for (const name of readdirSync(folder)) {
+      const [, threadId, id = threadId] = FILE_NAME.exec(name) ?? [];
+      if (threadId && id) listing.files.push({ threadId, id, path: folder + sep + name });
+      else if (/^\d+$/.test(name)) listing.folders.push(folder + sep + name);
+    }
+    if (Date.now() - stat.mtimeMs > SETTLED_MS) listings.set(folder, listing);
   }
+  return listing.files.concat(...listing.folders.map(filesIn));
 }
 
 export function readHeader(path: string): Payload {
   using file = new LineFile(path);
-  const [line] = file.forward();
+  const line = file.forward().find(({ bytes }) => bytes?.includes("{"));
   const row = line && parseRow(line);
   return row?.type === "session_meta" ? row.payload : {};
 }
@@ -90,7 +102,7 @@ export class RolloutStore {
   }
 
   get #all(): RolloutFile[] {
-    return this.#files ??= [...filesIn(join(this.home, "sessions"))];
+    return this.#files ??= filesIn(join(this.home, "sessions"));
   }
 
   #readNames(): Map<string, { name: string; at: number }> {

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { quote } from "shell-quote";
 import type { FileUpdateChange, ThreadItem } from "../generated.ts";
-import type { StoredItem } from "./rows.ts";
+import type { Payload, StoredItem } from "./rows.ts";
 
 type StoredChanges = Record<string, { type: string; content?: string; unified_diff?: string; move_path?: string }>;
 
@@ -19,6 +19,15 @@ function changesOf(changes: StoredChanges): FileUpdateChange[] {
     kind: type === "add" || type === "delete" ? { type } : { type: "update", move_path },
     diff: content ?? unified_diff ?? "",
   }));
+}
+
+/** The item that a row completes. An earlier Codex stored only these two kinds, as events of their own. */
+export function storedItemOf({ type, item, ...fields }: Payload): StoredItem | undefined {
+  if (type === "patch_apply_end") return { ...fields, type: "FileChange", id: fields.call_id!, content: undefined };
+  if (type === "sub_agent_activity") {
+    return { ...fields, type: "SubAgentActivity", id: fields.event_id!, content: undefined };
+  }
+  return type === "item_completed" ? item : undefined;
 }
 
 /** A stored item as the app server would have sent it, so that one mapping serves both. */

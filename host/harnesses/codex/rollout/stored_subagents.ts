@@ -8,7 +8,7 @@ import { thinkingLevelOf } from "../models.ts";
 import { type SpawnArguments, startRecord } from "../subagent_record.ts";
 import { parseObject, type Row, rowsMentioning, storedUsage, timeOf } from "./rows.ts";
 import { linesForward, type RolloutStore, type Segment } from "./store.ts";
-import { toThreadItem } from "./stored_items.ts";
+import { storedItemOf, toThreadItem } from "./stored_items.ts";
 
 export function segmentsOfThread(store: RolloutStore, threadId: string): Segment[] | undefined {
   const file = store.threads.get(threadId);
@@ -65,11 +65,14 @@ export async function readSubagents(
   const records: Delegation[] = [];
   const calls = new Map<string | undefined, SpawnArguments>();
   let parentModelId: string | undefined;
-  for (const row of await ownRows(segments, ["spawn_agent", "SubAgentActivity", "turn_context"])) {
-    const { type, name, call_id, item, model } = row.payload;
+  for (
+    const row of await ownRows(segments, ["spawn_agent", "SubAgentActivity", "sub_agent_activity", "turn_context"])
+  ) {
+    const { type, name, call_id, model } = row.payload;
+    const item = storedItemOf(row.payload);
     if (row.type === "turn_context") parentModelId = model;
     if (type === "function_call" && name === "spawn_agent") calls.set(call_id, parseObject(row.payload.arguments));
-    const spawn = type === "item_completed" && item && spawnOf(toThreadItem(item));
+    const spawn = item && spawnOf(toThreadItem(item));
     if (!spawn || above.includes(spawn.threadId)) continue;
     const own = segmentsOfThread(store, spawn.threadId);
     const outcome = own ? await readOutcome(own) : {};
