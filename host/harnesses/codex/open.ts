@@ -53,7 +53,8 @@ async function resumeThread(server: AppServer, threadId: string, params: ThreadS
   try {
     return await server.call("thread/resume", { ...params, threadId, excludeTurns: true });
   } catch (error) {
-    throw /active writer/.test(String(error)) ? dockError("codexThreadBusy") : error;
+    if (String(error).includes("no rollout found")) throw dockError("harnessCannotResume", "Codex");
+throw String(error).includes("active writer") ? dockError("codexThreadBusy") : error;
   }
 }
 
