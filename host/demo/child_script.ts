@@ -23,6 +23,8 @@ export interface ChildReply extends Pick<ClaudeReply, "thinking" | "text" | "sta
   cacheWriteTokens?: number;
   /** Codex only: more headers, such as those that tell a plan's limits. */
   headers?: Record<string, string>;
+  /** Gemini only: why the reply ends, such as `SAFETY`. */
+  finishReason?: string;
   /** Calls the harness's shell tool, asking to leave its sandbox where it has one. */
   command?: string;
   /** Calls the harness's tool for creating a file. */

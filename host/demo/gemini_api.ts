@@ -30,9 +30,9 @@ function chunk(part: object): object {
   return { candidates: [{ content: { role: "model", parts: [part] } }] };
 }
 
-function lastChunk(part: object): object {
+function lastChunk(part: object, finishReason = "STOP"): object {
   const usageMetadata = { promptTokenCount: 1200, candidatesTokenCount: 30, totalTokenCount: 1230 };
-  return { candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }], usageMetadata };
+  return { candidates: [{ content: { role: "model", parts: [part] }, finishReason }], usageMetadata };
 }
 
 function functionCall({ command, write, tool }: ChildReply): object | undefined {
@@ -46,7 +46,7 @@ async function* replyEvents(reply: ChildReply): AsyncGenerator<object> {
   for await (const text of wordsOf(reply)) yield chunk({ text });
   if (reply.cut) return;
   const call = functionCall(reply);
-  yield lastChunk(call ? { functionCall: call } : { text: "" });
+  yield lastChunk(call ? { functionCall: call } : { text: "" }, reply.finishReason);
 }
 
 /** Starts a Gemini API on loopback. Where the script gives nothing, the reply is `OK`. */
