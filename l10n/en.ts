@@ -1,3 +1,4 @@
+import { changes } from "./en/changes.ts";
 import { chat } from "./en/chat.ts";
 import { children } from "./en/children.ts";
 import { cli } from "./en/cli.ts";
@@ -5,6 +6,7 @@ import { delegation } from "./en/delegation.ts";
 import { editor } from "./en/editor.ts";
 import { markdownExport } from "./en/markdown_export.ts";
 import { acpProblems } from "./en/problems/acp.ts";
+import { changesProblems } from "./en/problems/changes.ts";
 import { childrenProblems } from "./en/problems/children.ts";
 import { codexProblems } from "./en/problems/codex.ts";
 import { editorProblems } from "./en/problems/editor.ts";
@@ -17,6 +19,7 @@ import { shell } from "./en/shell.ts";
 export const en = {
   shell,
   chat,
+  changes,
   settings,
   delegation,
   children,
@@ -32,6 +35,7 @@ export const en = {
     ...childrenProblems,
     ...codexProblems,
     ...editorProblems,
+    ...changesProblems,
   },
 };
 

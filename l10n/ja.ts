@@ -1,4 +1,5 @@
 import type { Messages } from "./en.ts";
+import { changes } from "./ja/changes.ts";
 import { chat } from "./ja/chat.ts";
 import { children } from "./ja/children.ts";
 import { cli } from "./ja/cli.ts";
@@ -6,6 +7,7 @@ import { delegation } from "./ja/delegation.ts";
 import { editor } from "./ja/editor.ts";
 import { markdownExport } from "./ja/markdown_export.ts";
 import { acpProblems } from "./ja/problems/acp.ts";
+import { changesProblems } from "./ja/problems/changes.ts";
 import { childrenProblems } from "./ja/problems/children.ts";
 import { codexProblems } from "./ja/problems/codex.ts";
 import { editorProblems } from "./ja/problems/editor.ts";
@@ -18,6 +20,7 @@ import { shell } from "./ja/shell.ts";
 export const ja: Messages = {
   shell,
   chat,
+  changes,
   settings,
   delegation,
   children,
@@ -32,5 +35,6 @@ export const ja: Messages = {
     ...childrenProblems,
     ...codexProblems,
     ...editorProblems,
+    ...changesProblems,
   },
 };

@@ -1,7 +1,6 @@
 import { Buffer } from "node:buffer";
 import { basename, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { ancestors, isInside } from "../editor/project_path.ts";
 import { findRunningDemo, findRunningPanel } from "../editor/running_panel.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { describeProblem, DockError, dockError, problem } from "../protocol/problem.ts";
@@ -9,6 +8,7 @@ import type { Attachment } from "../protocol/prompt.ts";
 import { socketUrl } from "../protocol/socket_url.ts";
 import type { ClientMessage, CommandResult, HostMessage } from "../protocol/wire.ts";
 import type { HostPlace } from "../store/place.ts";
+import { ancestors, isInside } from "../store/project_path.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
 
 const LABEL_CHARACTERS = 40;

@@ -3,6 +3,7 @@ import { answerSchema } from "./approvals.ts";
 import { returning } from "./command.ts";
 import type { Item } from "./items.ts";
 import { LEVELS, PERMISSION_MODES, type PreviewRow } from "./models.ts";
+import type { Problem } from "./problem.ts";
 import { draftSchema, promptSchema } from "./prompt.ts";
 import type { SessionEvent, SessionView } from "./session.ts";
 import { harnessIdSchema, modelIdSchema, settingsSchema } from "./settings.ts";
@@ -25,6 +26,10 @@ export interface RewindPreview {
   files: string[];
   insertions: number;
   deletions: number;
+  /** Those of `files` that did not exist then. */
+  deleted?: string[];
+  /** Such as that another session has changed the same files since. */
+  warnings?: Problem[];
 }
 
 /** The files that kept their changes, such as one that has been hard-linked since. */

@@ -1,3 +1,4 @@
+import type { changesCommands, ChangesState } from "./changes.ts";
 import type { childrenCommands, ChildrenState } from "./children.ts";
 import type { ArgsOf, ResultOf } from "./command.ts";
 import type { editorCommands, EditorSignal, EditorState } from "./editor.ts";
@@ -13,6 +14,7 @@ export type Commands =
   & typeof sessionCommands
   & typeof harnessCommands
   & typeof historyCommands
+  & typeof changesCommands
   & typeof childrenCommands
   & typeof editorCommands;
 export type CommandName = keyof Commands;
@@ -35,6 +37,7 @@ export interface HostState {
   /** Trouble outside any session, such as a database that was set aside; null once it is over. */
   problem?: Problem | null;
   history?: HistoryState;
+  changes?: ChangesState;
   children?: ChildrenState;
   editor?: EditorState;
 }

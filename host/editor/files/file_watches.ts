@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import type { Client } from "../../host.ts";
-import { resolveInProject } from "../project_path.ts";
+import { resolveInProject } from "../../store/project_path.ts";
 
 const POLL_MS = 500;
 

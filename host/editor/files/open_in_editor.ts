@@ -4,7 +4,7 @@ import { parse } from "shell-quote";
 import { findCli } from "../../harnesses/process/find_cli.ts";
 import { dockError } from "../../protocol/problem.ts";
 import type { Environment, HostPlace } from "../../store/place.ts";
-import { resolveInProject } from "../project_path.ts";
+import { resolveInProject } from "../../store/project_path.ts";
 
 /**
  * Splits the `editorCommand` setting into a program and its arguments, and only then fills in the file, so that no

@@ -5,14 +5,8 @@ import ignore, { type Ignore, type Options } from "ignore";
 import type { FolderEntry } from "../../protocol/editor.ts";
 import { dockError } from "../../protocol/problem.ts";
 import { Pacer } from "../../store/pacer.ts";
-import { ancestors, portableRelative, resolveInProject } from "../project_path.ts";
-
-/** What Unity and its IDEs generate, in `.gitignore` syntax, from the Unity project's root. */
-const UNITY_GENERATED = [
-  ...["Library", "Temp", "Obj", "Logs", "Build", "Builds", "UserSettings", "MemoryCaptures", "Recordings"]
-    .map((folder) => `/${folder}/`),
-  ...[".vs/", ".gradle/", ".utmp/", "/*.csproj", "/*.sln", "*.meta"],
-];
+import { ancestors, portableRelative, resolveInProject } from "../../store/project_path.ts";
+import { UNITY_GENERATED } from "../../store/unity_files.ts";
 
 /** Ignore rules, and how to turn a project path into a path from the folder that they belong to. */
 interface Rules {
@@ -82,7 +76,7 @@ export class ProjectTree {
 
   /** The rules that reach a folder from above, strongest first: the built-in ones, then the nearest file's. */
   async #rulesAbove(folder: string): Promise<Rules[]> {
-    const builtIn = [".git", ".DS_Store", ...this.unityRoot ? UNITY_GENERATED : []];
+    const builtIn = [".git", ".DS_Store", ...this.unityRoot ? [...UNITY_GENERATED, "*.meta"] : []];
     const rules = [this.#placed(builtIn, this.unityRoot ?? this.project, { ignorecase: true })];
     const repository = ancestors(this.project).find((each) => existsSync(join(each, ".git")));
     const top = repository ?? this.unityRoot ?? this.project;

@@ -4,7 +4,7 @@ import { extname } from "node:path";
 import type { FileContent } from "../../protocol/editor.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { dockError } from "../../protocol/problem.ts";
-import { resolveInProject } from "../project_path.ts";
+import { resolveInProject } from "../../store/project_path.ts";
 
 const IMAGE_TYPES: Record<string, Extract<FileContent, { kind: "image" }>["mediaType"]> = {
   ".png": "image/png",

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import type { ConsoleEntry } from "../../protocol/editor.ts";
-import { portableRelative } from "../project_path.ts";
+import { portableRelative } from "../../store/project_path.ts";
 import { COMPILE_MARKS } from "./compile_log.ts";
 import { LogParser, type LogPlace } from "./log_parser.ts";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { ConsoleEntry } from "../../protocol/editor.ts";
 import { consoleLine } from "../../rules/console_text.ts";
-import { isInside, portableRelative } from "../project_path.ts";
+import { isInside, portableRelative } from "../../store/project_path.ts";
 import { COMPILE_MARKS, CompileLog } from "./compile_log.ts";
 import { RuntimeLog } from "./runtime_log.ts";
 

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import type { Environment } from "../../store/place.ts";
-import { ancestors } from "../project_path.ts";
+import { ancestors } from "../../store/project_path.ts";
+import { UNITY_VERSION_FILE } from "../../store/unity_files.ts";
 
 export interface UnityProject {
   root: string;
@@ -10,15 +11,13 @@ export interface UnityProject {
   version: string;
 }
 
-const VERSION_FILE = "ProjectSettings/ProjectVersion.txt";
-
 /** The Unity project that `folder` is, or lies in. */
 export function findUnityProject(folder: string): UnityProject | undefined {
   const root = ancestors(folder).find((each) =>
-    existsSync(join(each, VERSION_FILE)) && existsSync(join(each, "Assets"))
+    existsSync(join(each, UNITY_VERSION_FILE)) && existsSync(join(each, "Assets"))
   );
   if (root === undefined) return undefined;
-  const text = new TextDecoder().decode(readFileSync(join(root, VERSION_FILE)));
+  const text = new TextDecoder().decode(readFileSync(join(root, UNITY_VERSION_FILE)));
   return { root, name: basename(root), version: /^\s*m_EditorVersion:[ \t]*(\S+)/m.exec(text)?.[1] ?? "" };
 }
 

@@ -54,7 +54,7 @@ async function resumeThread(server: AppServer, threadId: string, params: ThreadS
     return await server.call("thread/resume", { ...params, threadId, excludeTurns: true });
   } catch (error) {
     if (String(error).includes("no rollout found")) throw dockError("harnessCannotResume", "Codex");
-throw String(error).includes("active writer") ? dockError("codexThreadBusy") : error;
+    throw String(error).includes("active writer") ? dockError("codexThreadBusy") : error;
   }
 }
 

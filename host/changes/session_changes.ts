@@ -1,0 +1,194 @@
+import type { ChangedFile, ChangeList, FileChanges } from "../protocol/changes.ts";
+import { dockError, type Problem, toProblem } from "../protocol/problem.ts";
+import type { GitOptions } from "../store/git.ts";
+import { ChangeLog, type Entry } from "./change_log.ts";
+import { commit, uncommitted } from "./commit.ts";
+import type { FileRow } from "./diffs.ts";
+import { type Change, isUncopied } from "./file_version.ts";
+import { CLAIMS, type FolderWatch, type Writer } from "./folder_watch.ts";
+import { Reverts } from "./reverts.ts";
+import { FileRewind } from "./rewind.ts";
+import { readBranch } from "./user_git.ts";
+
+const PROMPT_CHARACTERS = 80;
+
+/** What one session has changed in its folder. It knows nothing of agents: it is told when they work. */
+export class SessionChanges {
+  readonly reverts: Reverts;
+  /** Why the last snapshot failed. */
+  problem?: Problem;
+  readonly #watch: FolderWatch;
+  readonly #log: ChangeLog;
+  readonly #onChange: () => void;
+  #work?: { writer: Writer; entered: Promise<void> };
+  /** The tool calls that can write, from their start up to the first snapshot after their end. */
+  readonly #calls = new Map<string, { path?: string; hasEnded?: boolean }>();
+  #cached?: { entries: Entry[]; rows: Map<string | undefined, Promise<FileRow[]>> };
+  readonly #commits = new Map<string, Promise<string[]>>();
+
+  /** @param onChange Called when a snapshot has brought news. */
+  constructor(watch: FolderWatch, sessionId: string, onChange: () => void = () => {}) {
+    this.#watch = watch;
+    this.#log = new ChangeLog(watch.repository.path, sessionId);
+    this.#onChange = onChange;
+    this.reverts = new Reverts(watch, this.#log);
+  }
+
+  get revision(): number {
+    return this.#log.entries.length;
+  }
+
+  /** A prompt goes to the agent. What changes from here on belongs to its turn. */
+  startTurn(promptId: string, text: string): void {
+    const prompt = text.trim().replace(/\s+/g, " ").slice(0, PROMPT_CHARACTERS).toWellFormed();
+    this.#add({ kind: "turn", promptId, prompt, at: Date.now() });
+    this.#watch.prepare().catch((error) => this.#report(toProblem(error)));
+    // Where delegates are still at work, what they have done so far belongs to the turn before.
+    if (this.#work) this.#work = this.#enter();
+  }
+
+  /** Resolves once the files are safe to change. Until the first call of this, all changes are someone else's. */
+  beforeWrite(): Promise<void> {
+    return (this.#work ??= this.#enter()).entered;
+  }
+
+  /** @param path The one file that the call changes, where it names one. */
+  callStarted(id: string, path?: string): void {
+    this.#calls.set(id, { path });
+  }
+
+  callEnded(id: string): void {
+    const call = this.#calls.get(id);
+    if (!call) return;
+    call.hasEnded = true;
+    this.#watch.catchUp();
+  }
+
+  /** Nothing of the session runs any more. */
+  async stopWork(): Promise<void> {
+    const work = this.#work;
+    this.#work = undefined;
+    for (const call of this.#calls.values()) call.hasEnded = true;
+    if (work) await this.#watch.leave(work.writer);
+  }
+
+  /** The files as last recorded, without waiting for a snapshot. */
+  rows(promptId?: string): Promise<FileRow[]> {
+    const { entries } = this.#log;
+    if (this.#cached?.entries !== entries) this.#cached = { entries, rows: new Map() };
+    const { rows } = this.#cached;
+    if (!rows.has(promptId)) {
+      const working = this.#watch.net.of(entries, promptId).then((changes) => this.#watch.diffs.rows(changes));
+      rows.set(promptId, working);
+      working.catch(() => rows.delete(promptId));
+    }
+    return rows.get(promptId)!;
+  }
+
+  async list(promptId?: string): Promise<ChangeList> {
+    await this.#watch.settled();
+    const changing = new Set(this.#log.ofKind("edit").map((edit) => edit.promptId));
+    const undone = new Set(this.#log.ofKind("undo").map(({ id }) => id));
+    const { entries } = this.#log;
+    const lastRevert = entries.slice(entries.findLastIndex(({ kind }) => kind === "edit") + 1)
+      .filter((entry) => entry.kind === "revert").findLast(({ id, changes }) => !undone.has(id) && changes.length > 0);
+    return {
+      turns: this.#log.ofKind("turn").map(({ promptId, prompt }, index) => ({ promptId, prompt, number: index + 1 }))
+        .filter((turn) => changing.has(turn.promptId)),
+      lastRevert: lastRevert && { id: lastRevert.id, paths: lastRevert.changes.map(({ path }) => path) },
+      files: (await this.rows(promptId)).map(toChangedFile),
+    };
+  }
+
+  async diff(paths: string[], promptId?: string): Promise<FileChanges[]> {
+    const wanted = new Set(paths);
+    const rows = (await this.rows(promptId)).filter(({ path }) => wanted.has(path));
+    const hunks = rows.length > 0 ? await this.#watch.diffs.hunks(rows) : [];
+    return rows.map(({ path, version }, index) => ({ path, version, hunks: hunks[index]! }));
+  }
+
+  async images(path: string, promptId?: string): Promise<{ before?: string; after?: string }> {
+    const row = (await this.rows(promptId)).find((each) => each.path === path);
+    if (!row) throw dockError("changesOutdated");
+    const [before, after] = [row.before, row.after].map((side) => isUncopied(side) ? undefined : side?.id);
+    const contents = await this.#watch.repository.read([before, after].flatMap((id) => id ?? []));
+    return { before: contents.get(before!)?.toString("base64"), after: contents.get(after!)?.toString("base64") };
+  }
+
+  async rewindTo(promptId: string): Promise<FileRewind | undefined> {
+    await this.#watch.settled();
+    return FileRewind.to(promptId, this.#watch, this.#log, this.reverts);
+  }
+
+  branch(): Promise<string | undefined> {
+    return readBranch(this.#userGit);
+  }
+
+  async uncommitted(): Promise<string[]> {
+    return await uncommitted(this.#userGit, this.#everTouched());
+  }
+
+  /** A renamed file takes its old name along. */
+  commit(id: string, paths: string[], message: string): Promise<string[]> {
+    const run = async (): Promise<string[]> => {
+      const touched = new Set(this.#everTouched());
+      if (!paths.every((path) => touched.has(path))) throw dockError("changesOutdated");
+      const chosen = new Set(paths);
+      const oldNames = (await this.rows()).flatMap(({ path, from }) => from && chosen.has(path) ? from : []);
+      return await commit(this.#userGit, [...paths, ...oldNames], message);
+    };
+    if (!this.#commits.has(id)) this.#commits.set(id, run());
+    return this.#commits.get(id)!;
+  }
+
+  get #userGit(): GitOptions {
+    const { place: { folder, env }, signal } = this.#watch.repository;
+    return { cwd: folder, env, signal };
+  }
+
+  #everTouched(): string[] {
+    return [...new Set(this.#log.ofKind("edit").flatMap(({ changes }) => changes.map(({ path }) => path)))];
+  }
+
+  #enter(): { writer: Writer; entered: Promise<void> } {
+    const promptId = this.#log.ofKind("turn").at(-1)?.promptId ?? "";
+    const writer: Writer = {
+      takeClaims: () => this.#takeClaims(),
+      record: (changes: Change[], metas: Change[]) => {
+        this.#add({ kind: "edit", promptId, at: Date.now(), changes, metas: metas.length > 0 ? metas : undefined });
+        this.#onChange();
+      },
+      recordGap: (error) => {
+        this.#add({ kind: "gap" });
+        this.#report(toProblem(error));
+      },
+    };
+    // Without snapshots the agent still works, and the bar says why nothing is listed.
+    const entering = this.#watch.enter(writer, this.#work?.writer);
+    return { writer, entered: entering.then(() => this.#report(undefined), writer.recordGap) };
+  }
+
+  #takeClaims(): (path: string) => number {
+    const paths = new Set(this.#calls.values().map(({ path }) => path));
+    for (const [id, { hasEnded }] of this.#calls) if (hasEnded) this.#calls.delete(id);
+    return (path) => paths.has(path) ? CLAIMS.named : paths.has(undefined) ? CLAIMS.possible : CLAIMS.none;
+  }
+
+  #add(entry: Entry): void {
+    try {
+      this.#log.add(entry);
+    } catch (error) {
+      this.#report(dockError("cannotSave", this.#log.path, (error as Error).message).problem);
+    }
+  }
+
+  #report(problem: Problem | undefined): void {
+    if (!problem && !this.problem) return;
+    this.problem = problem;
+    this.#onChange();
+  }
+}
+
+function toChangedFile({ before: _, after: _after, isNew: _isNew, isMixed: _isMixed, ...file }: FileRow): ChangedFile {
+  return file;
+}
