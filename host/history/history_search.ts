@@ -5,10 +5,11 @@ import { DockError, dockError } from "../protocol/problem.ts";
 import { isDamage, setAside } from "../store/database.ts";
 import { Pacer } from "../store/pacer.ts";
 import type { HostPlace } from "../store/place.ts";
+import { unlessUnreadable } from "../store/unreadable.ts";
 import { indexStep } from "./index_step.ts";
 import { SearchIndex } from "./search_index.ts";
 import type { Query } from "./search_text.ts";
-import { type SessionList, type TranscriptFile, unlessUnreadable } from "./session_list.ts";
+import type { SessionList, TranscriptFile } from "./session_list.ts";
 
 /** A search waits for the index to catch up on this much. Past it, progress shows and results are partial. */
 const QUIET_BYTES = 2 * 1024 * 1024;

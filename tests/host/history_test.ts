@@ -25,6 +25,7 @@ async function titles(client: TestClient, args = {}) {
 Deno.test("history of sessions that were begun in a terminal", async (t) => {
   using scratch = new Scratch();
   mkdirSync(scratch.project = join(scratch.root, "設計"));
+  mkdirSync(join(scratch.root, "開発"));
   const jump = new Transcript(scratch.project).turn(
     "Fix the jump",
     "重力の値を直しました。Ｇｒａｖｉｔｙ is 100%_done",

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { readFileSync, renameSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readFileSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { findPrompt, readPage } from "../../host/harnesses/claude/transcript/read_page.ts";
 import { readSessionFacts } from "../../host/harnesses/claude/transcript/session_facts.ts";
 import { readLabel, writeTitle } from "../../host/harnesses/claude/transcript/session_label.ts";
 import { findTranscript, subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
+import { hostText } from "../../host/harnesses/host_text.ts";
 import { MAX_LINE_BYTES } from "../../host/store/line_file.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder, Transcript } from "../support/transcript.ts";
@@ -91,24 +92,42 @@ Deno.test("findPrompt gives a prompt's draft and the entry before it", async () 
 Deno.test("readSessionFacts passes over turns that failed, fell back or got no answer", async () => {
   using home = temporaryFolder();
   const transcript = new Transcript().turn("first", "1");
-  transcript.prompt("good", { permissionMode: "plan" });
+  const good = transcript.prompt("good", { permissionMode: "plan" });
   const answer = transcript.say("2", { effort: "low" }, "claude-haiku-5-5");
   transcript.prompt("falls back");
   transcript.add({ type: "system", subtype: "model_fallback" });
   transcript.say("3", {}, "claude-opus-5-5");
   transcript.turn("fails half way", "4").say("Overloaded", { isApiErrorMessage: true }, "<synthetic>");
-  transcript.prompt("unanswered");
+  const last = transcript.prompt("unanswered");
+  transcript.prompt("[Request interrupted by user]");
   assert.deepEqual(await readSessionFacts(transcript.save(home.path)), {
     title: "first",
     contextTokens: 550,
+    lastPromptId: last.uuid,
     lastAnswer: {
-      uuid: answer.uuid,
+      promptId: good.uuid,
       at: Date.parse(answer.timestamp),
       modelId: "claude-haiku-5-5",
       level: "low",
       permissionMode: "plan",
     },
   });
+});
+
+Deno.test("the host's words count as sent and never show, and the CLI's own do neither", async () => {
+  using home = temporaryFolder();
+  const transcript = new Transcript();
+  transcript.prompt([{ type: "text", text: hostText("context", "Earlier") }, { type: "text", text: "typed" }]);
+  transcript.say("1");
+  const report = transcript.prompt(hostText("report", "A child is done"));
+  transcript.say("2");
+  transcript.prompt("<task-notification>done</task-notification>");
+  const answer = transcript.say("3");
+  const path = transcript.save(home.path);
+  assert.deepEqual((await readPage(path)).items.map(({ text }) => text), ["typed", "1", "2", "3"]);
+  const { title, lastPromptId, lastAnswer } = await readSessionFacts(path);
+  assert.deepEqual([title, lastPromptId, lastAnswer!.promptId], ["typed", report.uuid, report.uuid]);
+  assert.equal(readLabel(path).updatedAt, Date.parse(answer.timestamp));
 });
 
 Deno.test("readLabel prefers a given title to the CLI's own, and a prompt to a command", () => {
@@ -131,12 +150,14 @@ Deno.test("findTranscript goes by the recorded folder, CLAUDE_CONFIG_DIR and cut
   using home = temporaryFolder();
   const find = (project: string, id: string, env: object = { HOME: home.path }) =>
     findTranscript({ project, dataDir: "", env }, id);
-  const design = new Transcript("/work/設計").turn("a", "b");
+  const [own, other] = [join(home.path, "設計"), join(home.path, "開発")];
+  mkdirSync(own);
+  const design = new Transcript(own).turn("a", "b");
   const path = design.save(home.path);
-  assert.equal(find("/work/設計", design.id), path);
-  assert.equal(find("/work/開発", design.id), undefined);
-  assert.equal(find("/work/設計", design.id, { HOME: "/none", CLAUDE_CONFIG_DIR: join(home.path, ".claude") }), path);
-  assert.equal(find("/work/設計", `../-work---/${design.id}`), undefined);
+  assert.equal(find(own, design.id), path);
+  assert.equal(find(other, design.id), undefined);
+  assert.equal(find(own, design.id, { HOME: "/none", CLAUDE_CONFIG_DIR: join(home.path, ".claude") }), path);
+  assert.equal(find(own, `../${basename(dirname(path))}/${design.id}`), undefined);
 
   const deep = new Transcript(`/${"a".repeat(230)}`).turn("a", "b");
   const folder = dirname(deep.save(home.path));

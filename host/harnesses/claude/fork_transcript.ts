@@ -1,10 +1,10 @@
 import process from "node:process";
-import type { Environment, HostPlace } from "../../store/place.ts";
+import type { Environment } from "../../store/place.ts";
 import { claudeConfigFolder } from "./config_files.ts";
 
 /** Has the SDK copy a session's transcript, whole or up to an entry, and gives the copy's id. */
 export async function forkTranscript(
-  { project, env }: HostPlace,
+  { env }: { env: Environment },
   sessionId: string,
   upToMessageId?: string,
 ): Promise<string> {
@@ -12,5 +12,6 @@ export async function forkTranscript(
   const folder = claudeConfigFolder(env);
   if (folder !== claudeConfigFolder(process.env as Environment)) process.env.CLAUDE_CONFIG_DIR = folder;
   const { forkSession } = await import("@anthropic-ai/claude-agent-sdk");
-  return (await forkSession(sessionId, { dir: project, upToMessageId })).sessionId;
+  // Given no folder, it looks in all of the store, as a session that entered a worktree needs.
+  return (await forkSession(sessionId, { upToMessageId })).sessionId;
 }

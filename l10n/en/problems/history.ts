@@ -11,6 +11,8 @@ export const historyProblems = {
   badHistoryCursor: () => "That place in the conversation is not valid. Open the session again.",
   transcriptMissing: () =>
     "This project has no stored conversation for that session. A new session is stored with its first prompt.",
+  transcriptUnwritable: (path: string) =>
+    `Claude Code cannot write to ${path}, so the conversation would not be saved. Make it writable for your user, then go on.`,
   titleEmpty: () => "A title cannot be empty. Type a name for the session.",
   titleTooLong: (limit: number) => `A title can have at most ${limit} characters. Shorten it.`,
   queryTooLong: (limit: number) => `A search can have at most ${limit} characters. Shorten it.`,

@@ -12,6 +12,8 @@ export const historyProblems: typeof english = {
   badHistoryCursor: () => "会話内の位置が正しくありません。セッションを開き直してください。",
   transcriptMissing: () =>
     "このプロジェクトには、そのセッションの会話記録がありません。新しいセッションは最初のプロンプトを送ると保存されます。",
+  transcriptUnwritable: (path) =>
+    `Claude Code が ${path} に書き込めないため、会話を保存できません。現在のユーザーに書き込み権限を付けてから続けてください。`,
   titleEmpty: () => "タイトルは空にできません。セッションの名前を入力してください。",
   titleTooLong: (limit) => `タイトルは ${limit} 文字までです。短くしてください。`,
   queryTooLong: (limit) => `検索語は ${limit} 文字までです。短くしてください。`,

@@ -91,6 +91,8 @@ export interface Entry {
   aiTitle?: string;
   summary?: string;
   relocatedCwd?: string;
+  /** Of a `worktree-state` row: `null` once the session has left its worktree. */
+  worktreeSession?: object | null;
 }
 
 /** The model of messages that the CLI makes up itself. */

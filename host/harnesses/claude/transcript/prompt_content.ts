@@ -1,5 +1,6 @@
 import type { SDKUserMessage } from "@anthropic-ai/claude-agent-sdk";
 import { type Attachment, attachmentSchema, type Draft } from "../../../protocol/prompt.ts";
+import { isHostText } from "../../host_text.ts";
 import { type Block, blocksOf, type Content } from "./entry.ts";
 
 type MessageContent = SDKUserMessage["message"]["content"];
@@ -10,6 +11,7 @@ const IMAGE_NAME = /^<image name="([^"]*)"\/>$/;
 /** What the CLI and its editor extensions add to a prompt. */
 const ADDED_CONTEXT = /^<(system-reminder|ide_opened_file|ide_selection)>.*<\/\1>\s*$/s;
 
+const isAdded = (text: string): boolean => ADDED_CONTEXT.test(text) || isHostText(text);
 const escape = (label: string): string => label.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
 const unescape = (name: string): string => name.replaceAll("&quot;", '"').replaceAll("&amp;", "&");
 
@@ -60,14 +62,14 @@ function toAttachment({ type, text, title, source }: Block, previous: Block | un
 
 /** The reverse of `toContent`, which also reads prompts written by other clients. */
 export function fromContent(content: Content | undefined): Draft {
-  if (typeof content === "string") return { text: ADDED_CONTEXT.test(content) ? "" : content, attachments: [] };
+  if (typeof content === "string") return { text: isAdded(content) ? "" : content, attachments: [] };
   const attachments: Attachment[] = [];
   const typed: string[] = [];
   blocksOf(content).forEach((block, index, blocks) => {
     const attachment = toAttachment(block, blocks[index - 1]);
     const { text } = block;
     if (attachment) attachments.push(attachment);
-    else if (typeof text === "string" && !IMAGE_NAME.test(text) && !ADDED_CONTEXT.test(text)) typed.push(text);
+    else if (typeof text === "string" && !IMAGE_NAME.test(text) && !isAdded(text)) typed.push(text);
   });
   return { text: typed.join("\n"), attachments };
 }

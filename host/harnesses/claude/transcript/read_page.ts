@@ -4,12 +4,13 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import { dockError, problem } from "../../../protocol/problem.ts";
 import type { Draft } from "../../../protocol/prompt.ts";
 import { reduceItems } from "../../../protocol/reducer.ts";
+import type { ConversationEvent } from "../../../protocol/session.ts";
 import { LineFile } from "../../../store/line_file.ts";
 import { Pacer } from "../../../store/pacer.ts";
 import { type Entry, isReply, toolCallsOf, toolResultsOf } from "./entry.ts";
 import { type BranchPosition, type BranchRow, liveBranch } from "./live_branch.ts";
 import { MessageMapper, notice } from "./message_mapper.ts";
-import { entriesMentioning } from "./parse_line.ts";
+import { entriesMentioning, parseLine } from "./parse_line.ts";
 import { isCompactCommand, promptOf } from "./user_items.ts";
 
 const PAGE_ITEMS = 100;
@@ -143,5 +144,19 @@ export function findPrompt(
 /** Whether the transcript holds the row with this id, be it one that the conversation shows or not. */
 export function holdsEntry(path: string, uuid: string): boolean {
   using file = new LineFile(path);
-  return entriesMentioning(file.backward(), [uuid]).some((entry) => entry.uuid === uuid);
+  return entriesMentioning(file.backward(), [uuid]).some((entry) =>
+    entry.uuid === uuid || entry.attachment?.source_uuid === uuid
+  );
+}
+
+/** Each whole line's events from a byte on, rewound or not. */
+export function* readEvents(path: string, offset: number): Generator<{ events: ConversationEvent[]; end: number }> {
+  using file = new LineFile(path);
+  const mapper = new MessageMapper();
+  for (const line of file.forward(offset)) {
+    const { entries, damage } = parseLine(line);
+    // A torn last line may still be being written.
+    if (damage && line.end === file.size) return;
+    yield { events: entries.flatMap((entry) => mapper.map(entry)), end: line.end };
+  }
 }

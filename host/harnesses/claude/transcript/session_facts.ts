@@ -1,6 +1,7 @@
-import { isLevel, type Level, PERMISSION_MODES, type PermissionMode } from "../../../protocol/models.ts";
+import { isLevel, PERMISSION_MODES } from "../../../protocol/models.ts";
 import { LineFile } from "../../../store/line_file.ts";
 import { Pacer } from "../../../store/pacer.ts";
+import type { Facts, LastAnswer } from "../../transcripts.ts";
 import {
   askedModelOf,
   contextTokensOf,
@@ -13,23 +14,9 @@ import {
 } from "./entry.ts";
 import { liveBranch } from "./live_branch.ts";
 import { readLabel } from "./session_label.ts";
+import { sentIdOf } from "./user_items.ts";
 
-export interface LastAnswer {
-  /** Of the turn's last reply. */
-  uuid: string;
-  /** Milliseconds since the epoch. */
-  at: number;
-  modelId: string;
-  level?: Level;
-  permissionMode?: PermissionMode;
-}
-
-export interface SessionFacts {
-  title: string;
-  /** The last answered turn, leaving out turns on which the CLI failed or fell back to another model. */
-  lastAnswer?: LastAnswer;
-  contextTokens?: number;
-}
+export type { LastAnswer };
 
 function contextAfter(entry: Entry): number | undefined {
   if (isCompaction(entry)) return entry.compactMetadata?.postTokens ?? 0;
@@ -41,13 +28,22 @@ function startsTurn(entry: Entry): boolean {
   return entry.type === "user" && !entry.isMeta && !entry.isCompactSummary && toolResultsOf(entry).length === 0;
 }
 
-function toAnswer(reply: Entry, opening: Entry): LastAnswer | undefined {
-  const { uuid, timestamp = "", effort } = reply;
+/** A turn, as far as it has been read from its end. */
+interface Turn {
+  reply?: Entry;
+  /** The last message that was sent before the reply. */
+  promptId?: string;
+  opening?: Entry;
+  wentWrong?: boolean;
+}
+
+function toAnswer({ reply = {}, opening, promptId = "" }: Turn): LastAnswer | undefined {
+  const { timestamp = "", effort } = reply;
   const modelId = askedModelOf(reply);
-  if (!uuid || !modelId) return undefined;
-  const permissionMode = PERMISSION_MODES.find((mode) => mode === opening.permissionMode);
+  if (!modelId) return undefined;
+  const permissionMode = PERMISSION_MODES.find((mode) => mode === opening?.permissionMode);
   return {
-    uuid,
+    promptId,
     at: Date.parse(timestamp) || 0,
     modelId,
     ...isLevel(effort) && { level: effort },
@@ -55,12 +51,12 @@ function toAnswer(reply: Entry, opening: Entry): LastAnswer | undefined {
   };
 }
 
-/** Reads what a resume needs to know, going back no further than the last answered turn. */
-export async function readSessionFacts(path: string, { leaf }: { leaf?: string } = {}): Promise<SessionFacts> {
-  const facts: SessionFacts = { title: readLabel(path).title };
+/** Reads what a resume needs to know, going back no further than the message before the last answer. */
+export async function readFacts(path: string, leaf?: string): Promise<Facts> {
+  const facts: Facts = {};
   using file = new LineFile(path);
   const pacer = new Pacer();
-  let turn: { reply?: Entry; wentWrong?: boolean } = {};
+  let turn: Turn = {};
 
   for (const row of liveBranch(file, { offset: file.size, uuid: leaf })) {
     if (pacer.isDue) await pacer.pause();
@@ -68,11 +64,23 @@ export async function readSessionFacts(path: string, { leaf }: { leaf?: string }
     const { entry } = row;
     facts.contextTokens ??= contextAfter(entry);
     if (row.kind === "side") continue;
-    if (isReply(entry)) turn.reply ??= entry;
-    if (isApiError(entry) || isFallback(entry)) turn.wentWrong = true;
-    if (!startsTurn(entry)) continue;
-    if (turn.reply && !turn.wentWrong) return { ...facts, lastAnswer: toAnswer(turn.reply, entry) };
-    turn = {};
+    const sentId = sentIdOf(entry);
+    facts.lastPromptId ??= sentId;
+    if (turn.reply) turn.promptId ??= sentId;
+    if (!turn.opening) {
+      if (isReply(entry)) turn.reply ??= entry;
+      if (isApiError(entry) || isFallback(entry)) turn.wentWrong = true;
+      if (startsTurn(entry)) turn = turn.reply && !turn.wentWrong ? { ...turn, opening: entry } : {};
+    }
+    // A turn that the CLI began by itself answers a message further back.
+    if (turn.opening && turn.promptId) break;
   }
-  return facts;
+  return turn.opening ? { ...facts, lastAnswer: toAnswer(turn) } : facts;
+}
+
+export async function readSessionFacts(
+  path: string,
+  { leaf }: { leaf?: string } = {},
+): Promise<Facts & { title: string }> {
+  return { title: readLabel(path).title, ...await readFacts(path, leaf) };
 }

@@ -1,6 +1,7 @@
 import type { Item, OutputItem, PromptItem, ToolResult } from "../../../protocol/items.ts";
 import { problem } from "../../../protocol/problem.ts";
 import { readDenial } from "../../denial.ts";
+import { isHostText } from "../../host_text.ts";
 import { type Block, blocksOf, type Content, type Entry, tagged, textOf, type ToolDetails } from "./entry.ts";
 import { fromContent } from "./prompt_content.ts";
 
@@ -57,6 +58,15 @@ export function userItem(entry: Entry): Item | undefined {
 export function promptOf(entry: Entry): PromptItem | undefined {
   const item = userItem(entry);
   return item?.kind === "prompt" ? item : undefined;
+}
+
+/** The id that a message was sent under, by the user or the host. What the CLI writes in the user's role has none. */
+export function sentIdOf(entry: Entry): string | undefined {
+  const { type, uuid, attachment, message } = entry;
+  const isQueued = attachment?.type === "queued_command";
+  const content = isQueued ? attachment.prompt : type === "user" ? message?.content : undefined;
+  if (!blocksOf(content).some(({ text }) => typeof text === "string" && isHostText(text))) return promptOf(entry)?.id;
+  return attachment?.source_uuid ?? uuid;
 }
 
 export function isCompactCommand(prompt: PromptItem | undefined): boolean {
