@@ -12,6 +12,7 @@ import { EventStream } from "../event_stream.ts";
 import type { Agent, AgentEvent, Message, OpenOptions, Selection, SelectionPatch, TurnEnd } from "../harness.ts";
 import { within } from "../process/running_cli.ts";
 import type { Connection } from "./connection.ts";
+import { accountOf } from "./dropped_turn.ts";
 import type { HostTools } from "./host_tools.ts";
 import { Meter } from "./meter.ts";
 import { Permissions } from "./permissions.ts";
@@ -99,16 +100,19 @@ export class AcpAgent implements Agent {
     const { harness, connection, profile, options, config, hostTools } = this.#parts;
     const emit = (event: AgentEvent): void => this.events.emit(event);
     const { name } = connection.program;
-    const turn = this.#turn = new Turn({ harness, name, profile, tools: options.tools, journal: this.#journal, emit });
+    const turn = this.#turn = new Turn({ harness, name, profile, tools: options.tools, emit });
     if (hostTools) hostTools.turn = turn;
     this.#meter.beginTurn(config);
-    this.#turnEnded = this.#run(turn, message).catch((error) => this.#failure(error)).then((end) => {
-      const outcome = turn.isStopped ? { outcome: "stopped" as const } : end;
+    const dropped = this.#journal?.beginTurn();
+    this.#turnEnded = this.#run(turn, message, dropped).catch((error) => this.#failure(error)).then((ran) => {
+      const end: TurnEnd = turn.isStopped ? { outcome: "stopped" } : ran;
       this.#meter.readJournal(turn);
+      // A prompt that failed for any other cause may be that cause, and would fail the next turn too.
+      if (end.outcome === "stopped" || end.refusal) this.#journal?.keepIfDropped(accountOf(message, turn, dropped));
       turn.end();
       this.#turn = undefined;
-      if (!connection.supervisor.over.aborted) emit({ type: "turn_ended", ...outcome });
-    });
+      if (!connection.supervisor.over.aborted) emit({ type: "turn_ended", ...end });
+    }).catch((error) => connection.supervisor.fail(toProblem(error)));
   }
 
   async interrupt(): Promise<void> {
@@ -149,9 +153,12 @@ export class AcpAgent implements Agent {
     const { config, profile } = this.#parts;
     this.#isSelecting = true;
     try {
-      if (permissionMode && !profile.policyOf) await config.setMode(permissionMode);
-      if (permissionMode) this.#permissions.mode = permissionMode;
+      // What can be refused comes before anything changes.
+      const ownMode = profile.policyOf ? undefined : permissionMode;
+      if (ownMode) config.checkMode(ownMode);
       if (model) await config.setModel(model);
+      if (ownMode) await config.setMode(ownMode);
+      if (permissionMode) this.#permissions.mode = permissionMode;
       if (level !== undefined) this.#chosenLevel = level ?? undefined;
       if (level === null || this.#chosenLevel) await config.setLevel(this.#chosenLevel);
     } finally {
@@ -159,10 +166,11 @@ export class AcpAgent implements Agent {
     }
   }
 
-  async #run(turn: Turn, message: Message): Promise<TurnEnd> {
+  /** @param dropped An account of the turns before this one that the agent has dropped from its history. */
+  async #run(turn: Turn, message: Message, dropped?: string): Promise<TurnEnd> {
     const { connection, profile, options: { place, role }, promptCapabilities } = this.#parts;
     const isCommand = message.author === "user" && await connection.commands.isCommand(message.text);
-    const instructions = isCommand ? [] : this.#instructions;
+    const instructions = [...this.#instructions, ...dropped ? [dropped] : []];
     const reader = { name: connection.program.name, ...promptCapabilities, pdfAsImage: profile.takesPdfAsImage };
     const { before, prompt } = toPrompts(message, { isCommand, instructions, reader, place, role });
     if (before) {
@@ -171,7 +179,7 @@ export class AcpAgent implements Agent {
       turn.isMuted = false;
     }
     const response = await this.#prompt(turn, prompt);
-    if (!isCommand && !turn.isStopped) this.#instructions = [];
+    if ((before || !isCommand) && !turn.isStopped) this.#instructions = [];
     const end = turn.outcomeOf(response.stopReason, { expectsReply: !isCommand });
     // Not every agent counts its context.
     if (end.outcome === "completed" && !turn.isStopped) this.events.emit({ type: "context" });

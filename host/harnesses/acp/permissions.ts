@@ -55,8 +55,6 @@ export class Permissions {
       };
       shown.isDenied = !(await this.options.subagents.admit(applicant, turn.over)).allowed;
       if (shown.isDenied) return "reject_once";
-      // It asks only because its policy says so, for the guard's sake.
-      if (this.#grants) return "allow_once";
     }
     return await this.#decide(request, shown, turn.over);
   }

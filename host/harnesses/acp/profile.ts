@@ -1,7 +1,7 @@
 import type { ContentChunk, PromptResponse } from "@agentclientprotocol/sdk";
 import type { TrustRequest } from "../../protocol/approvals.ts";
-import type { Delegation, Usage } from "../../protocol/delegation.ts";
-import type { Item, ToolItem } from "../../protocol/items.ts";
+import type { Usage } from "../../protocol/delegation.ts";
+import type { ToolItem } from "../../protocol/items.ts";
 import type { PermissionMode } from "../../protocol/models.ts";
 import type { ModelRequest, OpenOptions } from "../harness.ts";
 import type { Place } from "../process/program.ts";
@@ -41,15 +41,12 @@ export interface Launch extends CliStart {
   avoidsFolder?: boolean;
 }
 
-/** What an agent's own store tells and ACP does not. Each call gives only what is new. */
+/** What an agent's own store tells and ACP does not. */
 export interface Journal {
-  /** Its requests, and its finished tool calls with their real input, by ACP's call id. */
+  /** What is new of its requests, and of its finished tool calls with their real input, by ACP's call id. */
   read(): { requests: ModelRequest[]; calls: Pick<ToolItem, "id" | "name" | "input">[] };
-  /** The subagent that has just ended. */
-  readSubagent(): SubagentRun | undefined;
-}
-
-export interface SubagentRun extends Pick<Delegation, "agentId" | "task" | "result"> {
-  requests: ModelRequest[];
-  items: Item[];
+  /** After a turn that was cut short: stores this account of it, if the agent has dropped the turn from its history. */
+  keepIfDropped(account: string): void;
+  /** Gives such an account, where no prompt has followed it. */
+  beginTurn(): string | undefined;
 }

@@ -63,10 +63,9 @@ export function toPrompts(message: Message, setting: Setting): { before?: Conten
     ...message.attachments.flatMap((attachment) => attachmentBlocks(attachment, reader)),
   ];
   if (isCommand) {
-    return {
-      before: lead.length > 0 ? [...lead, text(BEFORE_COMMAND)] : undefined,
-      prompt: [text(message.text.trim())],
-    };
+    // Instructions alone can wait for the next message, and save a request.
+    const canWait = !message.context && message.attachments.length === 0;
+    return { before: canWait ? undefined : [...lead, text(BEFORE_COMMAND)], prompt: [text(message.text.trim())] };
   }
   if (message.author === "user") lead.push(...mentionBlocks(message.text, setting));
   if (lead.length === 0 && LOOKS_LIKE_COMMAND.test(message.text)) {

@@ -136,6 +136,12 @@ export class SessionConfig {
     if (value) await this.#change("thought_level", value);
   }
 
+  /** @throws {DockError} `modeRefused`, if the agent cannot be held to the mode. */
+  checkMode(mode: PermissionMode): void {
+    if (!RESTRICTING.includes(mode) || this.#settings.mode?.choices.some(({ value }) => value === mode)) return;
+    throw dockError("modeRefused", mode, `${this.connection.program.name} has no such mode.`);
+  }
+
   /**
    * Enters the agent's own mode for one that takes rights away. For any other, leaves it in one where it asks.
    * @throws {DockError} `modeRefused`.
@@ -143,10 +149,7 @@ export class SessionConfig {
   async setMode(mode: PermissionMode): Promise<void> {
     const refuse = (detail: string): DockError => dockError("modeRefused", mode, detail);
     const values = this.#settings.mode?.choices.map(({ value }) => value) ?? [];
-    if (RESTRICTING.includes(mode)) {
-      if (!values.includes(mode)) throw refuse(`${this.connection.program.name} has no such mode.`);
-      return await this.#change("mode", mode, refuse);
-    }
+    if (RESTRICTING.includes(mode)) return await this.#change("mode", mode, refuse);
     const isOurs = (value = ""): boolean => PERMISSION_MODES.includes(value as PermissionMode);
     if (!isOurs(this.#settings.mode?.current)) return;
     const asking = values.includes("default") ? "default" : values.find((value) => !isOurs(value));

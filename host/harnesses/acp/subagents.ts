@@ -1,8 +1,7 @@
-import { addUsage, type Delegation, type DelegationStatus, type Usage } from "../../protocol/delegation.ts";
+import type { Delegation, DelegationStatus } from "../../protocol/delegation.ts";
 import type { ToolItem } from "../../protocol/items.ts";
 import type { HarnessId } from "../../protocol/models.ts";
 import type { AgentEvent } from "../harness.ts";
-import type { Journal } from "./profile.ts";
 
 /** What OpenCode adds to the end of a subagent's call. */
 interface RawOutput {
@@ -14,22 +13,25 @@ export class Subagents {
   /** By the id of the call's item. */
   readonly #running = new Map<string, Delegation>();
 
-  constructor(private readonly parts: { harness: HarnessId; journal?: Journal; emit(event: AgentEvent): void }) {}
+  constructor(private readonly parts: { harness: HarnessId; emit(event: AgentEvent): void }) {}
 
+  /** May be called again as more of the call's input is told. */
   start({ id: toolId, input }: ToolItem): void {
-    if (this.#running.has(toolId)) return;
+    const known = this.#running.get(toolId);
     const type = String(input.subagent_type);
+    const task = typeof input.prompt === "string" ? input.prompt : "";
+    if (known?.task === task) return;
     const delegation: Delegation = {
       id: toolId,
       toolId,
-      name: typeof input.prompt === "string" && typeof input.description === "string" ? input.description : type,
+      name: task && typeof input.description === "string" ? input.description : type,
       type,
       harness: this.parts.harness,
       status: "running",
-      task: typeof input.prompt === "string" ? input.prompt : "",
+      task,
       source: "harness",
       candidates: [{ source: "harness", won: true }],
-      startedAt: Date.now(),
+      startedAt: known?.startedAt ?? Date.now(),
     };
     this.#running.set(toolId, delegation);
     this.parts.emit({ type: "delegation", delegation });
@@ -39,15 +41,9 @@ export class Subagents {
     const record = this.#running.get(toolId);
     if (!record) return;
     this.#running.delete(toolId);
-    const { journal, emit } = this.parts;
-    const { requests = [], items = [], ...stored } = journal?.readSubagent() ?? {};
-    const delegationId = record.id;
-    for (const item of items) emit({ type: "item", item, delegationId });
-    for (const request of requests) emit({ type: "request", request: { ...request, delegationId } });
-    const modelId = requests.at(-1)?.modelId ?? (told.rawOutput as RawOutput | undefined)?.metadata?.model?.modelID;
-    const usage = requests.reduce<Usage | undefined>((sum, each) => addUsage(sum, each.usage), undefined);
-    const delegation = { ...record, result: told.result, ...stored, status, modelId, usage, endedAt: Date.now() };
-    emit({ type: "delegation", delegation });
+    const modelId = (told.rawOutput as RawOutput | undefined)?.metadata?.model?.modelID;
+    const delegation = { ...record, result: told.result, status, modelId, endedAt: Date.now() };
+    this.parts.emit({ type: "delegation", delegation });
   }
 
   endAll(status: DelegationStatus): void {

@@ -1,11 +1,11 @@
 import type { ContentChunk, PlanEntry, SessionUpdate, StopReason, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import type { ToolItem } from "../../protocol/items.ts";
+import type { Item, ToolItem } from "../../protocol/items.ts";
 import type { HarnessId } from "../../protocol/models.ts";
 import { problem } from "../../protocol/problem.ts";
 import { TurnItems } from "../event_stream.ts";
 import type { AgentEvent, HostTool, Refusal, TurnEnd } from "../harness.ts";
 import { refusalIn } from "./connection.ts";
-import type { Journal, Profile } from "./profile.ts";
+import type { Profile } from "./profile.ts";
 import { Subagents } from "./subagents.ts";
 import { type Call, cardOf, mergeCall, resultOf } from "./tool_calls.ts";
 
@@ -20,7 +20,6 @@ interface TurnParts {
   name: string;
   profile: Profile;
   tools: HostTool[];
-  journal?: Journal;
   emit(event: AgentEvent): void;
 }
 
@@ -41,6 +40,8 @@ export class Turn {
   /** Set while the agent answers the host, and not the user. */
   isMuted = false;
   isStopped = false;
+  /** Set once a request has been answered in full. */
+  isAnswered = false;
   /** Called after each change to a tool call. */
   onCall?: () => void;
   readonly #parts: TurnParts;
@@ -63,6 +64,10 @@ export class Turn {
     return this.#over.signal;
   }
 
+  get items(): readonly Item[] {
+    return this.#items.all;
+  }
+
   get openCalls(): ShownCall[] {
     return [...this.#calls.values()].filter(({ isOver }) => !isOver);
   }
@@ -82,6 +87,7 @@ export class Turn {
       case "plan":
         return this.#showPlan(update.entries);
       case "usage_update":
+        this.isAnswered = true;
         this.#retry = undefined;
     }
   }
@@ -96,7 +102,9 @@ export class Turn {
     this.#calls.set(update.toolCallId, shown);
     if (!known) this.#items.endStreams();
     if (!shown.isNamed) this.#show(shown, card);
-    if (shown.item.name === "Agent" && call.status === "in_progress") this.subagents.start(shown.item);
+    if (shown.item.name === "Agent" && call.status && call.status !== "pending" && !shown.isDenied) {
+      this.subagents.start(shown.item);
+    }
     if (call.status === "completed" || call.status === "failed") this.#finish(shown);
     this.onCall?.();
     return shown;

@@ -44,7 +44,7 @@ export interface Row extends Partial<ChatMessage> {
   startTime?: string;
   kind?: string;
   messages?: ChatMessage[];
-  $set?: { messages?: ChatMessage[]; agentDockRole?: string };
+  $set?: { messages?: ChatMessage[]; agentDockRole?: string; agentDockDropped?: string };
   $patch?: Patch & { updates?: Patch[]; removeIds?: string[]; orderIds?: string[] };
   $rewindTo?: string;
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { parse } from "jsonc-parser";
@@ -20,8 +20,6 @@ interface GeminiSettings {
   tools?: { discoveryCommand?: string; callCommand?: string; sandbox?: unknown };
   security?: { auth?: { selectedType?: string }; folderTrust?: { enabled?: boolean } };
 }
-
-const BUILT_IN_SUBAGENTS = ["generalist", "codebase_investigator", "cli_help"];
 
 export function geminiHome(env: Environment): string {
   return join(env.GEMINI_CLI_HOME || env.HOME || env.USERPROFILE || homedir(), ".gemini");
@@ -93,11 +91,4 @@ export function folderCode(place: Place): TrustRequest["entries"] {
     ...settingsCode(readJson(join(own, "settings.json"))),
     ...[envFile ?? [], join(own, "agents"), join(own, "policies")].flat().flatMap((path) => configEntry(path, cwd)),
   ];
-}
-
-/** The built-in subagents and, on this machine, those of the user and the folder. */
-export function subagentNames({ cwd, env, remote }: Place): string[] {
-  const folders = remote ? [] : [join(geminiHome(env), "agents"), join(cwd, ".gemini/agents")].filter(existsSync);
-  const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
-  return [...BUILT_IN_SUBAGENTS, ...files.flatMap((file) => /^name:\s*["']?([\w-]+)/m.exec(readText(file))?.[1] ?? [])];
 }

@@ -1,38 +1,29 @@
 import { appendFileSync, existsSync, statSync } from "node:fs";
-import { dirname, join, parse } from "node:path";
-import { lastReply } from "../../../rules/reply.ts";
 import type { OpenOptions } from "../../harness.ts";
 import type { Place } from "../../process/program.ts";
-import type { Journal, SubagentRun } from "../profile.ts";
-import { chatFiles, type ChatMessage, messagesIn, namesIn, readMessages, type Row, rowsFrom } from "./chat_file.ts";
-import { cardOf, conversationOf, requestOf, textOf } from "./chat_items.ts";
-
-/** Gemini CLI stores every conversation. This row, which it ignores, keeps a child's out of History. */
-const CHILD_MARK: Row = { $set: { agentDockRole: "child" } };
-
-export function readSubagentRun(path: string): SubagentRun {
-  const messages = readMessages(path);
-  const items = conversationOf(messages).filter(({ kind }) => kind !== "prompt");
-  const last = messages.flatMap(({ toolCalls = [] }) => toolCalls).findLast(({ name }) => name === "complete_task");
-  const [result] = Object.values(last?.args ?? {});
-  return {
-    agentId: parse(path).name,
-    task: textOf(messages.find(({ type }) => type === "user")?.content),
-    result: typeof result === "string" ? result : JSON.stringify(result) ?? lastReply(items),
-    requests: messages.flatMap(requestOf),
-    items,
-  };
-}
+import type { Journal } from "../profile.ts";
+import {
+  chatFiles,
+  type ChatMessage,
+  messagesIn,
+  readMessages,
+  type Row,
+  rowsBackward,
+  rowsFrom,
+} from "./chat_file.ts";
+import { cardOf, isPrompt, requestOf } from "./chat_items.ts";
 
 /** Follows a conversation's chat file, which has each request's model and tokens and each tool call's input. */
 export function openJournal(place: Place, nativeId: string, role: OpenOptions["role"]): Journal | undefined {
   const path = place.remote ? undefined : chatFiles(place, nativeId).get(nativeId);
   if (!path) return undefined;
-  if (role === "child") appendFileSync(path, `${JSON.stringify(CHILD_MARK)}\n`);
+  // Gemini CLI ignores keys that it does not know.
+  const mark = ($set: Row["$set"]): void => appendFileSync(path, `${JSON.stringify({ $set })}\n`);
+  // It stores every conversation, and a child's is to stay out of History.
+  if (role === "child") mark({ agentDockRole: "child" });
   let offset = statSync(path).size;
+  let promptId: string | undefined;
   const booked = new Set<string>();
-  const subagentFolder = join(dirname(path), nativeId);
-  const knownSubagents = new Set(namesIn(subagentFolder));
   return {
     read() {
       const messages: ChatMessage[] = [];
@@ -41,6 +32,7 @@ export function openJournal(place: Place, nativeId: string, role: OpenOptions["r
         // A row with many messages writes earlier ones anew.
         if (row.id) messages.push(...messagesIn(row));
       }
+      promptId = messages.findLast(isPrompt)?.id ?? promptId;
       return {
         requests: messages.flatMap(requestOf).filter(({ id }) => !booked.has(id) && booked.add(id)),
         // An MCP tool's stored name does not say where its server's name ends.
@@ -48,12 +40,16 @@ export function openJournal(place: Place, nativeId: string, role: OpenOptions["r
           .map((call) => ({ id: call.id, ...cardOf(call) })),
       };
     },
-    readSubagent() {
-      // It runs its tools one at a time.
-      const name = namesIn(subagentFolder).find((each) => each.endsWith(".jsonl") && !knownSubagents.has(each));
-      if (!name) return undefined;
-      knownSubagents.add(name);
-      return readSubagentRun(join(subagentFolder, name));
+    keepIfDropped(account) {
+      if (existsSync(path) && !readMessages(path).some(({ id }) => id === promptId)) {
+        mark({ agentDockDropped: account });
+      }
+    },
+    beginTurn() {
+      promptId = undefined;
+      for (const row of existsSync(path) ? rowsBackward(path) : []) {
+        if (row.$set?.agentDockDropped || messagesIn(row).some(isPrompt)) return row.$set?.agentDockDropped;
+      }
     },
   };
 }

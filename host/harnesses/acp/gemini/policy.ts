@@ -12,30 +12,22 @@ export function decisionIn(mode: PermissionMode): "allow" | "ask_user" | "deny" 
 }
 
 /**
+ * No session or child gets these. Entering or leaving a plan would change the mode behind the host's back. Over ACP a
+ * subagent's launch cannot be asked about, and so not held by the fan-out guard, and its own requests reach nobody.
+ */
+const WITHHELD_TOOLS = ["enter_plan_mode", "exit_plan_mode", "ask_user", "invoke_agent"];
+
+/**
  * A policy file for one process. It outranks the user's own Gemini rules, so what those would allow unasked still comes
  * up as a request, and the mode decides.
- * @param subagents The names of Gemini CLI's subagents, since a rule cannot speak of all of them.
  */
-export function policyFor(mode: PermissionMode, denyRules: readonly string[], subagents: readonly string[]): string {
+export function policyFor(mode: PermissionMode, denyRules: readonly string[]): string {
   const decision = decisionIn(mode);
-  const denials = denyRules.flatMap((rule) => geminiDenial(rule) ?? []);
-  // Entering or leaving a plan would change its mode behind the host's back.
-  const rule: object[] = [...denials, { toolName: ["enter_plan_mode", "exit_plan_mode", "ask_user"] }]
-    .map((denial) => ({ ...denial, decision: "deny", priority: 900 }));
-  // ACP carries no request from a subagent, which would wait for its answer for ever.
-  for (const subagent of subagents) {
-    const toolName = [...ACTING_TOOLS, "activate_skill"];
-    const denyMessage = "A subagent cannot ask the user for this. Report back what the main agent should do.";
-    rule.push({
-      subagent,
-      toolName,
-      priority: 300,
-      ...decision === "allow" ? { decision, allowRedirection: true } : { decision: "deny", denyMessage },
-    });
-  }
-  rule.push({ mcpName: HOST_SERVER, toolName: "*", decision: "allow", priority: 200 });
-  // The request is where the fan-out guard holds a launch.
-  rule.push({ toolName: "invoke_agent", decision: "ask_user", priority: 100 });
-  if (decision !== "allow") rule.push({ toolName: ACTING_TOOLS, decision, priority: 100 });
+  const denials = [...denyRules.flatMap((rule) => geminiDenial(rule) ?? []), { toolName: WITHHELD_TOOLS }];
+  const rule = [
+    ...denials.map((denial) => ({ ...denial, decision: "deny", priority: 900 })),
+    { mcpName: HOST_SERVER, toolName: "*", decision: "allow", priority: 200 },
+    ...decision === "allow" ? [] : [{ toolName: ACTING_TOOLS, decision, priority: 100 }],
+  ];
   return stringify({ rule });
 }

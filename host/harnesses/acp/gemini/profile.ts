@@ -2,7 +2,7 @@ import type { OpenOptions } from "../../harness.ts";
 import type { Place } from "../../process/program.ts";
 import { usageOf } from "../meter.ts";
 import type { Launch, Profile } from "../profile.ts";
-import { folderCode, subagentNames, userSettings, userTrust } from "./config_files.ts";
+import { folderCode, userSettings, userTrust } from "./config_files.ts";
 import { openJournal } from "./journal.ts";
 import { decisionIn, policyFor } from "./policy.ts";
 
@@ -37,7 +37,7 @@ function launch(place: Place, options?: OpenOptions): Launch {
     file: {
       option: "--admin-policy",
       name: "policy.toml",
-      content: policyFor(permissionMode, denyRules, subagentNames(place)),
+      content: policyFor(permissionMode, denyRules),
     },
     dropsMcpServers: !isTrusted,
   };

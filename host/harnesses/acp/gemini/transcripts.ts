@@ -1,11 +1,9 @@
-import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { statSync } from "node:fs";
 import type { Item, Page } from "../../../protocol/items.ts";
 import { dockError } from "../../../protocol/problem.ts";
 import type { Facts, Label, Transcript, Transcripts } from "../../transcripts.ts";
 import { chatFiles, type ChatMessage, messagesIn, readMessages, rowsBackward, rowsFrom } from "./chat_file.ts";
 import { conversationOf, draftOf, isPrompt, itemsOf } from "./chat_items.ts";
-import { readSubagentRun } from "./journal.ts";
 
 const RUN_ITEMS = 50;
 const TITLE_CHARACTERS = 200;
@@ -85,11 +83,6 @@ function transcriptOf(nativeId: string, path: string): Transcript[] {
         end,
       })),
     holds: (messageId) => rowsFrom(path).some(({ row }) => messagesIn(row).some(({ id }) => id === messageId)),
-    subagentItems: ({ agentId = "" }) =>
-      Promise.try(() => {
-        const file = join(dirname(path), basename(nativeId), `${basename(agentId)}.jsonl`);
-        return existsSync(file) ? readSubagentRun(file).items : undefined;
-      }),
   }];
 }
 
