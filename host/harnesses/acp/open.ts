@@ -43,7 +43,7 @@ async function openSession(
     agentTypes: [],
     commands: connection.commands.known,
     hookModels: [],
-    cliDefaultModelId: isFresh && config.model ? config.selection.modelId ?? config.model : undefined,
+    ...isFresh && config.model && { cliDefaultModelId: config.selection.modelId ?? config.model },
     cliVersion: agentInfo?.version,
     signedIn: true,
   };
