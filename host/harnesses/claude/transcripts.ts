@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { sep } from "node:path";
 import type { Delegation } from "../../protocol/delegation.ts";
 import type { Item, Page } from "../../protocol/items.ts";
@@ -9,19 +8,12 @@ import type { Place } from "../process/program.ts";
 import type { Facts, Label, Transcript, Transcripts } from "../transcripts.ts";
 import { forkTranscript } from "./fork_transcript.ts";
 import { sessionHolders } from "./other_writers.ts";
-import { findPrompt, holdsEntry, readEvents, readPage, readRuns } from "./transcript/read_page.ts";
+import { findPrompt, holdsEntry, readEvents, readRuns } from "./transcript/read_page.ts";
 import { endConversationAt, isEmptyUpTo, rewoundTo } from "./transcript/rewind.ts";
 import { readFacts } from "./transcript/session_facts.ts";
 import { writeTitle } from "./transcript/session_label.ts";
-import {
-  filesNamed,
-  listedFolders,
-  namesIn,
-  projectLabel,
-  SESSION_ID,
-  subagentTranscript,
-} from "./transcript/store_paths.ts";
-import { readDelegations } from "./transcript/stored_delegations.ts";
+import { filesNamed, listedFolders, namesIn, projectLabel, SESSION_ID } from "./transcript/store_paths.ts";
+import { readDelegations, readSubagentItems } from "./transcript/stored_delegations.ts";
 import { whyUnwritable } from "./transcript/writability.ts";
 
 export { findSubagentTranscript, setAsideUnstarted } from "./transcript/store_paths.ts";
@@ -65,10 +57,7 @@ class ClaudeTranscript implements Transcript {
   }
 
   async subagentItems({ agentId }: Delegation): Promise<Item[] | undefined> {
-    const path = agentId && subagentTranscript(this.path, agentId);
-    if (!path || !existsSync(path)) return undefined;
-    const { items } = await readPage(path, { limit: Infinity });
-    return items.slice(items[0]?.kind === "prompt" ? 1 : 0);
+    return agentId ? await readSubagentItems(this.path, agentId) : undefined;
   }
 
   rename(title: string): void {

@@ -3,6 +3,7 @@ export const historyProblems = {
   turnFellBack: (from: string, to: string) => `Claude Code fell back from ${from} to ${to} by itself.`,
   modelCallFailed: (reason: string) => `The model call failed: ${reason}`,
   cliNotice: (text: string) => `Claude Code: ${text}`,
+  messageRelayed: (sender: string, text: string) => `Message from ${sender}: ${text}`,
   entryDamaged: () => "A damaged part of the transcript was skipped here. The file was left as it is.",
   entryTooLarge: (megabytes: number) => `An entry of ${megabytes} MB is too large to show and was skipped here.`,
   entryShortened: (characters: number) =>

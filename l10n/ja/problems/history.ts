@@ -5,6 +5,7 @@ export const historyProblems: typeof english = {
   turnFellBack: (from, to) => `Claude Code がモデルを ${from} から ${to} に自動で切り替えました。`,
   modelCallFailed: (reason) => `モデルの呼び出しに失敗しました: ${reason}`,
   cliNotice: (text) => `Claude Code からのお知らせ: ${text}`,
+  messageRelayed: (sender, text) => `${sender} からのメッセージ: ${text}`,
   entryDamaged: () => "会話記録の破損した部分をここで読み飛ばしました。ファイルは変更していません。",
   entryTooLarge: (megabytes) => `${megabytes} MB の項目は大きすぎて表示できないため、読み飛ばしました。`,
   entryShortened: (characters) => `この項目は先頭の ${characters.toLocaleString("ja")} 文字だけを表示しています。`,

@@ -27,7 +27,10 @@ export interface ApiUsage {
 
 export interface ToolDetails {
   structuredPatch?: DiffHunk[];
+  /** Of a subagent's launch or end. 1.x gives no id and no status. */
   agentId?: string;
+  status?: string;
+  content?: Content;
 }
 
 export interface StreamEvent {
@@ -46,6 +49,7 @@ export interface Entry {
   logicalParentUuid?: string | null;
   timestamp?: string;
   cwd?: string;
+  version?: string;
   isSidechain?: boolean;
   parent_tool_use_id?: string | null;
 
@@ -59,6 +63,8 @@ export interface Entry {
   requestedModel?: string;
   supersedes?: string[];
 
+  /** Who wrote a message in the user's role. */
+  origin?: { kind?: string };
   isMeta?: boolean;
   isSynthetic?: boolean;
   isCompactSummary?: boolean;

@@ -1,14 +1,19 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import type { Delegation, DelegationStatus } from "../../../protocol/delegation.ts";
+import { dirname, join } from "node:path";
+import type { Delegation } from "../../../protocol/delegation.ts";
+import type { Item } from "../../../protocol/items.ts";
 import type { ModelSource } from "../../../protocol/models.ts";
 import { problem } from "../../../protocol/problem.ts";
-import { LineFile } from "../../../store/line_file.ts";
+import { reduceItems } from "../../../protocol/reducer.ts";
 import { Pacer } from "../../../store/pacer.ts";
-import { tagged, textOf, toolCallsOf, toolResultsOf } from "./entry.ts";
-import { entriesMentioning } from "./parse_line.ts";
-import { subagentFolder, subagentTranscript } from "./store_paths.ts";
-import { readSubagentRun } from "./subagent_run.ts";
+import { textOf } from "./entry.ts";
+import { MessageMapper } from "./message_mapper.ts";
+import { predatesSubagentFolder, readInlineSubagents } from "./old_subagents.ts";
+import { readPage } from "./read_page.ts";
+import { namesIn, subagentFolder, subagentTranscript } from "./store_paths.ts";
+import { type Launches, readLaunches } from "./stored_launches.ts";
+import { readSubagentRun, type SubagentRun, subagentRunOf } from "./subagent_run.ts";
 
 /** The file that the CLI keeps beside a subagent's transcript. */
 interface AgentMeta {
@@ -19,71 +24,45 @@ interface AgentMeta {
   model?: string;
 }
 
-interface AgentCall {
-  input: { description?: string; prompt?: string; subagent_type?: string; model?: string };
-  /** The agent that made the call; absent for the session itself. */
-  callerId?: string;
-  madeAt: number;
+interface StoredSubagent {
+  agentId: string;
+  meta: AgentMeta;
+  readRun(): Promise<SubagentRun>;
 }
-
-/** What the callers' transcripts say of their subagents. */
-interface Launches {
-  calls: Map<string, AgentCall>;
-  toolIdByAgent: Map<string, string>;
-  statusByAgent: Map<string, DelegationStatus>;
-}
-
-const AGENT_TOOLS = ["Agent", "Task"];
-const LAUNCH_MARKS = [
-  ...AGENT_TOOLS.map((name) => `"name":"${name}"`),
-  '"async_launched"',
-  '"status":"completed"',
-  "<task-id>",
-];
-const NOTIFIED_STATUSES: Record<string, DelegationStatus> = {
-  completed: "completed",
-  failed: "failed",
-  killed: "stopped",
-  stopped: "stopped",
-};
 
 function agentIdsOf(path: string): string[] {
-  const folder = subagentFolder(path);
-  return existsSync(folder) ? readdirSync(folder).flatMap((name) => /^agent-(.+)\.jsonl$/.exec(name)?.[1] ?? []) : [];
+  return namesIn(subagentFolder(path)).flatMap((name) => /^agent-(.+)\.jsonl$/.exec(name)?.[1] ?? []);
 }
 
-function readMeta(path: string, agentId: string): Promise<AgentMeta> {
-  const metaPath = subagentTranscript(path, agentId).replace(/\.jsonl$/, ".meta.json");
-  return readFile(metaPath, "utf8").then(JSON.parse).then(Object, () => ({}));
+function fileOf(path: string, agentId: string): string | undefined {
+  if (/[\\/]/.test(agentId)) return undefined;
+  return [subagentTranscript(path, agentId), join(dirname(path), `agent-${agentId}.jsonl`)]
+    .find((file) => existsSync(file));
 }
 
-async function readLaunches(path: string, agentIds: string[]): Promise<Launches> {
-  const launches: Launches = { calls: new Map(), toolIdByAgent: new Map(), statusByAgent: new Map() };
-  const pacer = new Pacer();
-  for (const callerId of [undefined, ...agentIds]) {
-    using file = new LineFile(callerId ? subagentTranscript(path, callerId) : path);
-    for (const line of file.forward()) {
-      if (pacer.isDue) await pacer.pause();
-      for (const entry of entriesMentioning([line], LAUNCH_MARKS)) {
-        for (const { id = "", name = "", input = {} } of toolCallsOf(entry)) {
-          // A fork's transcript repeats the call that started it.
-          if (!AGENT_TOOLS.includes(name) || launches.calls.has(id)) continue;
-          launches.calls.set(id, { input, callerId, madeAt: Date.parse(entry.timestamp ?? "") || 0 });
-        }
-        const agentId = entry.toolUseResult?.agentId;
-        const toolId = toolResultsOf(entry)[0]?.tool_use_id;
-        if (agentId && toolId && launches.calls.has(toolId)) launches.toolIdByAgent.set(agentId, toolId);
-
-        if (entry.type === "assistant" || toolId) continue;
-        const notification = textOf(entry.content ?? entry.attachment?.prompt ?? entry.message?.content);
-        // What follows the summary is the subagent's own text.
-        const header = notification.split("<summary>")[0]!;
-        const status = NOTIFIED_STATUSES[tagged(header, "status") ?? ""];
-        if (status) launches.statusByAgent.set(tagged(header, "task-id") ?? "", status);
-      }
-    }
+async function subagentsInFiles(path: string, agentIds: string[]): Promise<StoredSubagent[]> {
+  const subagents: StoredSubagent[] = [];
+  for (const agentId of new Set(agentIds)) {
+    const file = fileOf(path, agentId);
+    if (!file) continue;
+    const metaFile = file.replace(/\.jsonl$/, ".meta.json");
+    const meta = await readFile(metaFile, "utf8").then(JSON.parse).then(Object, () => ({}));
+    subagents.push({ agentId, meta, readRun: () => readSubagentRun(file) });
   }
-  return launches;
+  return subagents;
+}
+
+/** Nothing but its task ties one of these to its call: the first with that task which was not refused outright. */
+async function subagentsInline(path: string, { calls, reports }: Launches): Promise<StoredSubagent[]> {
+  const unclaimed = new Map(calls);
+  return [...await readInlineSubagents(path)].map(([agentId, rows]) => {
+    const task = textOf(rows[0]!.message?.content);
+    const startedAt = Date.parse(rows[0]!.timestamp ?? "");
+    const [toolUseId = ""] = unclaimed.entries()
+      .find(([id, { input }]) => input.prompt === task && !((reports.get(id)?.at ?? Infinity) < startedAt)) ?? [];
+    unclaimed.delete(toolUseId);
+    return { agentId, meta: { toolUseId }, readRun: () => subagentRunOf(rows) };
+  });
 }
 
 function provenSource(type: string, requested?: string, meta?: AgentMeta, modelId?: string): ModelSource | undefined {
@@ -91,25 +70,33 @@ function provenSource(type: string, requested?: string, meta?: AgentMeta, modelI
   return requested && meta?.model === requested && modelId?.includes(requested) ? "request" : undefined;
 }
 
+/** A subagent's own rows may not say how it ended. Its caller's report counts, unless it went on after that. */
+function withOutcome(run: SubagentRun, { reports }: Launches, ids: string[]): SubagentRun {
+  const report = ids.map((id) => reports.get(id)).find((each) => each && each.at >= (run.endedAt ?? 0));
+  if (run.status !== "interrupted" || !report) return run;
+  return { ...run, status: report.status, ...report.result && { result: report.result } };
+}
+
 /** Rebuilds the records of a session's subagents from its transcripts, in launch order. None of them is running. */
 export async function readDelegations(path: string): Promise<Delegation[]> {
   const agentIds = agentIdsOf(path);
-  if (agentIds.length === 0) return [];
-  const { calls, toolIdByAgent, statusByAgent } = await readLaunches(path, agentIds);
-  const metas = new Map<string, AgentMeta>();
-  for (const agentId of agentIds) {
-    const meta = await readMeta(path, agentId);
-    metas.set(agentId, meta);
-    if (meta.toolUseId) toolIdByAgent.set(agentId, meta.toolUseId);
-  }
+  const isOld = predatesSubagentFolder(path);
+  if (agentIds.length === 0 && !isOld) return [];
+  const launches = await readLaunches(path, agentIds);
+  const { calls, toolIdByAgent } = launches;
+  const subagents = [
+    ...await subagentsInFiles(path, [...agentIds, ...toolIdByAgent.keys()]),
+    ...isOld ? await subagentsInline(path, launches) : [],
+  ];
+  for (const { agentId, meta } of subagents) if (meta.toolUseId) toolIdByAgent.set(agentId, meta.toolUseId);
 
   const pacer = new Pacer();
   const records: Delegation[] = [];
-  for (const [agentId, meta] of metas) {
+  for (const { agentId, meta, readRun } of subagents) {
     const id = toolIdByAgent.get(agentId);
     if (!id) continue;
     if (pacer.isDue) await pacer.pause();
-    const { firstModelId, ...run } = await readSubagentRun(subagentTranscript(path, agentId));
+    const { firstModelId, ...run } = withOutcome(await readRun(), launches, [agentId, id]);
     const { input = {}, callerId, madeAt } = calls.get(id) ?? {};
     const type = meta.agentType ?? input.subagent_type ?? "general-purpose";
     const parentId = callerId && toolIdByAgent.get(callerId);
@@ -125,7 +112,6 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
       type,
       name: input.description ?? meta.description ?? type,
       task: input.prompt ?? run.task,
-      status: run.status === "interrupted" ? statusByAgent.get(agentId) ?? run.status : run.status,
       startedAt: madeAt || run.startedAt,
       candidates: [],
       ...parentId && { parentId },
@@ -136,4 +122,16 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
   }
   const callOrder = [...calls.keys()];
   return records.sort((a, b) => a.startedAt - b.startedAt || callOrder.indexOf(a.id) - callOrder.indexOf(b.id));
+}
+
+/** A subagent's conversation, without its task. */
+export async function readSubagentItems(path: string, agentId: string): Promise<Item[] | undefined> {
+  const file = fileOf(path, agentId);
+  if (file) {
+    const { items } = await readPage(file, { limit: Infinity });
+    return items.slice(items[0]?.kind === "prompt" ? 1 : 0);
+  }
+  const rows = predatesSubagentFolder(path) ? (await readInlineSubagents(path)).get(agentId) : undefined;
+  const mapper = new MessageMapper();
+  return rows?.flatMap((entry) => mapper.map(entry)).reduce(reduceItems, []);
 }

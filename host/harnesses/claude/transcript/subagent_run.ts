@@ -27,17 +27,21 @@ function repliedWith(reply: Entry): Selection {
   return { modelId: askedModelOf(reply), ...thinkingLevel && { thinkingLevel } };
 }
 
-function outcomeOf(last: Entry): Pick<SubagentRun, "status" | "result" | "failure"> {
+function outcomeOf(last: Entry, cutOff: string): Pick<SubagentRun, "status" | "result" | "failure"> {
   const text = textOf(last.message?.content);
   if (isApiError(last)) return { status: "failed", failure: problem("modelCallFailed", text) };
   if (userItem(last)?.kind === "notice") return { status: "stopped" };
   const isFinal = isReply(last) && last.message?.stop_reason === "end_turn";
-  return isFinal ? { status: "completed", result: text } : { status: "interrupted" };
+  return isFinal ? { status: "completed", result: cutOff + text } : { status: "interrupted" };
+}
+
+export async function readSubagentRun(path: string): Promise<SubagentRun> {
+  using file = new LineFile(path);
+  return await subagentRunOf(entriesMentioning(file.forward(), ['"user"', '"assistant"', '"api-request"']));
 }
 
 /** The model and level are those of the latest request. What the CLI has not written yet is absent. */
-export async function readSubagentRun(path: string): Promise<SubagentRun> {
-  using file = new LineFile(path);
+export async function subagentRunOf(entries: Iterable<Entry>): Promise<SubagentRun> {
   const requestIds = new Set<string | undefined>();
   // Each block of a reply repeats the reply's usage.
   const usageByReply = new Map<string | undefined, Usage>();
@@ -45,9 +49,11 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
   let last: Entry = {};
   let selection: Selection = {};
   let firstModelId: string | undefined;
+  /** The earlier pieces of a reply that went on after the token limit. */
+  let cutOff = "";
   let isResumed = false;
   const pacer = new Pacer();
-  for (const entry of entriesMentioning(file.forward(), ['"user"', '"assistant"', '"api-request"'])) {
+  for (const entry of entries) {
     if (pacer.isDue) await pacer.pause();
     if (entry.type === "user") first ??= entry;
     // A fork's transcript opens with the parent's reply that started it.
@@ -63,6 +69,8 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
       if (!requestIds.has(entry.requestRef)) selection = repliedWith(entry);
       usageByReply.set(entry.message?.id, usageOf(entry.message?.usage ?? {}));
     }
+    if (entry.type === "user" && !entry.isMeta) cutOff = "";
+    if (isReply(entry) && entry.message?.stop_reason === "max_tokens") cutOff += textOf(entry.message.content);
     firstModelId ??= selection.modelId;
     if ((entry.type === "user" || entry.type === "assistant") && !entry.isMeta) last = entry;
   }
@@ -73,6 +81,6 @@ export async function readSubagentRun(path: string): Promise<SubagentRun> {
     ...usageByReply.size > 0 && { usage: [...usageByReply.values()].reduce((sum, usage) => addUsage(sum, usage)) },
     ...selection,
     firstModelId,
-    ...outcomeOf(last),
+    ...outcomeOf(last, cutOff),
   };
 }

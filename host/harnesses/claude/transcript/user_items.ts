@@ -6,7 +6,9 @@ import { type Block, blocksOf, type Content, type Entry, tagged, textOf, type To
 import { fromContent } from "./prompt_content.ts";
 
 /** Messages in the user's role that are meant for the model alone. */
-const FOR_THE_MODEL = /^(<system-reminder>.*?)?<(task-notification|agent-dock-report|local-command-caveat)>/s;
+const FOR_THE_MODEL = /^(<system-reminder>.*?)?<(task-notification|agent-dock-report|local-command-caveat|user-prompt-submit-hook)>/s;
+/** A message from a teammate, another session or a channel. A line of the CLI's may announce it. */
+const RELAYED = /^\s*(?:Another Claude session[^\n]*\n+)?<(teammate-message|cross-session-message|agent-message|channel) /;
 const COMMAND = /^<command-(name|message)>/;
 const OUTPUT = /^<(local-command|bash)-std(out|err)>/;
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]$/;
@@ -19,12 +21,23 @@ export function outputItem(id: string, stored: string): OutputItem | undefined {
 
 function asTyped(text: string): string {
   if (text.startsWith("<bash-input>")) return `!${tagged(text, "bash-input") ?? ""}`;
+  if (text.startsWith("<user-memory-input>")) return `#${tagged(text, "user-memory-input") ?? ""}`;
   const name = COMMAND.test(text) && tagged(text, "command-name");
   return name ? `${name} ${tagged(text, "command-args") ?? ""}`.trim() : text;
 }
 
-function itemOf(id: string, content: Content | undefined): Item | undefined {
+function relayedItem(id: string, text: string, tag: string): Item {
+  const messages = [...text.matchAll(new RegExp(`<${tag} ([^]*?)">([^]*?)(?:</${tag}>|$)`, "g"))];
+  const senders = messages.map(([, fields]) => /(?:teammate_id|from|source)="([^"]*)/.exec(fields!)?.[1] ?? tag);
+  const body = messages.map(([, , each]) => each!.trim()).join("\n\n") || text;
+  const told = problem("messageRelayed", [...new Set(senders)].join(", ") || tag, body);
+  return { kind: "notice", id, severity: "info", problem: told };
+}
+
+function itemOf(id: string, content: Content | undefined, { origin }: Entry): Item | undefined {
   const { text, attachments } = fromContent(content);
+  const envelope = origin?.kind === "human" ? undefined : RELAYED.exec(text)?.[1];
+  if (envelope) return relayedItem(id, text, envelope);
   if (FOR_THE_MODEL.test(text) || (!text && attachments.length === 0)) return undefined;
   if (OUTPUT.test(text)) return outputItem(id, text);
   if (INTERRUPTION.test(text)) return { kind: "notice", id, severity: "info", problem: problem("turnInterrupted") };
@@ -35,13 +48,13 @@ function storedItem(entry: Entry, id: string): Item | undefined {
   const { type, attachment } = entry;
   // A prompt that arrived during a turn is stored as an attachment to that turn.
   if (attachment?.type === "queued_command" && !attachment.isMeta) {
-    return itemOf(attachment.source_uuid ?? id, attachment.prompt);
+    return itemOf(attachment.source_uuid ?? id, attachment.prompt, entry);
   }
-  if (type === "system" && entry.subtype === "local_command") return itemOf(id, entry.content);
+  if (type === "system" && entry.subtype === "local_command") return itemOf(id, entry.content, entry);
   if (type !== "user" || blocksOf(entry.message?.content).some((block) => block.type === "tool_result")) {
     return undefined;
   }
-  return itemOf(id, entry.message?.content);
+  return itemOf(id, entry.message?.content, entry);
 }
 
 /** The row for something that the user did: a prompt, a command, its output or an interruption. */
