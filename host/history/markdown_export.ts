@@ -6,6 +6,7 @@ import type { Item, Page, ToolItem } from "../protocol/items.ts";
 import { isLevel } from "../protocol/models.ts";
 import { describeProblem } from "../protocol/problem.ts";
 import type { Environment } from "../store/place.ts";
+import { fenced, inertMarkdown } from "./inert_markdown.ts";
 import { redactor } from "./redact.ts";
 
 export interface Conversation {
@@ -13,22 +14,6 @@ export interface Conversation {
   /** The last run first, so that a long conversation is never held whole. */
   runs: AsyncIterable<Page> | Iterable<Page>;
   delegations: Delegation[];
-}
-
-function fenced(text: string, language = ""): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest: number, run) => Math.max(longest, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
-}
-
-/** A reply that was stopped inside a code block would turn the rest of the export into code. */
-function withFenceClosed(reply: string): string {
-  let open: string | undefined;
-  for (const [, fence = "", rest = ""] of reply.matchAll(/^(`{3,}|~{3,})([^`\n]*)$/gm)) {
-    if (!open) open = fence;
-    else if (fence.startsWith(open) && !rest.trim()) open = undefined;
-  }
-  return open ? `${reply}\n${open}` : reply;
 }
 
 class MarkdownWriter {
@@ -74,7 +59,7 @@ class MarkdownWriter {
           item.attachments.map(({ label }) => `- ${words.attachment(this.#plain(label))}`).join("\n"),
         ];
       case "text":
-        return [withFenceClosed(item.text)];
+        return [inertMarkdown(this.#clean(item.text))];
       case "thinking":
         return [`**${words.thinking}**`, fenced(item.text)];
       case "tool":

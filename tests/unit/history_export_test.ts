@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { marked } from "marked";
 import { toMarkdown } from "../../host/history/markdown_export.ts";
 import { redactor } from "../../host/history/redact.ts";
@@ -20,6 +21,29 @@ Deno.test("toMarkdown keeps markup in titles, prompts and output as text, and cl
   const html = marked.parse(await toMarkdown({ title: markup, runs: [{ items }], delegations: [] }, "ja", {}));
   assert.doesNotMatch(html, /<img/);
   assert.deepEqual([...html.matchAll(/<h2>(.*)<\/h2>/g)].map(([, name]) => name), ["あなた", "Claude", "あなた"]);
+});
+
+async function renderedReplies(...replies: string[]) {
+  const items = replies.map((text, id) => ({ kind: "text", id: String(id), text }));
+  return marked.parse(await toMarkdown({ title: "Title", runs: [{ items }], delegations: [] }, "en", {}));
+}
+
+Deno.test("toMarkdown keeps a reply's HTML and images inert, and its code and styles as they are", async () => {
+  const code = "1. **Use** `List<int>` <b>now</b>:\n   ```cs\n   List<int> a = ![b];\n   ```";
+  const html = await renderedReplies(`${code}\n\n![plot](http://127.0.0.1/a.png)`);
+  assert.match(html, /<strong>Use<\/strong> <code>List&lt;int&gt;<\/code> &lt;b&gt;now/);
+  assert.match(html, /"language-cs">List&lt;int&gt; a = !\[b\];/);
+  assert.match(html, /!<a href="http:\/\/127.0.0.1\/a.png">plot/);
+
+  const live = ["<img src=x>", "<script>", "![a](http://127.0.0.1/a)", "![r]", "[a](javascript:b)"];
+  const marks = ["[r]: http://127.0.0.1/r", "`", "```", "~~~", "\\", "\n", "\n\n", " ", "    ", "- ", "> ", "|", "a"];
+  const reply = fc.array(fc.constantFrom(...live, ...marks), { maxLength: 12 }).map((parts) => parts.join(""));
+  await fc.assert(
+    fc.asyncProperty(reply, reply, async (first, second) => {
+      assert.doesNotMatch(await renderedReplies(first, second), /<img|<script|href="javascript/);
+    }),
+    { seed: 20261226, numRuns: 1000 },
+  );
 });
 
 Deno.test("toMarkdown leaves out a secret that escaping would otherwise disguise", async () => {
