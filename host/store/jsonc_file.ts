@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import type * as z from "zod/mini";
 import { dockError } from "../protocol/problem.ts";
@@ -12,13 +13,24 @@ export interface JsoncFile<Value> {
   keys: Record<string, string>;
 }
 
+/** A file that is missing means the defaults. One behind a link whose target has gone was meant to say something. */
+function requireNoBrokenLink(path: string): void {
+  if (existsSync(path) || dirname(path) === path) return;
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw dockError("linkBroken", path, readlinkSync(path));
+  }
+  requireNoBrokenLink(dirname(path));
+}
+
 function readText(path: string): string | undefined {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
   } catch (error) {
     if (error instanceof TypeError) throw dockError("settingsEncoding", path);
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw dockError("cannotRead", path, (error as Error).message);
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") {
+      throw dockError("cannotRead", path, (error as Error).message);
+    }
+    requireNoBrokenLink(path);
   }
 }
 

@@ -115,3 +115,19 @@ Deno.test("a damaged database is set aside whole, and a new one takes its place"
   assert.equal(readFileSync(problems[0].args[0], "utf8"), rubbish);
   assert.ok(readdirSync(settings.folder).includes("agent-dock.db"));
 });
+
+Deno.test("a link whose target has gone, be it the file or a folder above, is refused and left alone", () => {
+  using settings = open();
+  const linkedFolder = join(settings.folder, "linked");
+  symlinkSync(join(settings.folder, "gone.json"), settings.path);
+  symlinkSync(join(settings.folder, "gone"), linkedFolder);
+  const inLinkedFolder = new SettingsFile(linkedFolder);
+  inLinkedFolder.close();
+  assert.throws(() => settings.file.requireReadable(), refusedWith("linkBroken"));
+  assert.throws(() => settings.file.update({ model: "opus" }), refusedWith("linkBroken"));
+  assert.ok(lstatSync(settings.path).isSymbolicLink());
+  assert.deepEqual(inLinkedFolder.state.problem, {
+    code: "linkBroken",
+    args: [linkedFolder, join(settings.folder, "gone")],
+  });
+});

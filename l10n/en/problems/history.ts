@@ -14,6 +14,14 @@ export const historyProblems = {
     "This project has no stored conversation for that session. A new session is stored with its first prompt.",
   transcriptUnwritable: (path: string) =>
     `Claude Code cannot write to ${path}, so the conversation would not be saved. Make it writable for your user, then go on.`,
+  linkBroken: (link: string, target: string) =>
+    `Cannot read ${link}: it is a link to ${target}, which is not there. Restore that, or remove the link; until then nothing is saved to it.`,
+  panelNotAnswering: (pid: number) =>
+    `This project's panel is running as process ${pid}, but does not answer. If it was suspended with Ctrl+Z, resume it with "fg"; otherwise end it. Then try again.`,
+  pipeSilent: (seconds: number) =>
+    `Nothing came on standard input within ${seconds} s, so it is left out. To skip this wait, add "< /dev/null"; for a slow command, save its output to a file first.`,
+  pipedTooLarge: (megabytes: number) =>
+    `Piped input can be at most ${megabytes} MB. Save it to a file, and name the file in the prompt.`,
   titleEmpty: () => "A title cannot be empty. Type a name for the session.",
   titleTooLong: (limit: number) => `A title can have at most ${limit} characters. Shorten it.`,
   queryTooLong: (limit: number) => `A search can have at most ${limit} characters. Shorten it.`,

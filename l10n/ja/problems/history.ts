@@ -15,6 +15,14 @@ export const historyProblems: typeof english = {
     "このプロジェクトには、そのセッションの会話記録がありません。新しいセッションは最初のプロンプトを送ると保存されます。",
   transcriptUnwritable: (path) =>
     `Claude Code が ${path} に書き込めないため、会話を保存できません。現在のユーザーに書き込み権限を付けてから続けてください。`,
+  linkBroken: (link, target) =>
+    `${link} を読み込めません。リンク先の ${target} がありません。リンク先を戻すか、リンクを削除してください。それまでは保存も行いません。`,
+  panelNotAnswering: (pid) =>
+    `このプロジェクトのパネルはプロセス ${pid} で実行中ですが、応答しません。Ctrl+Z で一時停止した場合は「fg」で再開し、そうでなければ終了してから、もう一度お試しください。`,
+  pipeSilent: (seconds) =>
+    `標準入力に ${seconds} 秒間何も届かなかったため、入力なしで続けます。待たずに始めるには「< /dev/null」を付け、時間のかかるコマンドの出力は先にファイルへ保存してください。`,
+  pipedTooLarge: (megabytes) =>
+    `パイプで渡せる入力は ${megabytes} MB までです。ファイルに保存し、プロンプトでそのファイルを指定してください。`,
   titleEmpty: () => "タイトルは空にできません。セッションの名前を入力してください。",
   titleTooLong: (limit) => `タイトルは ${limit} 文字までです。短くしてください。`,
   queryTooLong: (limit) => `検索語は ${limit} 文字までです。短くしてください。`,
