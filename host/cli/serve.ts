@@ -1,4 +1,4 @@
-import { announcePanel, demoPlace, findRunningPanel } from "../editor/running_panel.ts";
+import { announcePanel, demoPlace, findRunningPanel, lockLaunch } from "../editor/running_panel.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { HostState } from "../protocol/wire.ts";
 import type { RunningHost } from "../running_host.ts";
@@ -49,9 +49,6 @@ export const command: CliCommand = {
     if (demo) onExit(demo.close);
     const place = demo?.place ?? invocation.place;
 
-    const running = await findRunningPanel(place, allowedOrigins);
-    if (running) return await show(invocation, place, running);
-
     let host: Promise<RunningHost> | undefined;
     const load = async (state: Partial<HostState>): Promise<RunningHost> => {
       const loaded = new (await import("../running_host.ts")).RunningHost(place, true);
@@ -59,15 +56,22 @@ export const command: CliCommand = {
       loaded.publish(state);
       return loaded;
     };
-    const url = startServer({
-      port,
-      allowedOrigins,
-      panelFolder: new URL("../panel/", Deno.mainModule),
-      host: () => host ??= load({ demo: demo && { suggestions: demo.suggestions } }),
-    });
-    onExit(announcePanel(demo ? demoPlace(invocation.place, place.dataDir) : place, url));
+    const findOrServe = async (): Promise<{ url: string; isOwn: boolean }> => {
+      using _lock = await lockLaunch(place);
+      const running = await findRunningPanel(place, allowedOrigins);
+      if (running) return { url: running, isOwn: false };
+      const url = startServer({
+        port,
+        allowedOrigins,
+        panelFolder: new URL("../panel/", Deno.mainModule),
+        host: () => host ??= load({ demo: demo && { suggestions: demo.suggestions } }),
+      });
+      onExit(announcePanel(demo ? demoPlace(invocation.place, place.dataDir) : place, url));
+      return { url, isOwn: true };
+    };
+    const { url, isOwn } = await findOrServe();
     await show(invocation, place, url);
     // Serves until a signal ends the process.
-    await new Promise(() => {});
+    if (isOwn) await new Promise(() => {});
   },
 };

@@ -32,6 +32,15 @@ function announced(place: Place): { url: string; pid: number } | undefined {
   }
 }
 
+/** Held from looking for a host until announcing one, so that two launches at once give one host. */
+export async function lockLaunch(place: Place): Promise<Disposable> {
+  const path = panelFile(place, "lock");
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const file = Deno.openSync(path, { create: true, write: true, mode: 0o600 });
+  await file.lock(true);
+  return file;
+}
+
 /** Leaves word of this host for later commands on the same project. The result takes it back. */
 export function announcePanel(place: Place, url: string): () => void {
   writePrivate(panelFile(place, "json"), JSON.stringify({ version: 1, project: place.project, url, pid: Deno.pid }));
@@ -41,18 +50,21 @@ export function announcePanel(place: Place, url: string): () => void {
   };
 }
 
-/** The host's status for a page request from that origin, or undefined where nothing answers. */
-async function statusOf(url: string, origin?: string): Promise<number | undefined> {
+/** The host's status for a page request from that origin. A suspended host takes the connection, and is silent. */
+async function statusOf(url: string, origin?: string): Promise<number | "silent" | undefined> {
   const { get } = await import("node:http");
   const options = { agent: false, headers: origin ? { origin } : {}, signal: AbortSignal.timeout(ANSWER_WITHIN_MS) };
   return new Promise((resolve) => {
-    get(url, options, (response) => resolve(response.resume().statusCode)).on("error", () => resolve(undefined));
+    get(url, options, (response) => resolve(response.resume().statusCode)).on(
+      "error",
+      () => resolve(options.signal.aborted ? "silent" : undefined),
+    );
   });
 }
 
 /**
  * The URL of the project's panel, if its host still runs and takes the token.
- * @throws {DockError} If that host would refuse one of the origins.
+ * @throws {DockError} If that host does not answer, or would refuse one of the origins.
  */
 export async function findRunningPanel(place: Place, origins: string[] = []): Promise<string | undefined> {
   const note = announced(place);
@@ -63,7 +75,9 @@ export async function findRunningPanel(place: Place, origins: string[] = []): Pr
   } catch {
     return undefined;
   }
-  if (await statusOf(note.url) !== 200) return undefined;
+  const status = await statusOf(note.url);
+  if (status === "silent") throw dockError("panelNotAnswering", note.pid);
+  if (status !== 200) return undefined;
   for (const origin of origins) {
     if (await statusOf(note.url, origin) !== 200) throw dockError("panelRefusesOrigin", origin, note.pid);
   }
