@@ -49,7 +49,7 @@ async function findPanel(place: HostPlace): Promise<{ url: string; isDemo?: true
 }
 
 function deliver(url: string, project: string, attachments: Attachment[]): Promise<CommandResult<"editor.send">> {
-  const request: ClientMessage = { id: 1, command: "editor.send", args: { attachments } };
+  const request: ClientMessage = { id: 1, key: crypto.randomUUID(), command: "editor.send", args: { attachments } };
   const socket = new WebSocket(socketUrl(url));
   return new Promise((resolve, reject) => {
     socket.onclose = () => reject(dockError("panelNotRunning", project));

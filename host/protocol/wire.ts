@@ -44,6 +44,8 @@ export interface HostState {
 
 export interface ClientMessage {
   id: number;
+  /** Unique to this call among all clients. A repeat of a command that changes something gets the first's answer. */
+  key?: string;
   command: CommandName;
   args: unknown;
 }

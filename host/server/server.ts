@@ -2,6 +2,7 @@ import { dockError } from "../protocol/problem.ts";
 import type { RunningHost } from "../running_host.ts";
 import { type AccessRules, assetCookie, hasAssetCookie, hasToken, isFromHere } from "./access.ts";
 import { isPage, servePanelFile } from "./panel_files.ts";
+import { RepeatedCalls } from "./repeated_calls.ts";
 import { attachSocket } from "./socket_client.ts";
 
 export interface ServerOptions {
@@ -21,6 +22,7 @@ const newSecret = (): string => crypto.getRandomValues(new Uint8Array(24)).toHex
 export function startServer({ port, allowedOrigins, panelFolder, host }: ServerOptions): string {
   const rules: AccessRules = { token: newSecret(), port, allowedOrigins };
   const assetKey = newSecret();
+  const repeats = new RepeatedCalls();
 
   async function handle(request: Request): Promise<Response> {
     if (!isFromHere(request, rules)) return new Response(null, { status: 403 });
@@ -35,7 +37,7 @@ export function startServer({ port, allowedOrigins, panelFolder, host }: ServerO
       if (request.headers.get("upgrade")?.toLowerCase() !== "websocket") return new Response(null, { status: 426 });
       const running = await host();
       const { socket, response } = Deno.upgradeWebSocket(request);
-      attachSocket(running, socket);
+      attachSocket(running, socket, repeats);
       return response;
     }
     const response = await servePanelFile(panelFolder, url);

@@ -1,6 +1,7 @@
 import { LIMITS } from "../../host/protocol/limits.ts";
 import { DockError, dockError, type Problem } from "../../host/protocol/problem.ts";
 import type { ClientMessage, CommandArgs, CommandName, CommandResult } from "../../host/protocol/wire.ts";
+import { randomId } from "../kit/random_id.ts";
 
 export type Call = <Name extends CommandName>(name: Name, args: CommandArgs<Name>) => Promise<CommandResult<Name>>;
 
@@ -18,7 +19,7 @@ export class Calls {
 
   call: Call = (command, args) =>
     new Promise((resolve, reject) => {
-      const message = { id: this.#nextId++, command, args };
+      const message = { id: this.#nextId++, key: randomId(), command, args };
       // The host may hang up on such a message, which would then be sent again for ever.
       if (new Blob([JSON.stringify(message)]).size > LIMITS.messageBytes) {
         throw dockError("messageTooLarge", LIMITS.messageBytes / 2 ** 20);

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { LIMITS } from "../../host/protocol/limits.ts";
+import { reduce } from "../../host/protocol/reducer.ts";
 import { sessionCommands } from "../../host/protocol/session_commands.ts";
 import { RunningHost } from "../../host/running_host.ts";
+import { RepeatedCalls } from "../../host/server/repeated_calls.ts";
 import { answerMessage } from "../../host/server/socket_client.ts";
 import { EventLog } from "../../host/sessions/event_log.ts";
-import { reduce } from "../../host/protocol/reducer.ts";
 import { Scratch, write } from "../support/scratch.ts";
 
 const SEEDED = { seed: 20261225, numRuns: 300 };
@@ -16,7 +17,12 @@ function rig() {
   const host = new RunningHost(scratch, true);
   const answer = async (data) => {
     const sent = [];
-    await answerMessage(host, { send: (message) => sent.push(message), closed: AbortSignal.abort() }, data);
+    await answerMessage(
+      host,
+      { send: (message) => sent.push(message), closed: AbortSignal.abort() },
+      data,
+      new RepeatedCalls(),
+    );
     assert.equal(sent.length, 1);
     return sent[0];
   };
