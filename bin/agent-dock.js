@@ -20,10 +20,11 @@ if (process.execve && process.platform !== "win32") {
   process.execve(deno, [deno, ...options, ...preload, ...program], env);
 }
 
-// The host watches its stdin, a pipe that closes however this process ends.
+// The host watches its stdin, a pipe that closes however this process ends. `run` needs stdin, and watches this process.
+const readsInput = program.includes("run");
 const host = spawn(deno, [...options, ...program], {
-  env: { ...env, AGENT_DOCK_LIFELINE: "1" },
-  stdio: ["pipe", "inherit", "inherit"],
+  env: { ...env, AGENT_DOCK_LIFELINE: readsInput ? `pid:${process.pid}` : "1" },
+  stdio: [readsInput ? "inherit" : "pipe", "inherit", "inherit"],
 });
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => host.kill(signal));
 host.on("exit", (code) => process.exit(code ?? 1));

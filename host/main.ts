@@ -68,7 +68,8 @@ async function main(): Promise<number | void> {
   const { command } = name ? await COMMANDS[name]!() : await import("./cli/serve.ts");
   const { values, positionals } = parseOptions(rest, command);
   if (values.help) return console.log((await messages()).cli.help);
-  if (command.argument && positionals.length !== 1) throw dockError("missingArgument", command.argument);
+  const fits = positionals.length === 1 || (positionals.length === 0 && command.isArgumentOptional);
+  if (command.argument && !fits) throw dockError("missingArgument", command.argument);
   const place = { ...prepareFolders(values), env };
   return await command.run({
     place,
@@ -80,7 +81,7 @@ async function main(): Promise<number | void> {
   });
 }
 
-exitWithParent(lifeline !== undefined);
+exitWithParent(lifeline);
 // One session's stray failure must not take the others down.
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();

@@ -1,4 +1,5 @@
 const CLEAN_UP_LIMIT_MS = 4000;
+const POLL_MS = 250;
 const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
 
 const cleanUps: (() => Promise<void> | void)[] = [];
@@ -17,12 +18,17 @@ export function exit(status: number): Promise<never> {
   })();
 }
 
-/** Ends on a signal and, with a lifeline, when stdin closes: that is how a killed launcher shows. */
-export function exitWithParent(hasLifeline: boolean): void {
+/**
+ * Ends on a signal, and when the launcher is killed.
+ * @param lifeline How that shows: `pid:N` where process N is no longer the parent, anything else where stdin closes.
+ */
+export function exitWithParent(lifeline: string | undefined): void {
   for (const [signal, status] of Object.entries(SIGNAL_STATUS)) {
     if (Deno.build.os !== "windows" || signal === "SIGINT") {
       Deno.addSignalListener(signal as Deno.Signal, () => exit(status));
     }
   }
-  if (hasLifeline) void Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => exit(1));
+  // Windows keeps a dead parent's id, but there Node's children end with it.
+  if (lifeline?.startsWith("pid:")) setInterval(() => lifeline !== `pid:${Deno.ppid}` && exit(1), POLL_MS);
+  else if (lifeline !== undefined) void Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => exit(1));
 }

@@ -20,6 +20,7 @@ export interface CliCommand {
   options?: ParseArgsOptionsConfig;
   /** The name of its positional argument, if it takes one. */
   argument?: string;
+  isArgumentOptional?: boolean;
   /** Gives the exit status, 0 if none. */
   run(invocation: Invocation): Promise<number | void>;
 }

@@ -55,7 +55,9 @@ function takeIn({ calls, toolIdByAgent, reports }: Launches, entry: Entry, calle
     const { agentId, content, status = "completed" } = entry.toolUseResult ?? {};
     if (agentId) toolIdByAgent.set(agentId, answer.tool_use_id);
     if (answer.is_error) reports.set(answer.tool_use_id, { status: "interrupted", at });
-    else if (status === "completed" && content) reports.set(answer.tool_use_id, { status, result: textOf(content), at });
+    else if (status === "completed" && content) {
+      reports.set(answer.tool_use_id, { status, result: textOf(content), at });
+    }
   }
 
   if (entry.type === "assistant" || answer) return;

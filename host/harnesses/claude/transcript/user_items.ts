@@ -6,9 +6,11 @@ import { type Block, blocksOf, type Content, type Entry, tagged, textOf, type To
 import { fromContent } from "./prompt_content.ts";
 
 /** Messages in the user's role that are meant for the model alone. */
-const FOR_THE_MODEL = /^(<system-reminder>.*?)?<(task-notification|agent-dock-report|local-command-caveat|user-prompt-submit-hook)>/s;
+const FOR_THE_MODEL =
+  /^(<system-reminder>.*?)?<(task-notification|agent-dock-report|local-command-caveat|user-prompt-submit-hook)>/s;
 /** A message from a teammate, another session or a channel. A line of the CLI's may announce it. */
-const RELAYED = /^\s*(?:Another Claude session[^\n]*\n+)?<(teammate-message|cross-session-message|agent-message|channel) /;
+const RELAYED =
+  /^\s*(?:Another Claude session[^\n]*\n+)?<(teammate-message|cross-session-message|agent-message|channel) /;
 const COMMAND = /^<command-(name|message)>/;
 const OUTPUT = /^<(local-command|bash)-std(out|err)>/;
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]$/;
