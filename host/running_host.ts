@@ -2,19 +2,25 @@ import { basename } from "node:path";
 import type * as z from "zod/mini";
 import { createFeature as children } from "./delegation/feature.ts";
 import { createFeature as editor } from "./editor/feature.ts";
+import { readAttachment } from "./editor/read_attachment.ts";
+import type { Adapter } from "./harnesses/harness.ts";
+import { HarnessSet } from "./harnesses/harness_set.ts";
 import { createFeature as history } from "./history/feature.ts";
 import type { Client, Feature, Host } from "./host.ts";
 import { childrenCommands } from "./protocol/children.ts";
 import type { CommandTable } from "./protocol/command.ts";
 import { editorCommands } from "./protocol/editor.ts";
+import { harnessCommands } from "./protocol/harnesses.ts";
 import { historyCommands } from "./protocol/history.ts";
 import { dockError } from "./protocol/problem.ts";
 import { describeIssue } from "./protocol/schema_issue.ts";
 import { sessionCommands } from "./protocol/session_commands.ts";
 import type { HostState } from "./protocol/wire.ts";
-import { CatalogService } from "./sessions/catalog_service.ts";
-import { createFeature as sessions } from "./sessions/feature.ts";
+import { Catalogs } from "./sessions/catalogs.ts";
+import { prepareForPage, sessionHandlers } from "./sessions/commands.ts";
+import { FolderTrust } from "./sessions/folder_trust.ts";
 import { SessionRegistry } from "./sessions/session_registry.ts";
+import { StoredSessions } from "./sessions/stored_sessions.ts";
 import type { Environment, HostPlace } from "./store/place.ts";
 import { RecordStore } from "./store/record_store.ts";
 import { SettingsFile } from "./store/settings_file.ts";
@@ -22,7 +28,13 @@ import { SettingsFile } from "./store/settings_file.ts";
 type AnyFeature = Omit<Feature<CommandTable>, "handlers"> & { handlers: object };
 type Handler = (args: unknown, client: Client) => unknown;
 
-const COMMANDS: CommandTable = { ...sessionCommands, ...historyCommands, ...childrenCommands, ...editorCommands };
+const COMMANDS: CommandTable = {
+  ...sessionCommands,
+  ...harnessCommands,
+  ...historyCommands,
+  ...childrenCommands,
+  ...editorCommands,
+};
 
 /** Puts the host's parts together, and routes each client's commands to them. */
 export class RunningHost implements Host {
@@ -31,29 +43,36 @@ export class RunningHost implements Host {
   readonly env: Environment;
   readonly settings: SettingsFile;
   readonly records: RecordStore;
-  readonly catalog: CatalogService;
+  readonly harnesses: HarnessSet;
+  readonly trust: FolderTrust;
+  readonly stored: StoredSessions;
+  readonly catalogs: Catalogs;
+  readonly readAttachment = readAttachment;
   readonly sessions: SessionRegistry;
   readonly clients = new Set<Client>();
   #state = {} as HostState;
   readonly #features: AnyFeature[];
   readonly #handlers: Map<string, Handler>;
 
-  constructor(place: HostPlace, readonly attended: boolean) {
+  constructor(place: HostPlace, readonly attended: boolean, adapters?: Adapter[]) {
     ({ project: this.project, dataDir: this.dataDir, env: this.env } = place);
     this.settings = new SettingsFile(this.dataDir);
     this.settings.onChange(() => this.publish({ settings: this.settings.state }));
     this.records = new RecordStore(this.dataDir, (problem) => this.publish({ problem: problem ?? null }));
-    this.catalog = new CatalogService(this);
+    this.harnesses = new HarnessSet(place, this.settings, adapters);
+    this.trust = new FolderTrust(place, this.records);
+    this.stored = new StoredSessions(place, this.records, this.harnesses);
+    this.catalogs = new Catalogs(this);
     this.publish({
       project: { path: this.project, name: basename(this.project) },
       settings: this.settings.state,
-      catalog: this.catalog.current,
     });
     this.sessions = new SessionRegistry(
       this,
       (session) => this.#features.flatMap((each) => each.extendSession?.(session) ?? []),
     );
-    this.#features = [sessions, history, children, editor].map((create) => create(this));
+    const sessions = { handlers: sessionHandlers(this), clientConnected: () => void prepareForPage(this) };
+    this.#features = [sessions, ...[history, children, editor].map((create) => create(this))];
     this.#handlers = new Map(this.#features.flatMap(({ handlers }) => Object.entries(handlers)));
   }
 
@@ -84,7 +103,7 @@ export class RunningHost implements Host {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.sessions.closeAll(), this.catalog.close()]);
+    await Promise.all([this.sessions.closeAll(), this.catalogs.close()]);
     await Promise.all(this.#features.map((feature) => feature.close?.()));
     this.settings.close();
     this.records.close();

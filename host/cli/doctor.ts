@@ -1,12 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { modelSettingsOf } from "../harnesses/claude/model_settings.ts";
-import type { Probe } from "../harnesses/claude/probe.ts";
-import { canForce, FORCE_SINCE_VERSION } from "../harnesses/claude/subagent_env.ts";
 import type { CliCommand as Program } from "../harnesses/process/find_cli.ts";
-import { CLI_IDS, findHarness } from "../harnesses/task_registry.ts";
 import { describeProblem, type Problem, problem, toProblem } from "../protocol/problem.ts";
-import type { Environment } from "../store/place.ts";
+import { FIRST_HARNESS } from "../rules/default_settings.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";
 
@@ -19,12 +15,6 @@ interface CliCheck {
   problem?: Problem;
 }
 
-interface Override {
-  name: string;
-  value: string;
-  source: string;
-}
-
 async function checkCli(name: string, find: () => Program): Promise<CliCheck> {
   try {
     const { path, program, args, env } = find();
@@ -35,16 +25,6 @@ async function checkCli(name: string, find: () => Program): Promise<CliCheck> {
   }
 }
 
-function overridesOf(env: Environment, probe: Probe | undefined): Override[] {
-  const layers = [{ source: "environment", settings: { env } }, ...probe?.sources ?? []];
-  return layers.flatMap(({ source, settings }) => {
-    const { env, ...keys } = modelSettingsOf(settings);
-    return Object.entries({ ...env, ...keys }).map(([name, value]) => (
-      { name, value: typeof value === "string" ? value : JSON.stringify(value), source }
-    ));
-  });
-}
-
 export const command: CliCommand = {
   async run(invocation) {
     const host = headlessHost(invocation);
@@ -52,18 +32,18 @@ export const command: CliCommand = {
 
     const problems: Problem[] = settings.state.problem ? [settings.state.problem] : [];
     const [probe, ...clis] = await Promise.all([
-      host.catalog.withProbe((probe) => probe).catch((error) => void problems.push(toProblem(error))),
-      ...CLI_IDS.map((id) =>
-        checkCli(id, () => findHarness(id, { configuredPath: settings.values[`${id}Path`], env }))
+      host.catalogs.of(FIRST_HARNESS).withProbe((probe) => probe).catch((error) =>
+        void problems.push(toProblem(error))
       ),
+      ...host.harnesses.all.map((harness) => checkCli(harness.id, () => harness.find(env))),
     ]);
-    const { signedIn = false, cliVersion } = probe?.report ?? {};
+    const { signedIn = false } = probe?.catalog ?? {};
     if (probe && !signedIn) problems.push(problem("signedOut"));
-    if (!canForce(cliVersion)) problems.push(problem("cliTooOldToForce", cliVersion!, FORCE_SINCE_VERSION));
+    problems.push(...probe?.problems ?? []);
 
     const messages = await invocation.messages();
     const word = (each: Problem): string => describeProblem(messages, each);
-    const overrides = overridesOf(env, probe);
+    const overrides = probe?.overrides ?? [];
     const report = {
       clis: clis.map((cli) => ({ ...cli, problem: cli.problem && word(cli.problem) })),
       signedIn,

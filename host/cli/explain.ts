@@ -1,5 +1,5 @@
-import { previewSubagents } from "../harnesses/claude/preview.ts";
 import { describeProblem } from "../protocol/problem.ts";
+import { defaultModel, FIRST_HARNESS } from "../rules/default_settings.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";
 
@@ -7,7 +7,10 @@ export const command: CliCommand = {
   async run(invocation) {
     const host = headlessHost(invocation);
     host.settings.requireReadable();
-    const rows = await previewSubagents(host, { model: host.settings.values.model });
+    const { values } = host.settings;
+    const rows = await host.catalogs.of(FIRST_HARNESS).withProbe((probe) =>
+      probe.previewSubagents(values, { model: defaultModel(values, FIRST_HARNESS) })
+    );
     if (invocation.json) return printJson({ rows });
 
     const messages = await invocation.messages();

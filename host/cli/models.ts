@@ -1,5 +1,6 @@
 import { listHarnesses } from "../delegation/harness_list.ts";
 import { describeProblem, DockError } from "../protocol/problem.ts";
+import { FIRST_HARNESS } from "../rules/default_settings.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";
 
@@ -9,8 +10,9 @@ export const command: CliCommand = {
     const messages = await invocation.messages();
     // The file may name other CLIs than the ones listed.
     if (host.settings.state.problem) console.error(describeProblem(messages, host.settings.state.problem));
-    await host.catalog.ready();
-    const { problem, models, agentTypes: types } = host.catalog.current;
+    const catalog = host.catalogs.of(FIRST_HARNESS);
+    await catalog.ready();
+    const { problem, models, agentTypes: types } = catalog.current;
     if (problem && models.length === 0) throw new DockError(problem);
     if (problem) console.error(describeProblem(messages, problem));
 

@@ -1,8 +1,9 @@
-import { readSessionFacts } from "../harnesses/claude/transcript/session_facts.ts";
 import { type RunConfig, runConfigSchema } from "../protocol/children.ts";
+import { BUILT_IN } from "../protocol/harnesses.ts";
 import { PERMISSION_MODES, type PermissionMode } from "../protocol/models.ts";
 import { describeProblem, DockError, dockError, type Problem } from "../protocol/problem.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";
+import { setHarness } from "../sessions/hand_over.ts";
 import { submit, typedModelId } from "../sessions/typed_commands.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
@@ -30,9 +31,16 @@ function runConfigOf(value: string): RunConfig {
   throw dockError("badOption", "--run-config", value, expected);
 }
 
+function knownHarness(option: string, value: string, ids: string[]): string {
+  const id = value.trim().toLowerCase();
+  if (!ids.includes(id)) throw dockError("badOption", option, value, ids.join(" | "));
+  return id;
+}
+
 export const command: CliCommand = {
   options: {
     "resume": { type: "string" },
+    "harness": { type: "string" },
     "model": { type: "string" },
     "permission-mode": { type: "string" },
     "run-config": { type: "string" },
@@ -49,12 +57,19 @@ export const command: CliCommand = {
 
     const host = headlessHost(invocation);
     host.settings.requireReadable();
-    let session = await (option("resume", (id) => host.sessions.open(id)) ?? host.sessions.create());
-    if (model !== undefined) await session.selection.setModel(model, true);
-    if (mode) await session.selection.setPermissionMode(mode);
-    if (runConfig) session.updateInfo({ runConfig });
+    const harnessIds = host.harnesses.all.map(({ id }) => id);
+    const harness = option("harness", (value) => knownHarness("--harness", value, harnessIds));
+    if (runConfig) knownHarness("--run-config", runConfig.harness, [BUILT_IN, ...harnessIds]);
 
     const messages = await invocation.messages();
+    let session = await (option("resume", (id) => host.sessions.open(id)) ?? host.sessions.create(harness));
+    if (mode) await session.selection.setPermissionMode(mode);
+    const handOver = harness && session.memory.hasBegun && await setHarness(host, session, harness, { model });
+    if (handOver) console.error(messages.cli.handedOver(handOver.to.vendor ?? handOver.to.name, handOver.tokens));
+    else if (harness) session.memory.save({ harness });
+    if (model !== undefined && !handOver) await session.selection.setModel(model, true);
+    if (runConfig) session.log.updateInfo({ runConfig });
+
     let failure: Problem | undefined;
     let told: Problem["code"] | undefined;
     host.sessions.onEvent(({ view: { info } }, event) => {
@@ -69,7 +84,7 @@ export const command: CliCommand = {
       // No retry mends a refused key, and nobody is there to press Stop.
       if (event.type === "info" && info.running && info.problem?.code === "unauthorized" && !failure) {
         failure = info.problem;
-        void session.turns.stop();
+        session.turns.stop();
       }
     });
     const sentAt = Date.now();
@@ -77,11 +92,11 @@ export const command: CliCommand = {
     await host.sessions.whenIdle(session);
 
     // The transcript is whole once the CLI has ended.
-    await session.inOrder(() => session.link.release());
-    const { path } = session.conversation;
-    const answer = path && !failure ? (await readSessionFacts(path)).lastAnswer : undefined;
+    await session.life.holdClosed(() => session.conversation.settle());
+    const { transcript } = session.conversation;
+    const answer = !failure ? (await transcript?.facts())?.lastAnswer : undefined;
     const summary = summarize(session.view, answer && answer.at >= sentAt ? answer : undefined);
-    if (!failure || path) await printSummary(invocation, summary);
+    if (!failure || session.conversation.stored.label()) await printSummary(invocation, summary);
     if (failure && failure.code !== told) throw new DockError(failure);
     return failure ? 1 : 0;
   },

@@ -1,6 +1,8 @@
+import type { Demo } from "../demo/demo.ts";
 import { announcePanel, demoPlace, findRunningPanel, lockLaunch } from "../editor/running_panel.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { HostState } from "../protocol/wire.ts";
+import { DEFAULT_SETTINGS } from "../rules/default_settings.ts";
 import type { RunningHost } from "../running_host.ts";
 import { startServer } from "../server/server.ts";
 import type { HostPlace } from "../store/place.ts";
@@ -34,6 +36,14 @@ async function show(
   await openPanelWindow(url, { ...place, env }).catch(() => {});
 }
 
+async function startDemo(place: HostPlace): Promise<Demo> {
+  const [demo, { HarnessSet }] = await Promise.all([import("../demo/demo.ts"), import("../harnesses/harness_set.ts")]);
+  return demo.startDemo(place.env, (id, env) => {
+    const harnesses = new HarnessSet({ ...place, env }, { values: DEFAULT_SETTINGS });
+    return !harnesses.whyNotInstalled(harnesses.get(id));
+  });
+}
+
 export const command: CliCommand = {
   options: {
     "port": { type: "string" },
@@ -45,7 +55,7 @@ export const command: CliCommand = {
     const { values, onExit } = invocation;
     const port = portOf(values.port as string | undefined);
     const allowedOrigins = (values["allow-origin"] as string[] ?? []).map(originOf);
-    const demo = values.demo ? await (await import("../demo/demo.ts")).startDemo(invocation.place.env) : undefined;
+    const demo = values.demo ? await startDemo(invocation.place) : undefined;
     if (demo) onExit(demo.close);
     const place = demo?.place ?? invocation.place;
 

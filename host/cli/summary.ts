@@ -1,4 +1,4 @@
-import type { LastAnswer } from "../harnesses/claude/transcript/session_facts.ts";
+import type { LastAnswer } from "../harnesses/transcripts.ts";
 import type { Delegation } from "../protocol/delegation.ts";
 import type { NoticeItem } from "../protocol/items.ts";
 import type { SessionView } from "../protocol/session.ts";
@@ -7,6 +7,7 @@ import { type Invocation, printJson, table } from "./invocation.ts";
 export interface Summary {
   type: "summary";
   sessionId: string;
+  harness: string;
   modelId?: string;
   thinkingLevel?: string;
   /** The last reply's text. */
@@ -30,7 +31,7 @@ export function summarize({ info, items, delegations }: SessionView, answer?: La
     : answer
     ? { modelId: answer.modelId, thinkingLevel: answer.level ?? "omit" }
     : { modelId: info.modelId, thinkingLevel: info.thinkingLevel };
-  return { type: "summary", sessionId: info.id, ...ran, result, delegations };
+  return { type: "summary", sessionId: info.id, harness: info.harness, ...ran, result, delegations };
 }
 
 /** The reply goes to stdout alone, so that it can be piped; what ran goes to stderr. */

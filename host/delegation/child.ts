@@ -1,19 +1,19 @@
-import { subagentEnv } from "../harnesses/claude/subagent_env.ts";
+import type { AgentEvent, Harness } from "../harnesses/harness.ts";
+import type { Place } from "../harnesses/process/program.ts";
 import { uncarriedRules } from "../harnesses/rights.ts";
-import type { AgentOptions, AgentReport, Place } from "../harnesses/task_harness.ts";
-import { loadHarness } from "../harnesses/task_registry.ts";
+import { runTask, type Task, type TaskReport } from "../harnesses/run_task.ts";
 import type { Host } from "../host.ts";
 import type { ChildDetails, RunConfig } from "../protocol/children.ts";
-import type { Delegation } from "../protocol/delegation.ts";
+import { type Delegation, isActive } from "../protocol/delegation.ts";
+import { BUILT_IN } from "../protocol/harnesses.ts";
 import type { Item } from "../protocol/items.ts";
 import type { Level } from "../protocol/models.ts";
 import { dockError, toProblem } from "../protocol/problem.ts";
+import { reduceItems } from "../protocol/reducer.ts";
 import type { ConversationEvent } from "../protocol/session.ts";
 import type { Remote } from "../protocol/settings.ts";
 import type { Session } from "../sessions/session.ts";
-import { ChildLog } from "./child_log.ts";
 import { changedFiles } from "./git.ts";
-import { cliOf } from "./harness_names.ts";
 import type { Places } from "./places.ts";
 import { readRemoteCheckout, trackRemoteChanges } from "./remote_changes.ts";
 import { levelFor } from "./selection.ts";
@@ -31,6 +31,8 @@ export interface ChildServices {
 /** An approved launch, fixed at the moment of approval. */
 export interface ApprovedRun {
   config: RunConfig;
+  /** For a Built-in child, its session's. */
+  harness: Harness;
   remote?: Remote;
   /** The request's level, else the parent's. */
   level?: Level;
@@ -48,10 +50,10 @@ export class Child {
   readonly #services: ChildServices;
   readonly #session: Session;
   readonly #launch: ApprovedRun;
-  readonly #log: ChildLog;
   readonly #abort = new AbortController();
   readonly #launching = Promise.withResolvers<void>();
   #record: Delegation;
+  #items: Item[] = [];
   #cutoff?: Cutoff;
   #listChanges?: () => Promise<ChildDetails>;
 
@@ -61,13 +63,8 @@ export class Child {
     this.#session = session;
     this.#record = record;
     this.#launch = launch;
-    this.#log = new ChildLog(services.host.records, record.id);
     this.ended = this.#live(onEnd);
     this.launched = Promise.race([this.#launching.promise, this.ended]);
-  }
-
-  get items(): Item[] {
-    return this.#log.items;
   }
 
   stop(cutoff: Cutoff): Promise<void> {
@@ -82,7 +79,7 @@ export class Child {
     if (slots.full) this.#launching.resolve();
     const release = await slots.take(this.#abort.signal);
 
-    let report: AgentReport = { outcome: "stopped", text: "" };
+    let report: TaskReport = { outcome: "stopped", text: "" };
     try {
       if (release) report = await this.#work();
     } catch (error) {
@@ -90,7 +87,7 @@ export class Child {
     }
     // Withdraws any card that it left open.
     this.#abort.abort();
-    this.#log.save();
+    this.#endSubagents(this.#record.id);
     const status = report.outcome === "completed" ? "completed" : this.#cutoff ?? report.outcome;
     const changes = await this.#listChanges?.().catch((error) => ({ changesProblem: toProblem(error) }));
     this.#update({
@@ -105,53 +102,58 @@ export class Child {
     release?.();
   }
 
-  async #work(): Promise<AgentReport> {
-    const { config, level } = this.#launch;
+  async #work(): Promise<TaskReport> {
+    const session = this.#session;
+    const { settings } = this.#services.host;
+    const { config, harness, remote, level } = this.#launch;
     const { id, name, task, child, status } = this.#record;
     if (status === "queued") this.#update({ status: "running" });
 
     // The parent may have lost rights while this child queued.
-    const denyRules = [...new Set([...this.#launch.denyRules, ...await this.#session.denyRules()])];
-    const cli = cliOf(config.harness);
-    const unaccepted = uncarriedRules(cli, denyRules).filter((rule) => !child?.droppedRules?.includes(rule));
+    const denyRules = [...new Set([...this.#launch.denyRules, ...await session.denyRules()])];
+    const unaccepted = uncarriedRules(harness, denyRules).filter((rule) => !child?.droppedRules?.includes(rule));
     if (unaccepted.length > 0) throw dockError("childRulesChanged", unaccepted.join(", "));
 
-    const [harness, place] = await Promise.all([loadHarness(cli), this.#preparePlace()]);
+    const place = await this.#preparePlace();
     if (this.#cutoff) return { outcome: "stopped", text: "" };
 
+    const { beforeTool } = session.opener;
     let chosenLevel: Level | undefined;
-    return await harness.run({
+    return await runTask(harness, {
       place,
       prompt: task,
       model: config.modelId,
-      ...config.harness === "builtin" && await this.#sessionSettings(),
-      chooseLevel: (model) => chosenLevel = levelFor(level, model),
-      permissionMode: this.#session.view.info.permissionMode,
-      denyRules,
+      chooseLevel: (model) => chosenLevel = levelFor(level, model, harness.capabilities),
+      rights: { permissionMode: session.view.info.permissionMode, denyRules },
+      attended: this.#services.host.attended,
+      subagents: {
+        // A Built-in child's own subagents follow the same settings as the session's.
+        settings: config.harness === BUILT_IN ? () => settings.values : undefined,
+        admit: (applicant, signal) => session.fanOut.admit(applicant, signal),
+        earlier: [],
+      },
+      ask: (request, { delegate = { id, name }, signal }) => {
+        const there = remote && request.kind === "permission" &&
+          { place: { remote: remote.name, folder: remote.folder } };
+        const signals = signal ? [signal, this.#abort.signal] : [this.#abort.signal];
+        return session.ask({ ...request, ...there }, { delegate, signal: AbortSignal.any(signals) });
+      },
+      beforeTool: beforeTool && (({ tool, delegationId = id }) => beforeTool({ tool, delegationId })),
       signal: this.#abort.signal,
-      onEvent: (event) => this.#handleEvent(event),
+      onItem: (event) => this.#handleItem(event),
       onSelection: (selection) => this.#handleSelection(selection, chosenLevel),
       onUsage: (usage) => this.#update({ usage }),
-      ask: (request, signal) =>
-        this.#session.ask(request, { delegate: { id, name }, signal: AbortSignal.any([signal, this.#abort.signal]) }),
+      onEvent: (event, nativeId) => {
+        this.#handleSubagents(event);
+        session.observe(event, { harness: harness.id, nativeId, childId: id });
+      },
     });
-  }
-
-  /** A Built-in child's own subagents follow the same settings, and the same fan-out guard, as the session's. */
-  async #sessionSettings(): Promise<Pick<AgentOptions, "builtin" | "subagentEnv" | "steering">> {
-    const { SubagentSteering } = await import("../harnesses/claude/subagent_steering.ts");
-    const { host } = this.#services;
-    return {
-      builtin: true,
-      subagentEnv: subagentEnv(host.settings.values, host.catalog.current.models),
-      steering: new SubagentSteering(host, this.#session, host.settings.values),
-    };
   }
 
   async #preparePlace(): Promise<Place> {
     const { places, worktrees } = this.#services;
-    const { config, remote } = this.#launch;
-    const place = places.locate(config.harness, remote);
+    const { config, harness, remote } = this.#launch;
+    const place = await places.locate(harness, remote, this.#session.folder);
     if (remote) {
       const run = places.remoteRunner(remote, this.#abort.signal);
       const checkout = await readRemoteCheckout(run);
@@ -170,26 +172,49 @@ export class Child {
   }
 
   #handleSelection(
-    { modelId, thinkingLevel, warning }: Parameters<AgentOptions["onSelection"]>[0],
+    { modelId, thinkingLevel, warning }: Parameters<Task["onSelection"]>[0],
     chosenLevel: Level | undefined,
   ): void {
     const record = this.#record;
-    const hasNoLevels = thinkingLevel === "omit" && chosenLevel === "off" && record.harness !== "gemini";
     this.#update({
       modelId: modelId ?? record.modelId,
-      thinkingLevel: hasNoLevels ? "off" : thinkingLevel ?? record.thinkingLevel,
+      thinkingLevel: thinkingLevel === "omit" && chosenLevel === "off" ? "off" : thinkingLevel ?? record.thinkingLevel,
       warning: warning ?? record.warning,
     });
     this.#launching.resolve();
   }
 
-  #handleEvent(event: ConversationEvent): void {
-    this.#log.add(event);
-    this.#session.emit({ ...event, delegationId: this.#record.id });
+  #handleItem(event: ConversationEvent): void {
+    this.#session.delegations.addItem({ ...event, delegationId: this.#record.id }, { keep: true });
     if (event.type === "delta") return;
-    const running = this.#log.items.findLast((item) => item.kind === "tool" && !item.result);
+    this.#items = reduceItems(this.#items, event);
+    const running = this.#items.findLast((item) => item.kind === "tool" && !item.result);
     const activity = running?.kind === "tool" ? running.name : undefined;
     if (activity !== this.#record.activity) this.#update({ activity });
+  }
+
+  /** The agents that it starts itself hang under its own record. */
+  #handleSubagents(event: AgentEvent): void {
+    const { delegations } = this.#session;
+    if (event.type === "delegation") {
+      const { parentId = this.#record.id } = event.delegation;
+      delegations.put({ ...event.delegation, parentId });
+    } else if ("delegationId" in event && event.delegationId) {
+      delegations.addItem({ ...event, delegationId: event.delegationId }, { keep: true });
+    }
+  }
+
+  #endSubagents(parentId: string): void {
+    const { delegations } = this.#session;
+    for (const record of delegations.all.filter((each) => each.parentId === parentId)) {
+      this.#endSubagents(record.id);
+      if (!isActive(record)) continue;
+      delegations.update(record.id, {
+        status: this.#cutoff ?? "interrupted",
+        activity: undefined,
+        endedAt: Date.now(),
+      });
+    }
   }
 
   #update(patch: Partial<Delegation>): void {

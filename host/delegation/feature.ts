@@ -18,7 +18,6 @@ export function createFeature(host: Host): Feature<typeof childrenCommands> {
   const bySession = new WeakMap<Session, SessionChildren>();
   const childrenOf = async (sessionId: string): Promise<SessionChildren> =>
     bySession.get(await host.sessions.open(sessionId))!;
-  host.sessions.onEvent((session, event) => bySession.get(session)?.handleEvent(event));
 
   return {
     handlers: {
@@ -36,9 +35,9 @@ export function createFeature(host: Host): Feature<typeof childrenCommands> {
       const children = new SessionChildren(services, session);
       bySession.set(session, children);
       return {
-        tools: () => orchestratorTools(children),
+        tools: () => orchestratorTools(children, places.harnessIds),
         stopDelegation: (id) => children.stop(id),
-        delegationItems: (id) => children.items(id),
+        onEvent: (event) => children.handleEvent(event),
         close: () => children.close(),
       };
     },

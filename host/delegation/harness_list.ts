@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import type { HarnessEntry } from "../protocol/harnesses.ts";
+import { BUILT_IN, type HarnessEntry } from "../protocol/harnesses.ts";
 import type { ModelEntry } from "../protocol/models.ts";
 import type { Problem } from "../protocol/problem.ts";
 import { Places } from "./places.ts";
@@ -16,9 +16,10 @@ export async function listHarnesses(host: Host): Promise<ListedHarness[]> {
   const { harnesses } = await places.test();
   return await Promise.all(harnesses.map(async (entry): Promise<ListedHarness> => {
     if (!entry.enabled) return { ...entry, models: [] };
-    if (entry.id !== "builtin") return { ...entry, ...await places.fetchCatalog(entry.id) };
-    await host.catalog.ready();
-    const { models, problem } = host.catalog.current;
+    if (entry.id !== BUILT_IN) return { ...entry, ...await places.fetchCatalog(entry.id) };
+    const catalog = host.catalogs.of(host.settings.values.harness);
+    await catalog.ready();
+    const { models, problem } = catalog.current;
     return { ...entry, models, problem };
   }));
 }

@@ -1,18 +1,17 @@
 import { unwatchFile, watchFile } from "node:fs";
+import type { Harness } from "../harnesses/harness.ts";
+import type { Place } from "../harnesses/process/program.ts";
 import { runRemote, testRemote } from "../harnesses/process/remote_commands.ts";
 import { quote } from "../harnesses/process/ssh.ts";
-import type { Place } from "../harnesses/task_harness.ts";
-import { CLI_IDS, loadHarness, whyNotInstalled } from "../harnesses/task_registry.ts";
 import type { Host } from "../host.ts";
 import type { HarnessCatalog, PlaceState } from "../protocol/children.ts";
-import type { HarnessEntry } from "../protocol/harnesses.ts";
-import { HARNESS_IDS, type HarnessId } from "../protocol/models.ts";
+import { BUILT_IN, type HarnessEntry } from "../protocol/harnesses.ts";
+import type { HarnessId } from "../protocol/models.ts";
 import { problem, toProblem } from "../protocol/problem.ts";
 import type { Remote } from "../protocol/settings.ts";
 import { hidesLocalCodexModels } from "../rules/run_choices.ts";
-import { policyFiles, readPolicy } from "../store/policy.ts";
+import { policyFiles } from "../store/policy.ts";
 import { localGit, readCheckout } from "./git.ts";
-import { cliOf, HARNESS_NAMES } from "./harness_names.ts";
 import { readRemoteCheckout, type RemoteRunner } from "./remote_changes.ts";
 
 type Survey = Pick<PlaceState, "checkout" | "problem"> & { installed: HarnessId[] };
@@ -53,11 +52,13 @@ export class Places {
     return this.#host.settings.values.remotes.find((remote) => remote.name === name);
   }
 
-  /** Where a harness runs, in the terms of its adapter. */
-  locate(harness: HarnessId, remote?: Remote): Place {
-    const { project, env, settings } = this.#host;
-    const configuredPath = settings.values[`${cliOf(harness)}Path`];
-    return { cwd: project, env, configuredPath, remote };
+  /** What a child can run on. */
+  get harnessIds(): HarnessId[] {
+    return [BUILT_IN, ...this.#harnesses.map(({ id }) => id)];
+  }
+
+  async locate(harness: Harness, remote?: Remote, folder = this.#host.project): Promise<Place> {
+    return remote ? { cwd: folder, env: this.#host.env, remote } : await this.#host.trust.place(harness, folder);
   }
 
   remoteRunner(remote: Remote, signal?: AbortSignal): RemoteRunner {
@@ -85,7 +86,7 @@ export class Places {
         this.#publish();
       }));
 
-    if (!harness || harness === "builtin" || withoutCatalog) return;
+    if (!harness || harness === BUILT_IN || withoutCatalog) return;
     const mode = saved ? "remote" : "local";
     if (hidesLocalCodexModels({ harness, mode, modelId: "" }, this.#host.settings.values)) return;
     if (!this.#entries(memory.survey!, remote).some(({ id, enabled }) => id === harness && enabled)) return;
@@ -114,9 +115,9 @@ export class Places {
 
   async fetchCatalog(harness: HarnessId, remote?: Remote): Promise<HarnessCatalog> {
     try {
-      const models = await (await loadHarness(cliOf(harness))).models(this.locate(harness, remote));
-      // Codex's `default` entry stands for removing a key from a remote run's own config.toml.
-      return { models: harness === "codex" && !remote ? models.filter(({ id }) => id !== "default") : models };
+      const adapter = this.#host.harnesses.get(harness);
+      const { models, cliDefaultModelId } = await adapter.catalog(await this.locate(adapter, remote));
+      return { models, defaultModelId: cliDefaultModelId };
     } catch (error) {
       return { models: [], problem: toProblem(error) };
     }
@@ -126,39 +127,48 @@ export class Places {
     for (const { path } of policyFiles(this.#host)) unwatchFile(path, this.#publish);
   }
 
+  /** A child never has more rights than its parent, which not every harness can promise. */
+  get #harnesses(): Harness[] {
+    return this.#host.harnesses.all.filter(({ capabilities }) => capabilities.holdsModes);
+  }
+
   async #survey(remote: Remote | undefined, known?: HarnessId[]): Promise<Survey> {
-    const { project, env } = this.#host;
+    const { project, env, harnesses } = this.#host;
+    const idsOf = (isThere: (harness: Harness) => boolean): HarnessId[] => {
+      const ids = this.#harnesses.filter(isThere).map(({ id }) => id);
+      return ids.length > 0 ? [BUILT_IN, ...ids] : [];
+    };
     if (!remote) {
-      const installed = HARNESS_IDS.filter((id) => !whyNotInstalled(cliOf(id), this.locate(id)));
-      return { installed, checkout: await readCheckout(localGit(project, env)) };
+      return {
+        installed: idsOf((each) => !harnesses.whyNotInstalled(each)),
+        checkout: await readCheckout(localGit(project, env)),
+      };
     }
     const run = this.remoteRunner(remote);
     if (known) return { installed: known, checkout: await readRemoteCheckout(run) };
     const [found, checkout] = await Promise.all([
-      testRemote(remote, env, CLI_IDS),
+      testRemote(remote, env, this.#harnesses.map(({ command }) => command)),
       readRemoteCheckout(run),
     ]);
-    return {
-      installed: HARNESS_IDS.filter((harness) => found.some(({ command }) => command === cliOf(harness))),
-      checkout,
-    };
+    return { installed: idsOf((harness) => found.some(({ command }) => command === harness.command)), checkout };
   }
 
   #entries(survey: Survey, remote: string | undefined): HarnessEntry[] {
-    const policy = readPolicy(policyFiles(this.#host));
-    return HARNESS_IDS.map((id): HarnessEntry => {
-      const cli = HARNESS_NAMES[cliOf(id)];
+    const { harnesses } = this.#host;
+    const policy = harnesses.policy();
+    return this.harnessIds.map((id): HarnessEntry => {
+      const displayName = harnesses.nameOf(id);
       const missing = remote === undefined
-        ? problem("harnessNotInstalled", cli)
-        : survey.problem ?? problem("harnessNotOnRemote", cli, remote);
+        ? problem("harnessNotInstalled", displayName)
+        : survey.problem ?? problem("harnessNotOnRemote", displayName, remote);
       const reason = policy.get(id) ?? (survey.installed.includes(id) ? undefined : missing);
-      return { id, displayName: HARNESS_NAMES[id], enabled: !reason, reason };
+      return { id, displayName, enabled: !reason, reason, capabilities: harnesses.find(id)?.capabilities };
     }).sort((first, second) => Number(second.enabled) - Number(first.enabled));
   }
 
   #definition(remote: string | undefined): string {
-    const { claudePath, codexPath, geminiPath } = this.#host.settings.values;
-    return JSON.stringify(remote === undefined ? [claudePath, codexPath, geminiPath] : [this.savedRemote(remote)]);
+    const paths = Object.entries(this.#host.settings.values).filter(([key]) => key.endsWith("Path"));
+    return JSON.stringify(remote === undefined ? paths : [this.savedRemote(remote)]);
   }
 
   #forgetRedefined(): void {

@@ -1,7 +1,9 @@
+import type { Harness } from "../harnesses/harness.ts";
 import { uncarriedRules } from "../harnesses/rights.ts";
 import type { Host } from "../host.ts";
-import type { DroppedRules, RunConfig, RunRequest } from "../protocol/children.ts";
-import { HARNESS_IDS, type Level } from "../protocol/models.ts";
+import type { RunConfig, RunRequest } from "../protocol/children.ts";
+import { BUILT_IN } from "../protocol/harnesses.ts";
+import type { HarnessId, Level } from "../protocol/models.ts";
 import { DockError, dockError } from "../protocol/problem.ts";
 import {
   hidesLocalCodexModels,
@@ -11,28 +13,26 @@ import {
   placeProblem,
   type RunChoices,
   runChoices,
-  runsClaudeCode,
   withSessionModel,
 } from "../rules/run_choices.ts";
 import { differences, isAboveParent, resolveWish, type RunWish } from "../rules/run_match.ts";
+import { Declined } from "../sessions/coordinator.ts";
 import type { Session } from "../sessions/session.ts";
-import { cliOf, HARNESS_NAMES } from "./harness_names.ts";
+import type { Stored } from "../store/records.ts";
 import type { Places } from "./places.ts";
 import { configSnapshot } from "./snapshot.ts";
 
 /** What the user has agreed to in one session. */
-interface Consent {
-  config?: RunConfig;
-  /** The deny rules that each harness may run without. */
-  droppedRules: DroppedRules;
-}
+type Consent = Stored<"runConsent">;
 
 export interface RunCall extends Pick<RunRequest, "card" | "summary" | "basePrompt" | "agents"> {
   wish: RunWish;
   level?: Level;
 }
 
-export type Verdict = { config: RunConfig; denyRules: string[]; droppedRules: string[] } | { declined: string };
+export type Verdict = { config: RunConfig; harness: Harness; denyRules: string[]; droppedRules: string[] } | {
+  declined: string;
+};
 
 /** Stands between a session's orchestrator and its children: nothing passes that the user has not approved. */
 export class RunGate {
@@ -40,13 +40,17 @@ export class RunGate {
   readonly #session: Session;
   readonly #places: Places;
   #consent: Consent;
+  #sessionHarness: HarnessId;
 
   constructor(host: Host, session: Session, places: Places) {
     this.#host = host;
     this.#session = session;
     this.#places = places;
-    this.#consent = host.records.get<Consent>("runConsent", session.id, "v1") ?? { droppedRules: {} };
-    if (this.#consent.config && !session.view.info.runConfig) session.updateInfo({ runConfig: this.#consent.config });
+    this.#sessionHarness = session.view.info.harness;
+    this.#consent = host.records.get("runConsent", session.id, "v1") ?? { droppedRules: {} };
+    if (this.#consent.config && !session.view.info.runConfig) {
+      session.log.updateInfo({ runConfig: this.#consent.config });
+    }
   }
 
   get choices(): RunChoices {
@@ -58,11 +62,18 @@ export class RunGate {
     return runConfig && withSessionModel(runConfig, this.choices);
   }
 
+  /** Built-in means the session's harness, so an approval of it does not follow the session to another. */
+  followHarness(harness: HarnessId): void {
+    const hasMoved = harness !== this.#sessionHarness;
+    this.#sessionHarness = harness;
+    if (hasMoved && this.#consent.config?.harness === BUILT_IN) this.setConfig(undefined).catch(console.error);
+  }
+
   /** The user's own edit of the active config or, with none, its revocation. */
   async setConfig(config: RunConfig | undefined): Promise<void> {
     if (config) await this.#check(config, { byUser: true });
     this.#keep(config ? { ...this.#consent, config: withSessionModel(config, this.choices) } : { droppedRules: {} });
-    this.#session.updateInfo({ runConfig: this.#consent.config });
+    this.#session.log.updateInfo({ runConfig: this.#consent.config });
   }
 
   /**
@@ -83,16 +94,20 @@ export class RunGate {
       config,
       active,
       raisedLevel: level && isAboveParent(level, parent) ? { requested: level, parent } : undefined,
-      droppedRules: Object.fromEntries(HARNESS_IDS.map((id) => [id, uncarriedRules(cliOf(id), denyRules)])),
+      droppedRules: Object.fromEntries(
+        this.#places.harnessIds.map((id) => [id, uncarriedRules(this.#harnessOf(id), denyRules)]),
+      ),
     };
     const objections = this.#objections(request);
     const needsCard = objections.length > 0 || (call.card === "plan" && this.#host.attended);
-    const allow = (allowed: RunConfig): Verdict => ({
-      config: allowed,
-      denyRules,
-      droppedRules: request.droppedRules[allowed.harness] ?? [],
-    });
-    if (!needsCard) return allow(config);
+    const allow = async (allowed: RunConfig): Promise<Verdict> => {
+      const harness = this.#harnessOf(allowed.harness);
+      if (allowed.mode === "local" && !await this.#isTrusted(harness, signal)) {
+        return { declined: `The user does not trust this folder's own config for ${harness.name}.` };
+      }
+      return { config: allowed, harness, denyRules, droppedRules: request.droppedRules[allowed.harness] ?? [] };
+    };
+    if (!needsCard) return await allow(config);
     if (!this.#host.attended) return { declined: `${objections.join(" ")} Nobody is here to approve it.` };
 
     const answer = await this.#session.ask(request, { signal });
@@ -102,7 +117,21 @@ export class RunGate {
     }
     const chosen = withSessionModel(answer.config, this.choices);
     await this.#accept(request, chosen);
-    return allow(chosen);
+    return await allow(chosen);
+  }
+
+  #harnessOf(id: HarnessId): Harness {
+    return this.#host.harnesses.get(id === BUILT_IN ? this.#sessionHarness : id);
+  }
+
+  async #isTrusted({ id }: Harness, signal: AbortSignal): Promise<boolean> {
+    try {
+      await this.#session.opener.clear(id, signal);
+      return true;
+    } catch (error) {
+      if (error instanceof Declined) return false;
+      throw error;
+    }
   }
 
   async #accept({ card, droppedRules }: RunRequest, config: RunConfig): Promise<void> {
@@ -111,7 +140,7 @@ export class RunGate {
       config: card === "plan" ? config : this.#consent.config,
       droppedRules: { ...this.#consent.droppedRules, [config.harness]: droppedRules[config.harness] },
     });
-    if (card === "plan") this.#session.updateInfo({ runConfig: config });
+    if (card === "plan") this.#session.log.updateInfo({ runConfig: config });
   }
 
   /** Why a call cannot go ahead on earlier approval alone, in words for the orchestrator. */
@@ -130,17 +159,23 @@ export class RunGate {
     const accepted = this.#consent.droppedRules[config.harness] ?? [];
     const rules = (droppedRules[config.harness] ?? []).filter((rule) => !accepted.includes(rule));
     if (rules.length > 0) {
-      objections.push(`${HARNESS_NAMES[config.harness]} cannot enforce the session's deny rules: ${rules.join(", ")}.`);
+      objections.push(
+        `${this.#host.harnesses.nameOf(config.harness)} cannot enforce the session's deny rules: ${rules.join(", ")}.`,
+      );
     }
     return objections;
   }
 
-  /** Checks a config against what its place has now. Only the user may name a model that Claude Code does not list. */
+  /** Checks a config against what its place has now. Only the user may name a model that its harness does not list. */
   async #check(config: RunConfig, { byUser }: { byUser: boolean }): Promise<void> {
     const { harness, modelId, mode } = config;
     const remote = mode === "remote" ? config.remote ?? "" : undefined;
+    const { name, capabilities } = this.#harnessOf(harness);
+    if (!capabilities.holdsModes) {
+      throw dockError("harnessRunsNoChildren", name, this.#places.harnessIds.slice(1).join(", "));
+    }
     await this.#places.inspect({ remote, harness, withoutCatalog: modelId === "" });
-    if (harness === "builtin") await this.#host.catalog.ready();
+    if (harness === BUILT_IN) await this.#host.catalogs.of(this.#sessionHarness).ready();
 
     const { choices } = this;
     const obstacle = placeProblem(config, choices);
@@ -148,13 +183,13 @@ export class RunGate {
     if (isKnownModel(config, choices)) return;
     const { info } = this.#session.view;
     const isOwn = [info.model, info.modelId].includes(modelId);
-    if (runsClaudeCode(harness) && (byUser || isOwn)) return;
+    if (capabilities.anyModelId && (byUser || isOwn)) return;
 
     if (hidesLocalCodexModels(config, choices)) throw dockError("localCodexModelsOff", modelId);
     const failure = placeOf(config, choices)?.catalogs[harness]?.problem;
     if (failure) throw new DockError(failure);
     const valid = (offeredModels(config, choices) ?? []).map(({ id }) => id).join(", ");
-    throw dockError("modelNotInCatalog", modelId, HARNESS_NAMES[harness], valid);
+    throw dockError("modelNotInCatalog", modelId, this.#host.harnesses.nameOf(harness), valid);
   }
 
   #keep(consent: Consent): void {

@@ -1,13 +1,18 @@
 import type { RunConfig } from "../protocol/children.ts";
 import type { Delegation } from "../protocol/delegation.ts";
+import { BUILT_IN, type Capabilities } from "../protocol/harnesses.ts";
 import type { Candidate, Level, ModelEntry } from "../protocol/models.ts";
 import { problem } from "../protocol/problem.ts";
 import { clampLevel, findModel } from "../rules/models.ts";
-import { offeredModels, type RunChoices, runsClaudeCode } from "../rules/run_choices.ts";
-import { HARNESS_NAMES } from "./harness_names.ts";
+import { offeredModels, type RunChoices } from "../rules/run_choices.ts";
 
 /** The level that a model gets for the one wished. With none wished, a model that has levels keeps its default. */
-export function levelFor(wished: Level | undefined, model: ModelEntry | undefined): Level | undefined {
+export function levelFor(
+  wished: Level | undefined,
+  model: ModelEntry | undefined,
+  can: Capabilities,
+): Level | undefined {
+  if (can.hidesLevels) return undefined;
   if (model?.levels.length === 0) return "off";
   return wished && model ? clampLevel(wished, model.levels) : wished;
 }
@@ -17,24 +22,23 @@ export function knownSelection(
   config: RunConfig,
   level: Level | undefined,
   choices: RunChoices,
+  can: Capabilities,
 ): Pick<Delegation, "modelId" | "thinkingLevel"> {
   const model = findModel(offeredModels(config, choices) ?? [], config.modelId);
-  if (config.harness === "gemini") {
-    return { modelId: model?.id === "auto" ? undefined : model?.id, thinkingLevel: "omit" };
-  }
-  // A remote Claude Code may resolve an alias otherwise than the one whose catalog Built-in shows.
-  if (!model || (config.harness === "builtin" && config.mode === "remote")) return {};
-  const modelId = runsClaudeCode(config.harness) ? model.resolvedId : model.resolvedId ?? model.id;
-  return { modelId, thinkingLevel: levelFor(level, model) ?? model.defaultLevel };
+  // A remote CLI may resolve an alias otherwise than the one whose catalog Built-in shows.
+  const modelId = config.harness === BUILT_IN && config.mode === "remote" ? undefined : model?.resolvedId;
+  if (can.hidesLevels) return { modelId, thinkingLevel: "omit" };
+  return modelId ? { modelId, thinkingLevel: levelFor(level, model, can) ?? model!.defaultLevel } : {};
 }
 
 /** "Why this model" for a child. `asked` is the id in the orchestrator's call. */
 export function explainModel(
   config: RunConfig,
   asked: string | undefined,
+  harnessName: string,
 ): Pick<Delegation, "requestedModel" | "source" | "candidates"> {
   const chosen = config.modelId || undefined;
-  const note = problem("childRunsOnDefault", HARNESS_NAMES[config.harness]);
+  const note = problem("childRunsOnDefault", harnessName);
   const candidates: Candidate[] = [
     { source: "runConfig", model: chosen, won: chosen !== undefined },
     { source: "request", model: asked || undefined, won: false },

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import type { HostTool } from "../host.ts";
+import type { HostTool } from "../harnesses/harness.ts";
 import { isActive } from "../protocol/delegation.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { HARNESS_IDS, LEVELS } from "../protocol/models.ts";
+import { type HarnessId, LEVELS } from "../protocol/models.ts";
 import { modelIdSchema } from "../protocol/settings.ts";
 import type { RunWish } from "../rules/run_match.ts";
 import type { SessionChildren } from "./session_children.ts";
@@ -19,7 +19,7 @@ function optional<Schema extends z.ZodMiniType>(schema: Schema, description: str
 const prose = z.string().check(z.maxLength(LIMITS.promptCharacters));
 
 const configInput = z.object({
-  harness: optional(z.enum(["", ...HARNESS_IDS]), "builtin is a child like this session; claude is plain Claude Code"),
+  harness: z.optional(z.string()),
   model_id: optional(modelIdSchema, "An id from that harness's own catalog. Leave it out unless the user named one"),
   mode: optional(z.enum(["", "local", "remote"]), "remote runs over SSH, where nothing is synced from here"),
   remote: optional(z.string(), "The name of a remote that the user saved in Settings"),
@@ -64,13 +64,17 @@ function tool<Input extends z.ZodMiniObject>(
 }
 
 /** The orchestrator's five tools. */
-export function orchestratorTools(children: SessionChildren): HostTool[] {
+export function orchestratorTools(children: SessionChildren, harnessIds: HarnessId[]): HostTool[] {
+  const harness = optional(
+    z.enum(["", ...harnessIds]),
+    "builtin is a child like this session; the others are the plain CLIs",
+  );
   return [
     tool(
       "create_orchestration_config",
       "Proposes the harness, model and place for child agents. The user may edit the proposal. Once approved it is " +
         "this session's active config, and run_agents calls that match it launch without asking.",
-      configInput,
+      z.extend(configInput, { harness }),
       async (args, { signal }) => {
         const verdict = await children.gate.decide(
           { card: "plan", wish: wishOf(args), summary: args.summary, agents: [] },
@@ -86,7 +90,7 @@ export function orchestratorTools(children: SessionChildren): HostTool[] {
         "without waiting for their work. Use it when the user wants another harness, model or machine. Fields left " +
         "out come from the active config; anything else asks the user first. A child sees only its prompt. Ten run " +
         "at once and the rest queue. Call task_wait for the reports, or end your turn and they will come to you.",
-      runInput,
+      z.extend(runInput, { harness }),
       async (args, call) => {
         const { summary, agents, base_prompt: basePrompt } = args;
         const level = args.thinking_level || undefined;

@@ -1,7 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Environment, HostPlace } from "../store/place.ts";
 import { editScene, NOTES_FILE, NOTES_TEXT, offScriptReply, streamingScene, subagentsScene } from "./basic_scenes.ts";
 import { startChildrenDemo } from "./children_scene.ts";
 import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";
@@ -13,14 +12,16 @@ import { unityScene } from "./unity_scene.ts";
 const KEPT_VARIABLE =
   /^(PATH|PATHEXT|LANG|LC_\w+|TERM|SHELL|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|ProgramFiles.*|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|BROWSER)$/i;
 
+type Environment = Record<string, string>;
+
 export interface Demo {
-  place: HostPlace;
+  place: { project: string; dataDir: string; env: Environment };
   suggestions: string[];
   close(): void;
 }
 
 /** A scratch project and HOME in which the real CLIs talk to scripted APIs. */
-export function startDemo(usersEnv: Environment): Demo {
+export function startDemo(usersEnv: Environment, isInstalled: (harness: string, env: Environment) => boolean): Demo {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "agent-dock-demo-")));
   const [home, project, dataDir] = ["home", "Door Demo", "data"].map((name) => join(root, name)) as [
     string,
@@ -37,7 +38,7 @@ export function startDemo(usersEnv: Environment): Demo {
     USERPROFILE: home,
     CLAUDE_CODE_TMPDIR: join(root, "tmp"),
   };
-  const children = startChildrenDemo(home, scratchEnv);
+  const children = startChildrenDemo(home, (harness) => isInstalled(harness, scratchEnv));
   const scenes: Record<SceneName, Scene> = {
     streaming: streamingScene,
     edit: editScene,

@@ -69,7 +69,7 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
         if (!unity) throw dockError("unityProjectMissing", project);
         return unity.configure(change);
       },
-      "editor.layout": () => host.records.get<string>("workbench_layout", project, "v1"),
+      "editor.layout": () => host.records.get("workbench_layout", project, "v1"),
       "editor.saveLayout": ({ layout }) => host.records.put("workbench_layout", project, "v1", layout),
     },
     extendSession: () => unity?.extendSession() ?? {},

@@ -136,6 +136,8 @@ export interface OpenOptions {
   mcpServers: McpServers;
   subagents: SubagentRules;
   ask(request: ApprovalRequest, options: AskOptions): Promise<Answer>;
+  /** Awaited before each tool call, a subagent's too, by a harness that can hold one. */
+  beforeTool?(call: { tool: string; delegationId?: string }): Promise<void>;
   /** Aborting ends the start, or the agent. */
   signal: AbortSignal;
 }
@@ -195,8 +197,15 @@ export type AgentEvent =
   /** The last event. With a problem, nobody asked for it. */
   | { type: "closed"; problem?: Problem };
 
-/** `active`: a subagent runs, or a turn is about to start by itself. `background`: such as a server that it started. */
-export type Work = "none" | "background" | "active";
+/** What runs in an agent beside a turn. */
+export type Work =
+  | "none"
+  /** Nothing but its own clearing up after a turn, which may lead straight to another. */
+  | "finishing"
+  /** A subagent. */
+  | "active"
+  /** Something that needs no model, such as a server that it started. */
+  | "background";
 
 /** One open conversation in a harness's process. The presence of an optional method is the capability. */
 export interface Agent {
@@ -220,6 +229,11 @@ export interface Agent {
   select(patch: SelectionPatch): Promise<Selection | "restart">;
   /** Resolves once the process has gone. */
   close(): Promise<void>;
+  /**
+   * Makes sure, just before a message, that it will run as selected.
+   * @throws {DockError} If it would not.
+   */
+  prepare?(): Promise<void>;
   /** The deny rules in force, from the harness's own config too, in Claude Code's notation. */
   denyRules?(): Promise<string[]>;
   stopSubagent?(record: Delegation): Promise<void>;
@@ -241,6 +255,8 @@ export interface ModelOverride {
 export interface Probe {
   catalog: CatalogReport;
   overrides: ModelOverride[];
+  /** What this version of the CLI cannot do. */
+  problems: Problem[];
   contextWindow(model: string): Promise<number>;
   /** What each agent type would run on under this parent, if the orchestrator asked for `request`. */
   previewSubagents(settings: Settings, parent: Choice, request?: { model?: string }): Promise<PreviewRow[]>;

@@ -6,7 +6,6 @@ import type { AskOptions, OpenOptions } from "./harness.ts";
 import type { Place } from "./process/program.ts";
 import { runRemote } from "./process/remote_commands.ts";
 import { quote } from "./process/ssh.ts";
-import type { AgentOptions } from "./task_harness.ts";
 
 /** What an agent wants to do, on a harness that leaves the permission mode to the host. */
 export interface Attempt extends Pick<PermissionRequest, "tool" | "input" | "reason" | "takesNoReason"> {
@@ -52,13 +51,4 @@ export async function decide(
   if (isOrdinaryEdit) return { decision: "allow" };
   if (options.signal.aborted) return { decision: "deny" };
   return await ask({ kind: "permission", alwaysAllows, ...request }, options);
-}
-
-export async function permits(
-  { ask, ...options }: Pick<AgentOptions, "permissionMode" | "place" | "ask">,
-  attempt: Attempt,
-  signal: AbortSignal,
-): Promise<boolean> {
-  const askPerson: OpenOptions["ask"] = (request) => ask(request as PermissionRequest, signal);
-  return (await decide({ ...options, ask: askPerson }, attempt, { signal })).decision === "allow";
 }

@@ -7,7 +7,8 @@ import { TurnItems } from "./event_stream.ts";
 import type { Agent, AgentEvent, Harness, OpenOptions, Selection } from "./harness.ts";
 import { signedOut } from "./process/program.ts";
 
-export interface Task extends Pick<OpenOptions, "place" | "rights" | "attended" | "subagents" | "ask" | "signal"> {
+export interface Task
+  extends Pick<OpenOptions, "place" | "rights" | "attended" | "subagents" | "ask" | "beforeTool" | "signal"> {
   prompt: string;
   /** Empty for no override of any kind. */
   model: string;
@@ -20,7 +21,7 @@ export interface Task extends Pick<OpenOptions, "place" | "rights" | "attended" 
   /** The total so far, its own subagents included. */
   onUsage(usage: Usage): void;
   /** Every event but those of its own conversation, such as its subagents' records and items. */
-  onEvent(event: AgentEvent): void;
+  onEvent(event: AgentEvent, nativeId: string): void;
 }
 
 export interface TaskReport {
@@ -48,7 +49,7 @@ async function follow(harness: Harness, agent: Agent, task: Task, items: TurnIte
     if (task.signal.aborted) break;
     const isItem = event.type === "item" || "itemId" in event;
     if (isItem && event.delegationId === undefined) items.emit(event);
-    else task.onEvent(event);
+    else task.onEvent(event, agent.nativeId);
 
     switch (event.type) {
       case "retrying":
@@ -82,7 +83,7 @@ async function follow(harness: Harness, agent: Agent, task: Task, items: TurnIte
 
 /** A child: an agent that is opened, sent one prompt and closed. However it ends, there is a report and no process. */
 export async function runTask(harness: Harness, task: Task): Promise<TaskReport> {
-  const { place, rights, attended, subagents, ask, signal, model, prompt: text } = task;
+  const { place, rights, attended, subagents, ask, beforeTool, signal, model, prompt: text } = task;
   const items = new TurnItems(task.onItem);
   const prompt = { id: crypto.randomUUID(), text, attachments: [] };
   items.put({ kind: "prompt", ...prompt });
@@ -90,7 +91,17 @@ export async function runTask(harness: Harness, task: Task): Promise<TaskReport>
   let agent: Agent | undefined;
   try {
     const bare = { role: "child" as const, instructions: [], tools: [], mcpServers: {} };
-    agent = await harness.open({ ...bare, place, choice: { model }, rights, attended, subagents, ask, signal });
+    agent = await harness.open({
+      ...bare,
+      place,
+      choice: { model },
+      rights,
+      attended,
+      subagents,
+      ask,
+      beforeTool,
+      signal,
+    });
     const level = task.chooseLevel(agent.selection.entry);
     const selection = level && level !== "off" ? await agent.select({ level }) : agent.selection;
     const { modelId, thinkingLevel } = selection === "restart" ? agent.selection : selection;

@@ -1,4 +1,4 @@
-import { readPage, readRuns } from "../harnesses/claude/transcript/read_page.ts";
+import { readRuns } from "../harnesses/claude/transcript/read_page.ts";
 import { oneLine, readLabel, TITLE_CHARACTERS, writeTitle } from "../harnesses/claude/transcript/session_label.ts";
 import { findTranscript } from "../harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../harnesses/claude/transcript/stored_delegations.ts";
@@ -39,7 +39,7 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
   async function list(args: ArgsOf<ListCommand>): Promise<ResultOf<ListCommand>> {
     const { archived = false, offset = 0, limit = LIST_ENTRIES } = args;
     const query = parseQuery(args.query ?? "");
-    const archivedIds = new Set(host.records.list<string>(ARCHIVED, host.project));
+    const archivedIds = new Set(host.records.list(ARCHIVED, host.project));
     const files = sessions.files();
 
     async function collect(matches?: Matcher): Promise<ResultOf<ListCommand>> {
@@ -65,12 +65,16 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
   return {
     handlers: {
       "history.list": list,
-      "history.page": ({ sessionId, before }) => readPage(transcriptOf(sessionId), { before }),
+      "history.page": async ({ sessionId, before }) => {
+        const conversation = await host.stored.findConversation(sessionId);
+        if (!conversation?.label()) throw dockError("transcriptMissing");
+        return await conversation.page(before);
+      },
       "history.find": ({ sessionId, query: typed }) => {
         const query = parseQuery(typed);
         const session = host.sessions.loaded(sessionId);
         const path = session ? findTranscript(host, sessionId) : transcriptOf(sessionId);
-        const stored = path ? { path, leaf: session?.leaf } : undefined;
+        const stored = path ? { path } : undefined;
         return query ? finder.find(query, stored, session?.view.items ?? []) : [];
       },
       "history.rename": ({ sessionId, title: typed }) => {
@@ -78,7 +82,7 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
         const title = oneLine(typed);
         if (!title) throw dockError("titleEmpty");
         writeTitle(transcriptOf(sessionId), sessionId, title);
-        host.sessions.loaded(sessionId)?.updateInfo({ title });
+        host.sessions.loaded(sessionId)?.log.updateInfo({ title });
       },
       "history.archive": ({ sessionId, archived }) => {
         transcriptOf(sessionId);
@@ -89,7 +93,7 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
         const { toMarkdown } = await import("./markdown_export.ts");
         const path = transcriptOf(sessionId);
         const session = host.sessions.loaded(sessionId);
-        const runs = readRuns(path, { leaf: session?.leaf });
+        const runs = readRuns(path);
         const delegations = session?.view.delegations ?? await readDelegations(path);
         return toMarkdown({ title: readLabel(path).title, runs, delegations }, language, host.env);
       },

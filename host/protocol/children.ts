@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
 import { returning } from "./command.ts";
-import type { HarnessEntry } from "./harnesses.ts";
+import { BUILT_IN, type HarnessEntry } from "./harnesses.ts";
 import type { DiffHunk } from "./items.ts";
-import { HARNESS_IDS, type HarnessId, type Level, type ModelEntry, type ThinkingLevel } from "./models.ts";
+import type { HarnessId, Level, ModelEntry, ThinkingLevel } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import { harnessIdSchema, modelIdSchema } from "./settings.ts";
 
 /** Strict, because a misspelt key would otherwise mean "Default model" without a word. */
 export const runConfigSchema = z.pipe(
   z.strictObject({
-    harness: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(["", ...HARNESS_IDS]))),
+    harness: z.optional(z.string().check(z.trim(), z.toLowerCase(), z.maxLength(64))),
     modelId: z.optional(modelIdSchema),
     mode: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(["", "local", "remote"]))),
     remote: z.nullish(z.string().check(z.trim())),
@@ -18,7 +18,7 @@ export const runConfigSchema = z.pipe(
   z.transform(({ harness, modelId, mode, remote, worktree }): RunConfig => {
     const place = mode || (remote ? "remote" : "local");
     return {
-      harness: harness || "builtin",
+      harness: harness || BUILT_IN,
       modelId: modelId ?? "",
       mode: place,
       ...(place === "remote" && remote ? { remote } : {}),

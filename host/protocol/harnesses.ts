@@ -4,6 +4,9 @@ import type { Catalog, HarnessId } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import { acpAgentSchema, harnessIdSchema } from "./settings.ts";
 
+/** For a child: the harness that its session is on, set up as the session is. */
+export const BUILT_IN = "builtin";
+
 /** What a harness can do. The panel asks this, never which harness it is. Levels go by each model's catalog entry. */
 export interface Capabilities {
   rewind?: true;
@@ -11,12 +14,16 @@ export interface Capabilities {
   fork?: true;
   /** Its subagents follow the subagent settings, and can be previewed. */
   subagentSettings?: true;
+  /** Its models think as its own config says: it neither takes a level nor tells one. */
+  hidesLevels?: true;
   /** It takes model ids beyond its catalog. */
   anyModelId?: true;
   /** A model chosen during a turn runs from that turn's next request, not only from the next turn. */
   switchesMidTurn?: true;
   /** A switch of model makes a paid request, which compacts the conversation on the old one. */
   switchCostsRequest?: true;
+  /** Its own config can hold deny rules, which its agents tell. */
+  denyRules?: true;
   /** The reason typed on a Deny reaches the model. */
   denyReason?: true;
   /** It does nothing unasked that the permission mode would ask about. Only such a harness can run children. */

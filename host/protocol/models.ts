@@ -6,7 +6,6 @@ export type Level = (typeof LEVELS)[number];
 /** `omit`: the request has no level, or the harness neither takes nor reports one. */
 export type ThinkingLevel = Level | "omit";
 
-export const HARNESS_IDS = ["builtin", "claude", "codex", "gemini"] as const;
 /** A harness of the registry, an ACP agent of the settings or, for a child, `builtin`: one like its session. */
 export type HarnessId = string;
 
@@ -22,6 +21,8 @@ export interface ModelEntry {
   resolvedId?: string;
   levels: Level[];
   defaultLevel?: Level;
+  /** In tokens, where the harness says. */
+  contextWindow?: number;
 }
 
 export interface AgentType {
@@ -58,22 +59,24 @@ export interface Catalog {
 export type CatalogReport = Omit<Catalog, "refreshing" | "problem">;
 
 /** Who can decide a delegate's model. */
-export type ModelSource =
-  | "force"
-  | "fork"
+export const MODEL_SOURCES = [
+  "force",
+  "fork",
   /** The user's pick on the fan-out card. */
-  | "fanOut"
-  | "row"
-  | "request"
-  | "agentFile"
-  | "subagentModel"
+  "fanOut",
+  "row",
+  "request",
+  "agentFile",
+  "subagentModel",
   /** A variable in the user's own environment or Claude Code settings. */
-  | "environment"
+  "environment",
   /** The harness's own default, or a fallback that it made by itself. */
-  | "harness"
-  | "parent"
+  "harness",
+  "parent",
   /** A child's approved run config. */
-  | "runConfig";
+  "runConfig",
+] as const;
+export type ModelSource = (typeof MODEL_SOURCES)[number];
 
 /** One line of "Why this model". */
 export interface Candidate {

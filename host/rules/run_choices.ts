@@ -19,10 +19,10 @@ export interface RunChoices {
 }
 
 export function runChoices(
-  state: Pick<HostState, "children" | "catalog" | "settings">,
-  session: Pick<SessionInfo, "model" | "modelId">,
+  state: Pick<HostState, "children" | "catalog" | "harnesses" | "settings">,
+  session: Pick<SessionInfo, "harness" | "model" | "modelId">,
 ): RunChoices {
-  const { models } = state.catalog;
+  const { models } = state.harnesses?.catalogs[session.harness] ?? state.catalog;
   const own = session.model || session.modelId || "";
   return {
     places: state.children?.places ?? [],

@@ -1,13 +1,7 @@
+import type { AskOptions } from "../harnesses/harness.ts";
 import type { Answer, Approval, ApprovalRequest } from "../protocol/approvals.ts";
 import { dockError } from "../protocol/problem.ts";
-import type { Session } from "./session.ts";
-
-export interface AskOptions {
-  id?: string;
-  delegate?: Approval["delegate"];
-  /** Aborting withdraws the request, which then counts as denied. */
-  signal?: AbortSignal;
-}
+import type { EventLog } from "./event_log.ts";
 
 const ACCEPTING: Record<ApprovalRequest["kind"], Answer["decision"]> = {
   permission: "allow",
@@ -21,29 +15,32 @@ const ACCEPTING: Record<ApprovalRequest["kind"], Answer["decision"]> = {
 
 /** The requests that wait for a person. They live in the host, so they outlast any page, and each is answered once. */
 export class ApprovalDesk {
-  readonly #session: Session;
+  readonly #log: EventLog;
   readonly #attended: boolean;
   readonly #waiting = new Map<string, (answer: Answer) => void>();
 
-  constructor(session: Session, attended: boolean) {
-    this.#session = session;
+  constructor(log: EventLog, attended: boolean) {
+    this.#log = log;
     this.#attended = attended;
   }
 
-  ask(request: ApprovalRequest, { id = crypto.randomUUID(), delegate, signal }: AskOptions = {}): Promise<Answer> {
+  ask(
+    request: ApprovalRequest,
+    { id = crypto.randomUUID(), delegate, signal }: AskOptions & { id?: string } = {},
+  ): Promise<Answer> {
     if (!this.#attended) return Promise.resolve({ decision: "deny", reason: "Nobody is there to approve it." });
     if (signal?.aborted) return Promise.resolve({ decision: "deny" });
     const { promise, resolve } = Promise.withResolvers<Answer>();
     this.#waiting.set(id, resolve);
     signal?.addEventListener("abort", () => this.answer(id, { decision: "deny" }));
-    this.#session.emit({ type: "approval", approval: { id, request, delegate } });
+    this.#log.append({ type: "approval", approval: { id, request, delegate } });
     return promise;
   }
 
   /** Changes what an open card says. */
   revise(id: string, request: ApprovalRequest): void {
     const approval = this.#find(id);
-    if (approval) this.#session.emit({ type: "approval", approval: { ...approval, request } });
+    if (approval) this.#log.append({ type: "approval", approval: { ...approval, request } });
   }
 
   /** An answer to a request that is no longer open, as from a second page, changes nothing. */
@@ -55,7 +52,7 @@ export class ApprovalDesk {
     }
     this.#waiting.get(id)?.(answer);
     this.#waiting.delete(id);
-    this.#session.emit({ type: "approval_closed", approvalId: id });
+    this.#log.append({ type: "approval_closed", approvalId: id });
   }
 
   denyAll(): void {
@@ -63,6 +60,6 @@ export class ApprovalDesk {
   }
 
   #find(id: string): Approval | undefined {
-    return this.#session.view.approvals.find((approval) => approval.id === id);
+    return this.#log.view.approvals.find((approval) => approval.id === id);
   }
 }

@@ -1,20 +1,18 @@
-import type { Host } from "../host.ts";
 import { type Delegation, isActive } from "../protocol/delegation.ts";
-import type { Session } from "./session.ts";
-
-const KIND = "delegation";
-
-export function storedDelegations(host: Host, sessionId: string): Delegation[] {
-  return host.records.list(KIND, sessionId);
-}
+import type { Item } from "../protocol/items.ts";
+import type { ConversationEvent } from "../protocol/session.ts";
+import type { EventLog } from "./event_log.ts";
+import { ItemLog, storedItems } from "./item_log.ts";
+import type { Services } from "./services.ts";
+import type { SessionMemory } from "./session_memory.ts";
 
 /**
  * A session's records when it is loaded. The stored ones know why a model was chosen; the transcripts add subagents
  * from a terminal, and tell how one ended that the host did not see end. Nothing is running yet.
  */
-export function restoreDelegations(host: Host, sessionId: string, fromTranscripts: Delegation[]): Delegation[] {
+function restored(stored: Delegation[], fromTranscripts: Delegation[]): Delegation[] {
   const rebuilt = new Map(fromTranscripts.map((record) => [record.id, record]));
-  const stored = storedDelegations(host, sessionId).map((record): Delegation => {
+  const merged = stored.map((record): Delegation => {
     const twin = rebuilt.get(record.id);
     rebuilt.delete(record.id);
     if (!twin) return record;
@@ -22,40 +20,82 @@ export function restoreDelegations(host: Host, sessionId: string, fromTranscript
     const { status, result, endedAt, usage } = isActive(record) ? twin : record;
     return { ...record, modelId, thinkingLevel, status, result, endedAt, usage };
   });
-  return [...stored, ...rebuilt.values()].map((record) =>
+  return [...merged, ...rebuilt.values()].map((record) =>
     isActive(record) ? { ...record, status: "interrupted", activity: undefined } : record
   );
 }
 
-export function copyDelegations(host: Host, records: Delegation[], sessionId: string): void {
-  for (const record of records) host.records.put(KIND, sessionId, record.id, record);
-}
-
-/** A session's delegation records: each change is stored, then shown. */
+/** A session's delegation records, and the conversations of those that no transcript holds. */
 export class DelegationBook {
-  readonly #host: Host;
-  readonly #session: Session;
+  readonly #services: Pick<Services, "records" | "stored">;
+  readonly #log: EventLog;
+  readonly #memory: SessionMemory;
+  readonly #itemLogs = new Map<string, ItemLog>();
 
-  constructor(host: Host, session: Session) {
-    this.#host = host;
-    this.#session = session;
+  constructor(services: Pick<Services, "records" | "stored">, log: EventLog, memory: SessionMemory) {
+    this.#services = services;
+    this.#log = log;
+    this.#memory = memory;
   }
 
   get all(): Delegation[] {
-    return this.#session.view.delegations;
+    return this.#log.view.delegations;
   }
 
   get(id: string): Delegation | undefined {
     return this.all.findLast((record) => record.id === id);
   }
 
+  /** Shows those that are stored, or that a transcript tells of. Children run on while a transcript is read again. */
+  async restore(): Promise<void> {
+    const { records, stored } = this.#services;
+    const { values } = this.#memory;
+    const read = await Promise.all(
+      Object.keys(values.threads).map(async (harness) => {
+        await stored.loadStore(harness);
+        return await stored.transcript(values, harness)?.delegations?.() ?? [];
+      }),
+    );
+    for (const delegation of restored(records.list("delegation", this.#log.view.info.id), read.flat())) {
+      if (!this.get(delegation.id)) this.#log.append({ type: "delegation", delegation });
+    }
+  }
+
+  /** Each change is stored, then shown. */
   put(delegation: Delegation): void {
-    this.#host.records.putOrReport(KIND, this.#session.id, delegation.id, delegation);
-    this.#session.emit({ type: "delegation", delegation });
+    if (!isActive(delegation)) {
+      this.#itemLogs.get(delegation.id)?.save();
+      this.#itemLogs.delete(delegation.id);
+    }
+    this.#services.records.putOrReport("delegation", this.#log.view.info.id, delegation.id, delegation);
+    this.#log.append({ type: "delegation", delegation });
   }
 
   update(id: string, patch: Partial<Delegation>): void {
     const record = this.get(id);
     if (record) this.put({ ...record, ...patch });
+  }
+
+  /** Shows a change to a delegate's conversation and, with `keep`, stores it. */
+  addItem(event: ConversationEvent & { delegationId: string }, { keep }: { keep: boolean }): void {
+    const { delegationId } = event;
+    if (keep && !this.#itemLogs.has(delegationId)) {
+      this.#itemLogs.set(delegationId, new ItemLog(this.#services.records, delegationId));
+    }
+    this.#itemLogs.get(delegationId)?.add(event);
+    this.#log.append(event);
+  }
+
+  /** A delegate's conversation: as the host has kept it, else from its transcript. */
+  async items(id: string): Promise<Item[]> {
+    const { records, stored } = this.#services;
+    const record = this.get(id);
+    const live = this.#log.view.delegateItems[id] ?? [];
+    const kept = record ? storedItems(records, id) : [];
+    const written = record && kept.length === 0
+      ? await stored.transcript(this.#memory.values, record.harness)?.subagentItems?.(record) ?? []
+      : kept;
+    // What is written lags a little behind a running delegate.
+    return [...new Map([...written, ...live].map((item) => [item.id, item])).values()];
   }
 }

@@ -1,7 +1,8 @@
-import type { Client } from "../host.ts";
+import { isDeepStrictEqual } from "node:util";
 import { reduce } from "../protocol/reducer.ts";
-import type { SessionEvent, SessionView } from "../protocol/session.ts";
+import type { SessionEvent, SessionInfo, SessionView } from "../protocol/session.ts";
 import type { CatchUp, Position } from "../protocol/session_commands.ts";
+import type { Client } from "./client.ts";
 
 /** A client further behind than this gets the whole view again. */
 const KEPT_EVENTS = 1000;
@@ -13,9 +14,11 @@ export class EventLog {
   readonly #epoch = crypto.randomUUID();
   readonly #recent: SessionEvent[] = [];
   readonly #followers = new Set<Client>();
+  readonly #onEvent?: (event: SessionEvent) => void;
 
-  constructor(view: SessionView) {
+  constructor(view: SessionView, onEvent?: (event: SessionEvent) => void) {
     this.#view = view;
+    this.#onEvent = onEvent;
   }
 
   get view(): SessionView {
@@ -27,6 +30,15 @@ export class EventLog {
     const seq = ++this.#seq;
     if (this.#recent.push(event) > KEPT_EVENTS) this.#recent.shift();
     for (const client of this.#followers) client.send({ type: "event", sessionId: this.#view.info.id, seq, event });
+    this.#onEvent?.(event);
+  }
+
+  updateInfo(patch: Partial<SessionInfo>): void {
+    const { info } = this.#view;
+    const isNews = Object.entries(patch).some(([key, value]) =>
+      !isDeepStrictEqual(info[key as keyof SessionInfo], value)
+    );
+    if (isNews) this.append({ type: "info", info: { ...info, ...patch } });
   }
 
   /** Drops from the view what can be read from disk again. Clients keep what they have, so this is no event. */

@@ -1,70 +1,82 @@
-import { HOOK_MODELS } from "../harnesses/claude/subagent_choice.ts";
-import { isForced } from "../harnesses/claude/subagent_env.ts";
-import type { Host } from "../host.ts";
-import type { FanOutRequest } from "../protocol/approvals.ts";
-import type { Session } from "./session.ts";
+import type { Admission, Applicant } from "../harnesses/harness.ts";
+import type { Answer, FanOutRequest } from "../protocol/approvals.ts";
+import type { ApprovalDesk } from "./approval_desk.ts";
 
-export interface Applicant {
-  name: string;
-  modelId?: string;
-  /** Set where "go on with another model" cannot apply, as for a child or a fork. */
-  fixedModel?: boolean;
-}
-
-export interface Admission {
-  allowed: boolean;
-  /** The model that the user picked instead. */
-  model?: string;
-  reason?: string;
-}
-
-/** Asks once a turn, when more delegates start than the user allows unasked. The answer holds for that turn. */
+/**
+ * Asks once, when more delegates start for one prompt than the user allows unasked. The count and the answer last until
+ * the user's next prompt, through any turns that the delegates' ends begin.
+ */
 export class FanOutGuard {
-  readonly #host: Host;
-  readonly #session: Session;
+  readonly #approvals: Pick<ApprovalDesk, "ask" | "revise">;
+  readonly #limit: () => number;
+  readonly #waiting = new Map<Applicant, { place: number; resolve(admission: Admission): void }>();
   #count = 0;
-  #verdict?: Promise<Admission>;
-  #card?: { id: string; waiting: Applicant[] };
+  #answer?: Answer;
+  #card?: { id: string; withdrawal: AbortController };
 
-  constructor(host: Host, session: Session) {
-    this.#host = host;
-    this.#session = session;
+  constructor(approvals: Pick<ApprovalDesk, "ask" | "revise">, limit: () => number) {
+    this.#approvals = approvals;
+    this.#limit = limit;
   }
 
-  /** Starts the count afresh, unless a card is still open. */
-  newTurn(): void {
-    if (this.#card) return;
-    this.#count = 0;
-    this.#verdict = undefined;
+  /** Those that wait on a card go on waiting, and count for the new prompt. */
+  newPrompt(): void {
+    this.#count = this.#waiting.size;
+    this.#answer = undefined;
   }
 
-  async admit(applicant: Applicant, signal?: AbortSignal): Promise<Admission> {
-    const limit = this.#host.settings.values.fanOutLimit;
-    if (++this.#count <= limit || limit === 0) return { allowed: true };
-    if (this.#card) {
-      this.#card.waiting.push(applicant);
-      this.#session.approvals.revise(this.#card.id, this.#request(limit, this.#card.waiting));
+  admit(applicant: Applicant, signal: AbortSignal): Promise<Admission> {
+    const { promise, resolve } = Promise.withResolvers<Admission>();
+    const leave = (): void => {
+      if (!this.#waiting.delete(applicant)) return;
+      resolve({ allowed: false, reason: "The launch was stopped." });
+      this.review();
+    };
+    this.#waiting.set(applicant, { place: applicant.isUnbounded ? Infinity : ++this.#count, resolve });
+    signal.addEventListener("abort", leave, { once: true });
+    if (signal.aborted) leave();
+    else this.review();
+    return promise;
+  }
+
+  /** Decides all that can be decided now, and makes the card say what the settings of this moment mean for the rest. */
+  review(): void {
+    const limit = this.#limit();
+    for (const [applicant, { place, resolve }] of this.#waiting) {
+      const isWithin = limit === 0 || place <= limit;
+      if (!isWithin && !this.#answer) continue;
+      this.#waiting.delete(applicant);
+      resolve(isWithin ? { allowed: true } : admissionOf(this.#answer!, applicant, limit));
     }
-    const { model, ...verdict } = await (this.#verdict ??= this.#ask(limit, applicant, signal));
-    return applicant.fixedModel ? verdict : { ...verdict, model };
-  }
-
-  async #ask(limit: number, first: Applicant, signal?: AbortSignal): Promise<Admission> {
-    const card = this.#card = { id: crypto.randomUUID(), waiting: [first] };
-    const answer = await this.#session.ask(this.#request(limit, card.waiting), { id: card.id, signal });
+    if (this.#waiting.size > 0) return this.#show(limit);
+    this.#card?.withdrawal.abort();
     this.#card = undefined;
-    if (answer.decision === "allow") return { allowed: true, model: answer.model };
-    const why = answer.decision === "deny" && answer.reason ? ` ${answer.reason}` : "";
-    return { allowed: false, reason: `The user did not allow more than ${limit} subagents in this turn.${why}` };
   }
 
-  #request(limit: number, waiting: Applicant[]): FanOutRequest {
-    const canPick = !isForced(this.#host.settings.values) && waiting.some(({ fixedModel }) => !fixedModel);
-    return {
+  #show(limit: number): void {
+    const waiting = [...this.#waiting.keys()];
+    const request: FanOutRequest = {
       kind: "fanOut",
       limit,
-      waiting: waiting.map(({ name, modelId }) => ({ name, modelId })),
-      models: canPick ? HOOK_MODELS : [],
+      waiting: waiting.map(({ name, modelId, isUnbounded }) => ({ name, modelId: modelId(), isUnbounded })),
+      models: [...new Set(waiting.flatMap((each) => each.pickableModels()))],
     };
+    if (this.#card) return this.#approvals.revise(this.#card.id, request);
+    const { id, withdrawal: { signal } } = this.#card = { id: crypto.randomUUID(), withdrawal: new AbortController() };
+    this.#approvals.ask(request, { id, signal }).then((answer) => {
+      // A card that was withdrawn is nobody's answer.
+      if (signal.aborted) return;
+      this.#card = undefined;
+      this.#answer = answer;
+      this.review();
+    });
   }
+}
+
+function admissionOf(answer: Answer, applicant: Applicant, limit: number): Admission {
+  if (answer.decision === "allow") {
+    return { allowed: true, pickedModel: applicant.pickableModels().length > 0 ? answer.model : undefined };
+  }
+  const why = answer.decision === "deny" && answer.reason ? ` ${answer.reason}` : "";
+  return { allowed: false, reason: `The user did not allow more than ${limit} subagents for this prompt.${why}` };
 }

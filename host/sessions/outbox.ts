@@ -1,24 +1,14 @@
-import type { Host } from "../host.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { Draft, Prompt } from "../protocol/prompt.ts";
+import type { RecordStore } from "../store/record_store.ts";
+import type { Stored } from "../store/records.ts";
+import type { EventLog } from "./event_log.ts";
 import { checkPrompt } from "./prompt_limits.ts";
-import type { Session } from "./session.ts";
 
-/** One record, so that a prompt moves between draft, queue and CLI in one step and is never in two or none. */
-interface Contents {
-  draft: Draft;
-  queue: Prompt[];
-  /** With the CLI, and not known to be in its transcript yet. */
-  sent?: Prompt;
-  /** The latest accepted ids, to know a prompt that a client sends again. */
-  acceptedIds: string[];
-  /** What the host last put back into the draft, and how many times it has done so. */
-  returned?: { count: number; draft: Draft };
-}
+type Contents = Stored<"outbox">;
 
 export const EMPTY_DRAFT: Draft = { text: "", attachments: [] };
-const KIND = "outbox";
 const KEPT_IDS = 2 * LIMITS.queuedPrompts;
 
 function joined(drafts: Draft[]): Draft {
@@ -30,15 +20,15 @@ function joined(drafts: Draft[]): Draft {
 
 /** All that a person has typed into a session and that is not in its transcript yet. */
 export class Outbox {
-  readonly #host: Host;
-  readonly #session: Session;
+  readonly #log: EventLog;
+  /** Absent under `run`: the stored draft and queue are some page's, and must not be written over. */
+  readonly #records?: RecordStore;
   #contents: Contents;
 
-  constructor(host: Host, session: Session) {
-    this.#host = host;
-    this.#session = session;
-    this.#contents = host.records.get<Contents>(KIND, session.id, "") ??
-      { draft: EMPTY_DRAFT, queue: [], acceptedIds: [] };
+  constructor(log: EventLog, records: RecordStore | undefined) {
+    this.#log = log;
+    this.#records = records;
+    this.#contents = records?.get("outbox", log.view.info.id, "") ?? { draft: EMPTY_DRAFT, queue: [], acceptedIds: [] };
   }
 
   get sent(): Prompt | undefined {
@@ -71,9 +61,13 @@ export class Outbox {
     checkPrompt(prompt);
     if (this.queue.length >= LIMITS.queuedPrompts) throw dockError("queueFull", LIMITS.queuedPrompts);
     const acceptedIds = [...this.#contents.acceptedIds, prompt.id].slice(-KEPT_IDS);
-    // Under `run` the draft is some page's, and has nothing to do with this prompt.
-    const draft = this.#host.attended ? this.#withUnseen(EMPTY_DRAFT, seenReturns) : this.#contents.draft;
+    const draft = this.#withUnseen(EMPTY_DRAFT, seenReturns);
     this.#save({ draft, acceptedIds, ...startsNow ? { sent: prompt } : { queue: [...this.queue, prompt] } });
+  }
+
+  /** Puts a prompt of the host's making at the head of the queue, and leaves the draft as it is. */
+  putFirst(prompt: Prompt): void {
+    this.#note({ queue: [prompt, ...this.queue] });
   }
 
   /** Replaces a queued prompt's text or, with none, withdraws it. */
@@ -104,7 +98,7 @@ export class Outbox {
     this.#note({
       queue: [],
       ...includingSent && { sent: undefined },
-      ...this.#host.attended && this.#returning(joined(waiting)),
+      ...this.#returning(joined(waiting)),
     });
   }
 
@@ -124,19 +118,19 @@ export class Outbox {
   }
 
   #save(patch: Partial<Contents>, author?: string): void {
-    this.#host.records.put(KIND, this.#session.id, "", { ...this.#contents, ...patch });
+    this.#records?.put("outbox", this.#log.view.info.id, "", { ...this.#contents, ...patch });
     this.#show(patch, author);
   }
 
   #note(patch: Partial<Contents>): void {
-    this.#host.records.putOrReport(KIND, this.#session.id, "", { ...this.#contents, ...patch });
+    this.#records?.putOrReport("outbox", this.#log.view.info.id, "", { ...this.#contents, ...patch });
     this.#show(patch);
   }
 
   #show(patch: Partial<Contents>, author?: string): void {
     this.#contents = { ...this.#contents, ...patch };
-    if (patch.draft) this.#session.emit({ type: "draft", draft: patch.draft, author });
-    if (patch.returned) this.#session.updateInfo({ draftReturns: patch.returned.count });
-    if (patch.queue) this.#session.updateInfo({ queue: patch.queue });
+    if (patch.draft) this.#log.append({ type: "draft", draft: patch.draft, author });
+    if (patch.returned) this.#log.updateInfo({ draftReturns: patch.returned.count });
+    if (patch.queue) this.#log.updateInfo({ queue: patch.queue });
   }
 }

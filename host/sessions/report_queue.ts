@@ -1,24 +1,20 @@
-import type { Host } from "../host.ts";
-import type { Prompt } from "../protocol/prompt.ts";
+import type { Message } from "../harnesses/harness.ts";
+import { hostText } from "../harnesses/host_text.ts";
+import type { RecordStore } from "../store/record_store.ts";
+import type { Stored } from "../store/records.ts";
 
-interface Contents {
-  waiting: string[];
-  /** The prompt that took the first `count` of them to the CLI, and is not known to be in its transcript yet. */
-  sent?: { id: string; count: number };
-}
-
-const KIND = "reports";
+type Contents = Stored<"reports">;
 
 /** Children's reports on their way to the model. They are stored until they are in the transcript. */
 export class ReportQueue {
-  readonly #host: Host;
+  readonly #records: RecordStore;
   readonly #sessionId: string;
   #contents: Contents;
 
-  constructor(host: Host, sessionId: string) {
-    this.#host = host;
+  constructor(records: RecordStore, sessionId: string) {
+    this.#records = records;
     this.#sessionId = sessionId;
-    this.#contents = host.records.get<Contents>(KIND, sessionId, "") ?? { waiting: [] };
+    this.#contents = records.get("reports", sessionId, "") ?? { waiting: [] };
   }
 
   get sentId(): string | undefined {
@@ -29,13 +25,13 @@ export class ReportQueue {
     this.#store({ ...this.#contents, waiting: [...this.#contents.waiting, report] });
   }
 
-  /** One prompt with all that wait, if any do. */
-  takeAll(): Prompt | undefined {
+  /** One message with all that wait, if any do. */
+  takeAll(): Message | undefined {
     const { waiting } = this.#contents;
     if (waiting.length === 0) return undefined;
     const id = crypto.randomUUID();
     this.#store({ waiting, sent: { id, count: waiting.length } });
-    return { id, text: `<agent-dock-report>\n${waiting.join("\n\n")}\n</agent-dock-report>`, attachments: [] };
+    return { id, author: "host", text: hostText("report", waiting.join("\n\n")), attachments: [] };
   }
 
   /** Drops the reports that were sent or, if they never arrived, lets them wait again. */
@@ -46,6 +42,6 @@ export class ReportQueue {
 
   #store(contents: Contents): void {
     this.#contents = contents;
-    this.#host.records.putOrReport(KIND, this.#sessionId, "", contents);
+    this.#records.putOrReport("reports", this.#sessionId, "", contents);
   }
 }

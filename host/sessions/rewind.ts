@@ -1,68 +1,143 @@
 import { isAbsolute, relative } from "node:path";
-import { forkTranscript } from "../harnesses/claude/fork_transcript.ts";
-import { findPrompt } from "../harnesses/claude/transcript/read_page.ts";
-import type { Host } from "../host.ts";
+import type { Item } from "../protocol/items.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { Draft } from "../protocol/prompt.ts";
-import type { RewindPreview } from "../protocol/session_commands.ts";
-import { copyDelegations } from "./delegation_book.ts";
+import type { RewindPreview, RewindResult } from "../protocol/session_commands.ts";
+import { freshThread } from "./agent_opener.ts";
+import type { Services } from "./services.ts";
 import type { Session } from "./session.ts";
-import { SessionMemory } from "./session_memory.ts";
+import { type SessionRegistry, successorOf } from "./session_registry.ts";
 
-async function locate(session: Session, promptId: string): Promise<{ parentUuid: string | null; draft: Draft }> {
-  const { path } = session.conversation;
-  const found = path && await findPrompt(path, promptId);
-  if (!found) throw dockError("promptNotFound");
-  return found;
+type Host = Pick<Services, "records" | "stored" | "harnesses"> & { sessions: SessionRegistry };
+
+/** The point just before a prompt, and how a conversation can be made to end there. */
+type Cut =
+  & { draft: Draft }
+  & (
+    | { by: "beginningAnew" | "harness" }
+    /** It lies in a segment on another harness, or opens one: a new thread gets these items as quoted history. */
+    | { by: "quoting"; kept: Item[] }
+  );
+
+async function cutAt({ conversation }: Session, promptId: string): Promise<Cut> {
+  const { stored } = conversation;
+  if (!stored.hasOwnItems) {
+    const found = await stored.transcript?.findPrompt?.(promptId);
+    if (!found) throw dockError("promptNotFound");
+    return { draft: found.draft, by: found.isFirst ? "beginningAnew" : "harness" };
+  }
+  const own = conversation.ownItems;
+  const items = [...own, ...await stored.transcriptItems()];
+  const at = items.findIndex(({ id }) => id === promptId);
+  const prompt = items[at];
+  if (prompt?.kind !== "prompt") throw dockError("promptNotFound");
+  const draft = { text: prompt.text, attachments: prompt.attachments };
+  const hasPrompt = (from: number): boolean => items.slice(from, at).some(({ kind }) => kind === "prompt");
+  if (!hasPrompt(0)) return { draft, by: "beginningAnew" };
+  return hasPrompt(own.length) ? { draft, by: "harness" } : { draft, by: "quoting", kept: items.slice(0, at) };
 }
 
-export async function previewRewind(host: Host, session: Session, promptId: string): Promise<RewindPreview> {
-  const { error: _error, files, ...preview } = await (await session.link.ready()).rewindFiles(promptId, true);
-  return { ...preview, files: files.map((file) => isAbsolute(file) ? relative(host.project, file) : file) };
+function requireCapability({ harnesses }: Host, session: Session, capability: "rewind" | "fork"): void {
+  if (session.capabilities[capability]) return;
+  throw dockError(
+    capability === "fork" ? "harnessCannotFork" : "harnessCannotRewind",
+    harnesses.nameOf(session.memory.harness),
+  );
 }
 
-/** Goes back to just before a prompt. The turns after it stay in the transcript, on a branch of their own. */
+async function rewindFiles(session: Session, promptId: string, dryRun: boolean): Promise<RewindPreview> {
+  for (const extension of session.extensions) {
+    const result = await extension.rewindFiles?.(promptId, { dryRun });
+    if (result) return result;
+  }
+  const byAgent = session.capabilities.rewindFiles &&
+    await session.life.holdOpen((agent) => agent.rewindFiles?.(promptId, { dryRun }));
+  const { error = "", ...result } = byAgent || { canRewindFiles: false, files: [], insertions: 0, deletions: 0 };
+  if (!dryRun && !result.canRewindFiles) throw dockError("rewindFailed", error);
+  return { ...result, files: result.files.map((file) => isAbsolute(file) ? relative(session.folder, file) : file) };
+}
+
+export function previewRewind(session: Session, promptId: string): Promise<RewindPreview> {
+  return rewindFiles(session, promptId, true);
+}
+
+async function rewindConversation(host: Host, session: Session, promptId: string, cut: Cut): Promise<void> {
+  const { memory, conversation, outbox } = session;
+  if (cut.by === "beginningAnew") {
+    const successor = await host.sessions.createFrom(successorOf(session));
+    successor.outbox.putBeforeDraft(session.view.draft);
+    successor.outbox.putBeforeDraft(cut.draft);
+    return await host.sessions.replace(session, successor);
+  }
+  await session.life.holdClosed(async () => {
+    await session.writers.lock(session.life.closing);
+    if (cut.by === "quoting") {
+      const { records } = host;
+      const kept = new Set(cut.kept.map(({ id }) => id));
+      const threads = Object.entries(memory.values.threads).map(([harness, thread]) => [harness, freshThread(thread)]);
+      records.atomically(() => {
+        for (const { id } of conversation.ownItems) if (!kept.has(id)) records.delete("item", session.id, id);
+        for (const item of cut.kept) records.put("item", session.id, item.id, item);
+        memory.save({ ...memory.revised, threads: Object.fromEntries(threads) });
+      });
+    } else {
+      await conversation.transcript!.rewind!(promptId);
+      memory.note(memory.revised);
+      // Going back to an earlier answer is no choice of its model.
+      await conversation.acknowledge();
+    }
+    await conversation.load();
+  });
+  outbox.putBeforeDraft(cut.draft);
+}
+
+/** Goes back to just before a prompt. The turns after it stay in the harness's store, on a branch of their own. */
 export async function rewind(
   host: Host,
   session: Session,
   promptId: string,
   what: { conversation: boolean; files: boolean },
-): Promise<void> {
+): Promise<RewindResult> {
   if (session.activity !== "idle") throw dockError("sessionBusy");
-  const { parentUuid, draft } = await locate(session, promptId);
-  if (what.files) {
-    const { canRewindFiles, error = "" } = await (await session.link.ready()).rewindFiles(promptId, false);
-    if (!canRewindFiles) throw dockError("rewindFailed", error);
-  }
-  if (!what.conversation) return;
-
-  if (parentUuid === null) {
-    const successor = await host.sessions.create(session.choices);
-    successor.outbox.putBeforeDraft(session.view.draft);
-    successor.outbox.putBeforeDraft(draft);
-    return await host.sessions.replace(session, successor);
-  }
-  await session.link.release();
-  session.memory.save({ leaf: parentUuid, currentAt: Date.now() });
-  await session.conversation.reloadItems();
-  session.outbox.putBeforeDraft(draft);
+  if (what.conversation) requireCapability(host, session, "rewind");
+  await session.catchUp();
+  const cut = await cutAt(session, promptId);
+  if (what.files) await rewindFiles(session, promptId, false);
+  // What a dry run would still change was not restored.
+  const notRestored = what.files ? (await rewindFiles(session, promptId, true)).files : [];
+  if (what.conversation) await rewindConversation(host, session, promptId, cut);
+  return notRestored.length > 0 ? { notRestored } : undefined;
 }
 
 /** A copy that goes on by itself, with the same model, level and mode: whole, or up to just before a prompt. */
 export async function fork(host: Host, session: Session, promptId?: string): Promise<Session> {
-  const cut = promptId ? await locate(session, promptId) : undefined;
-  const { path } = session.conversation;
-  let copy: Session;
-  if (!path || cut?.parentUuid === null) {
-    copy = await host.sessions.create(session.choices);
-  } else {
-    await session.conversation.catchUp();
-    const id = await forkTranscript(host, session.id, cut?.parentUuid ?? session.leaf);
-    const { modelId, thinkingLevel } = session.memory.values;
-    new SessionMemory(host, id).save({ ...session.choices, modelId, thinkingLevel, currentAt: Date.now() });
-    if (!cut) copyDelegations(host, session.view.delegations, id);
-    copy = await host.sessions.open(id);
+  const { records, sessions } = host;
+  const { memory, conversation } = session;
+  if (memory.hasBegun) requireCapability(host, session, "fork");
+  await session.catchUp();
+  const cut = promptId ? await cutAt(session, promptId) : undefined;
+  const { stored } = conversation;
+  const record = successorOf(session);
+  const { harness, thread } = memory;
+  let id: string = crypto.randomUUID();
+
+  if (stored.hasOwnItems && cut?.by !== "beginningAnew") {
+    const all = [...conversation.ownItems, ...await stored.transcriptItems()];
+    const items = promptId ? all.slice(0, all.findIndex((item) => item.id === promptId)) : all;
+    records.atomically(() => items.forEach((item) => records.put("item", id, item.id, item)));
+    Object.assign(record, { title: session.view.info.title, threads: { [harness]: freshThread(thread) } });
+  } else if (stored.transcript && cut?.by !== "beginningAnew") {
+    id = await stored.transcript.fork!(promptId);
+    const { modelId, thinkingLevel } = thread;
+    const copy = { ...record.threads[harness], nativeId: id, modelId, thinkingLevel };
+    record.threads = { [harness]: copy };
+    const { lastAnswer } = await host.stored.transcript(record, harness)?.facts() ?? {};
+    record.threads = { [harness]: { ...copy, knownPrompts: lastAnswer && [lastAnswer.promptId] } };
   }
+  if (!cut) {
+    for (const delegation of session.view.delegations) records.put("delegation", id, delegation.id, delegation);
+  }
+  const copy = await sessions.createFrom(record, id);
   copy.outbox.putBeforeDraft(cut?.draft ?? session.view.draft);
   return copy;
 }

@@ -1,145 +1,187 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Host, SessionExtension } from "../host.ts";
+import pLimit from "p-limit";
+import type { Agent, AgentEvent, AskOptions, Message } from "../harnesses/harness.ts";
 import type { Answer, ApprovalRequest } from "../protocol/approvals.ts";
 import { isActive } from "../protocol/delegation.ts";
-import type { SessionEvent, SessionInfo, SessionTab, SessionView } from "../protocol/session.ts";
-import { ApprovalDesk, type AskOptions } from "./approval_desk.ts";
-import { CliLink } from "./cli_link.ts";
+import type { Capabilities } from "../protocol/harnesses.ts";
+import { DockError, dockError, type Problem } from "../protocol/problem.ts";
+import type { SessionEvent, SessionTab, SessionView } from "../protocol/session.ts";
+import type { SessionRecord } from "../store/records.ts";
+import { showAgentEvent } from "./agent_events.ts";
+import { AgentOpener } from "./agent_opener.ts";
+import { ApprovalDesk } from "./approval_desk.ts";
+import { Coordinator } from "./coordinator.ts";
 import { DelegationBook } from "./delegation_book.ts";
 import { EventLog } from "./event_log.ts";
+import type { AgentSource, SessionExtension } from "./extension.ts";
 import { FanOutGuard } from "./fan_out_guard.ts";
+import { isWorking, type LifeCycle } from "./life_cycle.ts";
+import { LiveConversation } from "./live_conversation.ts";
+import { OtherWriters } from "./other_writers.ts";
 import { EMPTY_DRAFT, Outbox } from "./outbox.ts";
-import { type Remembered, SessionMemory } from "./session_memory.ts";
+import type { Services } from "./services.ts";
+import { SessionMemory } from "./session_memory.ts";
 import { SessionSelection } from "./session_selection.ts";
 import { SessionSpend } from "./session_spend.ts";
-import { StoredConversation } from "./stored_conversation.ts";
-import { TurnRunner } from "./turn_runner.ts";
+import { Turns } from "./turns.ts";
 
-export type SessionChoices = Pick<Remembered, "model" | "chosenLevel" | "permissionMode">;
-
-/** Told of each event, and with none when only the session's activity may have changed. */
-export type SessionObserver = (session: Session, event?: SessionEvent) => void;
-
-function emptyView(id: string): SessionView {
-  const info: SessionInfo = {
-    id,
-    harness: "claude",
-    title: "",
-    isNew: true,
-    connection: "none",
-    running: false,
-    model: "",
-    permissionMode: "default",
-    reconnectPending: false,
-    queue: [],
-    lastTurnUsage: {},
-    spend: {},
-    mcpServers: [],
-  };
-  return { info, draft: EMPTY_DRAFT, items: [], approvals: [], delegations: [], delegateItems: {} };
+/** What a session needs of whoever holds it. */
+export interface SessionOwner {
+  /** Told of each event, and with none when only the session's activity may have changed. */
+  changed(event?: SessionEvent): void;
+  /** Carries out a prompt that is meant for the host, such as `/clear`, and ends its turn. Says whether it was one. */
+  runInHost(message: Message): Promise<boolean>;
 }
 
-/** One conversation in the host. It holds the parts that each do one job, and is how they reach each other. */
+const CONNECTIONS = { none: "none", opening: "connecting", open: "connected", closing: "connected" } as const;
+
+function emptyView(id: string, harness: string): SessionView {
+  return {
+    info: {
+      id,
+      harness,
+      title: "",
+      isNew: true,
+      connection: "none",
+      running: false,
+      model: "",
+      permissionMode: "default",
+      reconnectPending: false,
+      queue: [],
+      lastTurnUsage: {},
+      spend: {},
+      mcpServers: [],
+    },
+    draft: EMPTY_DRAFT,
+    items: [],
+    approvals: [],
+    delegations: [],
+    delegateItems: {},
+  };
+}
+
+/** One tab's conversation. It puts together parts that each do one job, none of which knows of it. */
 export class Session {
   readonly log: EventLog;
   readonly memory: SessionMemory;
-  readonly conversation: StoredConversation;
+  readonly life: Coordinator;
+  readonly conversation: LiveConversation;
+  readonly writers: OtherWriters;
   readonly selection: SessionSelection;
-  readonly spend: SessionSpend;
   readonly outbox: Outbox;
-  readonly turns: TurnRunner;
-  readonly link: CliLink;
   readonly approvals: ApprovalDesk;
   readonly delegations: DelegationBook;
   readonly fanOut: FanOutGuard;
+  readonly opener: AgentOpener;
+  readonly turns: Turns;
   readonly extensions: SessionExtension[] = [];
-  readonly #observer: SessionObserver;
-  #commands: Promise<unknown> = Promise.resolve();
-  #isClosed = false;
+  /** Runs commands in the order given, so that a prompt sent after a model switch runs on the new model. */
+  readonly inOrder = pLimit(1);
+  readonly #services: Services;
+  readonly #owner: SessionOwner;
+  readonly #spend: SessionSpend;
 
-  constructor(host: Host, readonly id: string, observer: SessionObserver) {
-    this.#observer = observer;
-    this.log = new EventLog(emptyView(id));
-    this.memory = new SessionMemory(host, id);
-    this.conversation = new StoredConversation(host, this);
-    this.selection = new SessionSelection(host, this);
-    this.spend = new SessionSpend(this);
-    this.outbox = new Outbox(host, this);
-    this.turns = new TurnRunner(host, this);
-    this.link = new CliLink(host, this);
-    this.approvals = new ApprovalDesk(this, host.attended);
-    this.delegations = new DelegationBook(host, this);
-    this.fanOut = new FanOutGuard(host, this);
+  constructor(services: Services, readonly id: string, record: SessionRecord, owner: SessionOwner) {
+    const { records, settings, attended } = services;
+    const { extensions } = this;
+    this.#services = services;
+    this.#owner = owner;
+    const memory = this.memory = new SessionMemory(records, id, record, () => settings.values.harness);
+    const log = this.log = new EventLog(emptyView(id, memory.harness), (event) => {
+      for (const each of extensions) each.onEvent?.(event);
+      owner.changed(event);
+    });
+    const life = this.life = this.#newCoordinator();
+    const selection = this.selection = new SessionSelection(services, log, memory, life);
+    const outbox = this.outbox = new Outbox(log, attended ? records : undefined);
+    this.approvals = new ApprovalDesk(log, attended);
+    this.delegations = new DelegationBook(services, log, memory);
+    this.#spend = new SessionSpend(log, memory);
+    const fanOut = this.fanOut = new FanOutGuard(this.approvals, () => settings.values.fanOutLimit);
+    this.writers = new OtherWriters(services, log, memory, () => {
+      return ["opening", "closing"].includes(life.state.process.is) ? "changing" : life.agent?.pid;
+    });
+    const conversation = this.conversation = new LiveConversation(services, log, memory, async (facts) => {
+      selection.adopt(facts.lastAnswer);
+      await this.delegations.restore();
+      const { contextTokens: tokens } = facts;
+      selection.publish({ spend: memory.values.spend ?? {}, context: tokens === undefined ? undefined : { tokens } });
+    });
+    const opener = this.opener = new AgentOpener(services, {
+      log,
+      memory,
+      extensions,
+      choiceFor: (harness) => selection.askedOf(harness),
+      admit: (applicant, signal) => fanOut.admit(applicant, signal),
+      ask: (request, options) => this.ask(request, options),
+    });
+    this.turns = new Turns(services, {
+      log,
+      memory,
+      outbox,
+      conversation,
+      life,
+      selection,
+      opener,
+      fanOut,
+      extensions,
+    });
   }
 
   get view(): SessionView {
     return this.log.view;
   }
 
-  get isClosed(): boolean {
-    return this.#isClosed;
+  /** Where its agent and its local children work. */
+  get folder(): string {
+    return this.opener.folder;
   }
 
-  /** The entry that a rewind went back to, until a turn has gone on from there. */
-  get leaf(): string | undefined {
-    return this.memory.values.leaf;
-  }
-
-  /** What a session that follows on from this one starts with. */
-  get choices(): SessionChoices {
-    const { chosenLevel, permissionMode } = this.memory.values;
-    return { model: this.selection.model, chosenLevel, permissionMode };
+  get capabilities(): Capabilities {
+    return this.#services.harnesses.find(this.memory.harness)?.capabilities ?? {};
   }
 
   get activity(): SessionTab["activity"] {
-    const { approvals, info, delegations } = this.view;
+    const { approvals, delegations } = this.view;
     if (approvals.length > 0) return "waiting";
-    return info.running || this.link.connection?.isWorking || delegations.some(isActive) ? "running" : "idle";
+    return isWorking(this.life.state) || delegations.some(isActive) ? "running" : "idle";
   }
 
-  emit(event: SessionEvent): void {
-    this.log.append(event);
-    this.#observer(this, event);
-    if (event.type === "turn_started" || event.type === "turn_ended" || event.type === "delegation") {
-      this.link.activityChanged();
-    }
+  async load(): Promise<void> {
+    await this.conversation.load();
+    this.outbox.publish();
+    // While another host runs the session, its queue is that host's to work off.
+    if (this.#services.attended && !this.writers.check()) await this.turns.recover();
   }
 
-  updateInfo(patch: Partial<SessionInfo>): void {
-    const { info } = this.view;
-    const isNews = Object.entries(patch).some(([key, value]) =>
-      !isDeepStrictEqual(info[key as keyof SessionInfo], value)
-    );
-    if (isNews) this.emit({ type: "info", info: { ...info, ...patch } });
+  /** Takes in what an idle session has done elsewhere, and gives up an agent that knows nothing of it. */
+  async catchUp(): Promise<void> {
+    if (this.activity === "idle" && !this.holdsWork) await this.#catchUp();
   }
 
-  /** For a change of activity that no event tells. */
-  activityChanged(): void {
-    this.#observer(this);
-    this.link.activityChanged();
+  /** Starts the agent ahead of a prompt, where that needs no question. Any trouble shows when a prompt is sent. */
+  async warm(): Promise<void> {
+    try {
+      if (this.life.agent || this.view.info.running || await this.opener.needsTrust(this.memory.harness)) return;
+      await this.life.holdOpen(() => {});
+    } catch { /* See above. */ }
   }
 
-  /** Runs commands in the order given, so that a prompt sent after a model switch runs on the new model. */
-  inOrder<Result>(command: () => Promise<Result> | Result): Promise<Result> {
-    const result = this.#commands.then(command);
-    this.#commands = result.catch(() => {});
-    return result;
+  async ask(request: ApprovalRequest, options: AskOptions = {}): Promise<Answer> {
+    if (request.kind !== "permission") return await this.approvals.ask(request, options);
+    let amended = { warnings: [], ...request } as typeof request;
+    for (const each of this.extensions) amended = await each.amendPermission?.(amended, options.delegate) ?? amended;
+    return await this.approvals.ask(amended, options);
   }
 
-  ask(request: ApprovalRequest, options?: AskOptions): Promise<Answer> {
-    if (request.kind !== "permission") return this.approvals.ask(request, options);
-    const warnings = this.extensions.flatMap((each) => each.approvalWarnings?.(request.tool, request.input) ?? []);
-    return this.approvals.ask({ ...request, warnings }, options);
-  }
-
-  /** Gives the model a report: at once where it is idle, else when its turn has ended. */
-  deliver(report: string): void {
-    this.turns.deliver(report);
-  }
-
-  /** The deny rules in force now, which only the session's CLI knows. */
+  /** The deny rules in force now: those of the harness's own config, which only an agent knows, and those it brought. */
   async denyRules(): Promise<string[]> {
-    return await (this.link.connection ?? await this.link.ready()).denyRules();
+    const own = await this.life.holdOpen((agent) => agent.denyRules?.() ?? []);
+    return [...new Set([...this.memory.values.denyRules ?? [], ...own])];
+  }
+
+  /** Tells the features what one of the session's agents or children has said. */
+  observe(event: AgentEvent, source: AgentSource): void {
+    for (const each of this.extensions) each.onAgentEvent?.(event, source);
   }
 
   async stopDelegation(delegationId: string): Promise<void> {
@@ -147,14 +189,100 @@ export class Session {
       if (await extension.stopDelegation?.(delegationId)) return;
     }
     const record = this.delegations.get(delegationId);
-    if (record?.agentId && isActive(record)) await this.link.connection?.stopSubagent(record.agentId);
+    if (record && isActive(record)) await this.life.agent?.stopSubagent?.(record);
+  }
+
+  /** Stops the turn and every delegate. */
+  async stopAll(): Promise<void> {
+    const delegates = this.view.delegations.filter(isActive);
+    this.turns.stop();
+    await Promise.all(delegates.map(({ id }) => this.stopDelegation(id)));
+  }
+
+  async rename(title: string): Promise<void> {
+    const { transcript } = this.conversation;
+    await transcript?.rename?.(title);
+    if (!transcript?.rename || this.memory.values.title !== undefined) this.memory.save({ title });
+    this.log.updateInfo({ title });
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
-    // The CLI goes first: told of a denial, it would call the model again.
-    await this.link.close();
+    // The agent goes first: told of a denial, it would call the model again.
+    await this.life.close();
     this.approvals.denyAll();
     await Promise.all(this.extensions.map((each) => each.close?.()));
+    this.writers.unlock();
+  }
+
+  /** Whether ending its agent would end something beside a turn. */
+  get holdsWork(): boolean {
+    const { process } = this.life.state;
+    return process.is === "open" && (process.work === "active" || process.work === "background");
+  }
+
+  #catchUp(): Promise<void> {
+    return this.conversation.catchUp(() => {
+      // Going on in this process would drop those turns without a word.
+      if (this.holdsWork) throw dockError("sessionWentOnElsewhere");
+      this.life.dispatch({ type: "due", due: "release" });
+    });
+  }
+
+  #whyUnwritable(): Problem | undefined {
+    const { stored } = this.#services;
+    return stored.store(this.memory.harness)?.whyUnwritable?.(stored.place, this.memory.thread.nativeId);
+  }
+
+  /** @throws {DockError | Declined} Unless an agent may be started, and would go on from the conversation on screen. */
+  async #check(signal: AbortSignal, message?: Message): Promise<void> {
+    if (message && await this.#owner.runInHost(message)) return;
+    this.#services.settings.requireReadable();
+    if (message) await this.writers.lock(signal);
+    else if (this.writers.check()) throw dockError("sessionWrittenElsewhere");
+    await this.#catchUp();
+    await this.opener.clear(this.memory.harness, signal);
+    if (this.conversation.isLost) throw dockError("sessionNotFound", this.id);
+    const unwritable = message && this.#whyUnwritable();
+    if (unwritable) throw new DockError(unwritable);
+  }
+
+  #onAgentEvent(event: AgentEvent, agent: Agent): void {
+    if (event.type === "closed") this.writers.mark(agent.pid, false);
+    this.#spend.onEvent(event);
+    showAgentEvent(event, this.#services, this);
+    this.observe(event, { harness: this.memory.harness, nativeId: agent.nativeId });
+  }
+
+  #lifeChanged(state: LifeCycle): void {
+    const { process } = state;
+    // Under `run` the lock is kept until the agent has gone, and so has written all.
+    if (this.#services.attended && !isWorking(state) && !state.isHeld) this.writers.unlock();
+    this.log.updateInfo({
+      connection: CONNECTIONS[process.is],
+      reconnectPending: process.is !== "none" && process.due === "restart",
+    });
+    this.#owner.changed();
+  }
+
+  #newCoordinator(): Coordinator {
+    return new Coordinator({
+      check: (signal, message) => this.#check(signal, message),
+      open: (signal) => this.opener.open(this.memory.harness, signal),
+      opened: (agent) => {
+        this.writers.mark(agent.pid, true);
+        this.conversation.agentOpened();
+        this.selection.reported(agent.selection);
+      },
+      prepare: (agent, message, signal) => this.turns.prepare(agent, message, signal),
+      beginTurn: () => this.turns.begin(),
+      abandon: (message, end) => this.turns.abandon(message, end),
+      endTurn: (end) => this.turns.end(end),
+      recover: () => this.turns.recover(),
+      whyLost: () => this.#whyUnwritable(),
+      report: (problem) => this.log.updateInfo({ problem }),
+      onEvent: (event, agent) => this.#onAgentEvent(event, agent),
+      changed: (state) => this.#lifeChanged(state),
+      idleMilliseconds: () => this.#services.settings.values.idleSeconds * 1000,
+    });
   }
 }

@@ -1,77 +1,83 @@
-import type { Host } from "../host.ts";
-import type { Usage } from "../protocol/delegation.ts";
-import type { Level, PermissionMode, ThinkingLevel } from "../protocol/models.ts";
+import type { HarnessId } from "../protocol/models.ts";
+import type { RecordStore } from "../store/record_store.ts";
+import type { SessionRecord, Thread } from "../store/records.ts";
 
-/** What Claude Code forgets about a session. */
-export interface Remembered {
-  project: string;
-  /** Set once a prompt has gone to the CLI. */
-  started?: boolean;
-  /** Set once the CLI has written the transcript, so that a missing one means a deleted session. */
-  hadTranscript?: boolean;
-  /** The exact string that was chosen. Absent while a new session follows the default; empty where the CLI decided. */
-  model?: string;
-  modelId?: string;
-  chosenLevel?: Level;
-  thinkingLevel?: ThinkingLevel;
-  permissionMode?: PermissionMode;
-  /** When the choices above were last known to be current. A later answer in the transcript came from elsewhere. */
-  currentAt?: number;
-  /** The entry that a rewind went back to, until a turn has gone on from there. */
-  leaf?: string;
-  spend?: Record<string, Usage>;
-  /** The CLI's running totals at the last turn's end. */
-  reportedTotals?: Record<string, Usage>;
-  contextWindow?: number;
-}
+const KNOWN_PROMPTS = 100;
 
-const KIND = "session";
+/** `thread` changes that of the harness which the session is on once the rest has been applied. */
+export type MemoryPatch = Partial<SessionRecord> & { thread?: Thread };
 
+/** A session's record. A change is merged into what is stored, since another host may have the session too. */
 export class SessionMemory {
-  readonly #host: Host;
+  readonly #records: RecordStore;
   readonly #sessionId: string;
-  #values: Remembered;
+  readonly #defaultHarness: () => HarnessId;
+  #values: SessionRecord;
 
-  constructor(host: Host, sessionId: string) {
-    this.#host = host;
+  constructor(records: RecordStore, sessionId: string, values: SessionRecord, defaultHarness: () => HarnessId) {
+    this.#records = records;
     this.#sessionId = sessionId;
-    this.#values = SessionMemory.read(host, sessionId) ?? { project: host.project };
+    this.#values = values;
+    this.#defaultHarness = defaultHarness;
   }
 
-  static read(host: Host, sessionId: string): Remembered | undefined {
-    const stored = host.records.get<Remembered>(KIND, sessionId, "");
-    return stored?.project === host.project ? stored : undefined;
-  }
-
-  get values(): Readonly<Remembered> {
+  get values(): Readonly<SessionRecord> {
     return this.#values;
   }
 
+  get harness(): HarnessId {
+    return this.#values.harness ?? this.#defaultHarness();
+  }
+
+  get thread(): Readonly<Thread> {
+    return this.#values.threads[this.harness] ?? {};
+  }
+
+  /** Whether there is a conversation, on any harness. */
+  get hasBegun(): boolean {
+    return Object.values(this.#values.threads).some(({ nativeId, missed }) => nativeId || missed);
+  }
+
   /** For a person's choice, which must fail where it cannot be kept. */
-  save(patch: Partial<Remembered>): void {
-    this.#host.records.put(KIND, this.#sessionId, "", this.#with(patch));
-    this.assume(patch);
+  save(patch: MemoryPatch): void {
+    this.#records.put("session", this.#sessionId, "", this.#with(this.#stored ?? this.#values, patch));
+    this.#values = this.#with(this.#values, patch);
   }
 
   /** For what has happened anyway. */
-  note(patch: Partial<Remembered>): void {
-    this.assume(patch);
-    this.#host.records.putOrReport(KIND, this.#sessionId, "", this.#values);
+  note(patch: MemoryPatch): void {
+    this.#records.putOrReport("session", this.#sessionId, "", this.#with(this.#stored ?? this.#values, patch));
+    this.#values = this.#with(this.#values, patch);
   }
 
-  /** For what can be worked out again; it is stored with the next change. */
-  assume(patch: Partial<Remembered>): void {
-    this.#values = this.#with(patch);
+  /** The patch that marks a change to the conversation. */
+  get revised(): MemoryPatch {
+    return { revision: (this.#values.revision ?? 0) + 1, updatedAt: Date.now() };
   }
 
-  /** Takes what another host on this data folder has stored since. */
+  /** The thread's known prompts with these added. */
+  knowing(...promptIds: (string | undefined)[]): string[] {
+    const all = [...this.thread.knownPrompts ?? [], ...promptIds.filter((id) => id !== undefined)];
+    return [...new Set(all)].slice(-KNOWN_PROMPTS);
+  }
+
+  /** Whether another host has changed the conversation. */
+  get isBehind(): boolean {
+    return this.#stored?.revision !== this.#values.revision;
+  }
+
   reread(): void {
-    const stored = SessionMemory.read(this.#host, this.#sessionId);
-    if (stored && (stored.currentAt ?? 0) > (this.#values.currentAt ?? 0)) this.#values = stored;
+    this.#values = this.#stored ?? this.#values;
   }
 
-  #with(patch: Partial<Remembered>): Remembered {
-    // A clock that was set back must not make an old answer look like news.
-    return { ...this.#values, ...patch, currentAt: Math.max(this.#values.currentAt ?? 0, patch.currentAt ?? 0) };
+  get #stored(): SessionRecord | undefined {
+    return this.#records.get("session", this.#sessionId, "");
+  }
+
+  #with(base: SessionRecord, { thread, ...patch }: MemoryPatch): SessionRecord {
+    const record = { ...base, ...patch };
+    if (!thread) return record;
+    const harness = patch.harness ?? this.harness;
+    return { ...record, threads: { ...record.threads, [harness]: { ...record.threads[harness], ...thread } } };
   }
 }

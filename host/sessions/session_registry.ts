@@ -1,28 +1,42 @@
-import { findTranscript } from "../harnesses/claude/transcript/store_paths.ts";
-import type { Host, SessionExtension } from "../host.ts";
+import type { Message } from "../harnesses/harness.ts";
+import type { HarnessId } from "../protocol/models.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { SessionEvent } from "../protocol/session.ts";
 import type { Settings } from "../protocol/settings.ts";
-import { Session, type SessionChoices, type SessionObserver } from "./session.ts";
-import { SessionMemory } from "./session_memory.ts";
+import { oneLine } from "../rules/titles.ts";
+import type { SessionRecord } from "../store/records.ts";
+import type { SessionExtension } from "./extension.ts";
+import type { Services } from "./services.ts";
+import { Session } from "./session.ts";
 import { classifyChange } from "./settings_change.ts";
 import { TabStrip } from "./tab_strip.ts";
 
-/** The loaded sessions: one object, and so at most one CLI, for each id, however many pages show it. */
+const CLEAR_COMMAND = /^\s*\/(?:clear|reset|new)(?:\s+(?<name>.*\S))?\s*$/;
+
+type Observer = (session: Session, event?: SessionEvent) => void;
+
+/** The record of a session that follows on from this one: the same harness, model, level and rights, and no turn. */
+export function successorOf({ memory, selection }: Session): SessionRecord {
+  const { harness, thread: { chosenLevel }, values: { project, permissionMode, denyRules } } = memory;
+  const threads = { [harness]: { model: selection.choice.model, chosenLevel } };
+  return { project, harness, permissionMode, denyRules, threads };
+}
+
+/** The loaded sessions: one object, and so at most one agent, for each id, however many pages show it. */
 export class SessionRegistry {
   readonly tabs: TabStrip;
-  readonly #host: Host;
+  readonly #services: Services;
   readonly #extend: (session: Session) => SessionExtension[];
   readonly #loading = new Map<string, Promise<Session>>();
   readonly #loaded = new Map<string, Session>();
   readonly #closing = new Map<string, Promise<void>>();
-  readonly #observers = new Set<SessionObserver>();
+  readonly #observers = new Set<Observer>();
 
-  constructor(host: Host, extend: (session: Session) => SessionExtension[]) {
-    this.#host = host;
+  constructor(services: Services, extend: (session: Session) => SessionExtension[]) {
+    this.#services = services;
     this.#extend = extend;
-    this.tabs = new TabStrip(host);
-    host.settings.onChange((next, previous) => this.#settingsChanged(previous, next));
+    this.tabs = new TabStrip(services);
+    services.settings.onChange((next, previous) => this.#settingsChanged(previous, next));
   }
 
   loaded(id: string): Session | undefined {
@@ -42,24 +56,28 @@ export class SessionRegistry {
     while (session.activity !== "idle") {
       const { promise, resolve } = Promise.withResolvers<void>();
       // Looked at a moment later, since the end of one piece of work can start the next.
-      const observer: SessionObserver = (changed) => void (changed === session && setTimeout(resolve));
+      const observer: Observer = (changed) => void (changed === session && setTimeout(resolve));
       this.#observers.add(observer);
       await promise;
       this.#observers.delete(observer);
     }
   }
 
-  async create(choices: SessionChoices = {}): Promise<Session> {
-    const id = crypto.randomUUID();
-    new SessionMemory(this.#host, id).note(choices);
-    return await this.#load(id);
+  /** With no harness, it follows the default. */
+  create(harness?: HarnessId): Promise<Session> {
+    return this.createFrom({ project: this.#services.project, harness, threads: {} });
+  }
+
+  createFrom(record: SessionRecord, id: string = crypto.randomUUID()): Promise<Session> {
+    this.#services.records.putOrReport("session", id, "", record);
+    return this.#load(id);
   }
 
   /** @throws {DockError} `sessionNotFound` for an id that is not one of this project's sessions. */
   async open(id: string): Promise<Session> {
-    const isKnown = this.#loading.has(id) || SessionMemory.read(this.#host, id) || findTranscript(this.#host, id);
-    if (!isKnown) throw dockError("sessionNotFound", id);
-    return await this.#load(id);
+    const known = this.#loading.has(id) ? id : (await this.#services.stored.find(id))?.id;
+    if (!known) throw dockError("sessionNotFound", id);
+    return await this.#load(known);
   }
 
   openTab(session: Session): void {
@@ -68,9 +86,10 @@ export class SessionRegistry {
 
   /** Moves the pages that show one session on to another. The old tab stays while its delegates work. */
   async replace(session: Session, successor: Session): Promise<void> {
-    if (this.#host.attended) this.openTab(successor);
-    session.emit({ type: "replaced", sessionId: successor.id });
-    if (this.#host.attended && session.activity === "idle") await this.close(session.id);
+    const { attended } = this.#services;
+    if (attended) this.openTab(successor);
+    session.log.append({ type: "replaced", sessionId: successor.id });
+    if (attended && session.activity === "idle") await this.close(session.id);
   }
 
   async close(id: string): Promise<void> {
@@ -82,9 +101,9 @@ export class SessionRegistry {
     await Promise.all([...this.#loading.keys()].map((id) => this.#unload(id)));
   }
 
-  /** For a change that only a new CLI process takes. */
+  /** For a change that only a new process takes. */
   reconnectAll(): void {
-    for (const session of this.all()) session.link.requestReconnect();
+    for (const { life } of this.all()) life.dispatch({ type: "due", due: "restart" });
   }
 
   #load(id: string): Promise<Session> {
@@ -95,15 +114,21 @@ export class SessionRegistry {
   }
 
   async #read(id: string): Promise<Session> {
+    const { stored, records, project } = this.#services;
     await this.#closing.get(id);
-    const session = new Session(this.#host, id, (...change) => this.#changed(...change));
-    await session.conversation.load();
-    session.outbox.publish();
-    // While another host runs the session, its queue is that host's to work off.
-    if (this.#host.attended && !session.conversation.checkWriters()) await session.turns.recover();
+    const record = (await stored.find(id))?.record ?? { project, threads: {} };
+    // One from a terminal, or from a project that was renamed, has no record here yet.
+    const known = records.get("session", id, "");
+    if (JSON.stringify(known) !== JSON.stringify(record)) records.putOrReport("session", id, "", record);
+    const session: Session = new Session(this.#services, id, record, {
+      changed: (event) => this.#changed(id, event),
+      runInHost: (message) => this.#clear(session, message),
+    });
+    await session.load();
     session.extensions.push(...this.#extend(session));
+    await Promise.all(session.extensions.map((each) => each.opened?.()));
     this.#loaded.set(id, session);
-    this.#changed(session);
+    this.#changed(id);
     return session;
   }
 
@@ -117,29 +142,48 @@ export class SessionRegistry {
     this.#closing.delete(id);
   }
 
-  #changed(session: Session, event?: SessionEvent): void {
-    if (this.#loaded.get(session.id) !== session) return;
+  /** Done here rather than by the harness, which would go on under another id in the middle of a connection. */
+  async #clear(session: Session, message: Message): Promise<boolean> {
+    const command = message.author === "user" && CLEAR_COMMAND.exec(message.text);
+    if (!command) return false;
+    // As in the terminal, a name is for the conversation that is left.
+    if (command.groups?.name && session.memory.hasBegun) await session.rename(oneLine(command.groups.name));
+    const successor = await this.createFrom(successorOf(session));
+    for (const queued of session.outbox.queue) {
+      await successor.turns.accept(queued);
+      session.outbox.changeQueued(queued.id);
+    }
+    session.life.dispatch({ type: "given_up", message, end: { outcome: "completed" } });
+    await this.replace(session, successor);
+    return true;
+  }
+
+  #changed(id: string, event?: SessionEvent): void {
+    const session = this.#loaded.get(id);
+    if (!session) return;
     if (event?.type !== "delta") {
       const { activity, view } = session;
-      this.tabs.update(session.id, {
-        title: view.info.title,
-        activity,
-        ...event?.type === "turn_ended" && { unread: true },
-      });
+      this.tabs.update(id, { title: view.info.title, activity, ...event?.type === "turn_ended" && { unread: true } });
     }
     for (const observer of this.#observers) observer(session, event);
   }
 
   #settingsChanged(previous: Settings, next: Settings): void {
     const classes = classifyChange(previous, next);
-    if (classes.has("reconnect")) this.reconnectAll();
-    for (const { link, selection, view } of this.all()) {
-      // A CLI that has gone is noticed where its output ends.
-      if (classes.has("live")) link.settled().then((connection) => connection?.applySubagentSettings()).catch(() => {});
-      if (classes.has("live")) link.activityChanged();
-      if (classes.has("newSessions") && selection.followsDefault && !view.info.running) {
-        // A CLI that was started ahead of the first prompt has the old default.
-        void link.release().then(() => selection.publish());
+    if (classes.has("reconnect")) {
+      this.#services.catalogs.expire();
+      this.reconnectAll();
+    }
+    for (const { life, selection, fanOut } of this.all()) {
+      if (classes.has("live")) {
+        life.restartIdleTimer();
+        // An agent that has gone says so in its events.
+        Promise.resolve(life.agent?.applySubagentSettings?.()).catch(() => {}).then(() => fanOut.review());
+      }
+      if (classes.has("newSessions") && selection.followsDefault) {
+        // An agent that was started ahead of the first prompt has the old default.
+        life.dispatch({ type: "due", due: "release" });
+        selection.publish();
       }
     }
   }

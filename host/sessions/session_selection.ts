@@ -1,204 +1,222 @@
-import type { ClaudeConnection } from "../harnesses/claude/claude_connection.ts";
-import { HOOK_LEVELS, inFamily } from "../harnesses/claude/subagent_choice.ts";
-import type { LastAnswer } from "../harnesses/claude/transcript/session_facts.ts";
-import type { Host } from "../host.ts";
+import type { Agent, Choice, Selection, SelectionPatch } from "../harnesses/harness.ts";
+import type { LastAnswer } from "../harnesses/transcripts.ts";
 import { isLevel, type Level, type PermissionMode } from "../protocol/models.ts";
-import { dockError, toProblem } from "../protocol/problem.ts";
+import { dockError } from "../protocol/problem.ts";
 import type { SessionInfo } from "../protocol/session.ts";
+import { defaultModel } from "../rules/default_settings.ts";
 import { clampLevel, findModel } from "../rules/models.ts";
-import type { Session } from "./session.ts";
-import type { Remembered } from "./session_memory.ts";
+import type { Coordinator } from "./coordinator.ts";
+import type { EventLog } from "./event_log.ts";
+import type { Services } from "./services.ts";
+import type { MemoryPatch, SessionMemory } from "./session_memory.ts";
 
-/** Below this no model's window is at stake, so a switch need not ask the CLI for one. */
+/** Below this no model's window is at stake, so a switch need not ask for one. */
 const LARGE_CONTEXT_TOKENS = 100_000;
 
-const detailOf = (error: unknown): string => toProblem(error).args.join(" ");
-
-/**
- * The exact model to go back to where a resumed CLI would use another. An alias comes to name another model through a
- * variable or an update. Nothing where the CLI has not confirmed the id, or where the mode decides it.
- */
-function exactModel({ model, modelId, thinkingLevel, permissionMode }: Remembered): string | undefined {
-  if (!model || !modelId) return modelId;
-  const [, alias = "", window = ""] = /^(\w+)(\[\w+\])?$/.exec(model.toLowerCase()) ?? [];
-  const isConfirmed = thinkingLevel !== undefined && permissionMode !== "plan";
-  return isConfirmed && inFamily(modelId, alias) ? modelId + window : undefined;
-}
+type Needs = Pick<Services, "settings" | "catalogs" | "harnesses">;
+type Effective = Pick<SessionInfo, "modelId" | "thinkingLevel">;
 
 /** A session's own model, thinking level and permission mode, which no default and no resume may change. */
 export class SessionSelection {
-  readonly #host: Host;
-  readonly #session: Session;
-  /** The CLI's own word for its model, when it was last asked. */
-  #reportedModel?: string;
+  readonly #services: Needs;
+  readonly #log: EventLog;
+  readonly #memory: SessionMemory;
+  readonly #life: Pick<Coordinator, "state" | "hold" | "dispatch">;
+  /** What the turn under way goes on getting, where the next one will get something else. */
+  #thisTurn?: Effective;
+  /** Whether an agent that is still there has said what it runs on. */
+  #isReported = false;
 
-  constructor(host: Host, session: Session) {
-    this.#host = host;
-    this.#session = session;
+  constructor(
+    services: Needs,
+    log: EventLog,
+    memory: SessionMemory,
+    life: Pick<Coordinator, "state" | "hold" | "dispatch">,
+  ) {
+    this.#services = services;
+    this.#log = log;
+    this.#memory = memory;
+    this.#life = life;
   }
 
-  /** A new session does, until the header chooses. */
+  /** A thread that has not begun does, until the header chooses. */
   get followsDefault(): boolean {
-    const { model, started } = this.#session.memory.values;
-    return !started && model === undefined;
+    const { model, nativeId } = this.#memory.thread;
+    return !nativeId && model === undefined;
   }
 
-  /** The model to ask for. */
-  get model(): string {
-    const { model, modelId, started } = this.#session.memory.values;
-    return started ? model || modelId || "" : model ?? this.#host.settings.values.model;
+  /** What the session will keep, chosen or not. */
+  get choice(): Choice {
+    const { model, modelId, chosenLevel, thinkingLevel, nativeId } = this.#memory.thread;
+    if (!nativeId) return this.askedOf(this.#memory.harness);
+    return {
+      model: model || modelId || "",
+      level: chosenLevel ?? (isLevel(thinkingLevel) ? thinkingLevel : undefined),
+    };
   }
 
-  /** The level that the session will keep, chosen or not. Absent where the CLI has yet to decide. */
-  get level(): Level | undefined {
-    const { chosenLevel, thinkingLevel, started } = this.#session.memory.values;
-    return chosenLevel ?? (started && isLevel(thinkingLevel) ? thinkingLevel : undefined);
+  /** What a new process of a harness is asked for. */
+  askedOf(harness: string): Choice {
+    const { model, chosenLevel, nativeId } = this.#memory.values.threads[harness] ?? {};
+    return {
+      model: model ?? (nativeId ? "" : defaultModel(this.#services.settings.values, harness)),
+      level: chosenLevel,
+    };
   }
 
-  /** Shows the current choices. Until a new session's CLI has reported, the catalog stands in for it. */
+  /** What the catalog says that a model's name stands for. */
+  expectedModelId(model: string, harness = this.#memory.harness): string | undefined {
+    const { models, cliDefaultModelId } = this.#services.catalogs.of(harness).current;
+    const entry = findModel(models, model);
+    return model ? entry?.resolvedId : cliDefaultModelId;
+  }
+
+  /** Shows the current choices. Until a new thread's agent has reported, the catalog stands in for it. */
   publish(extra: Partial<SessionInfo> = {}): void {
-    const { cliDefaultPermissionMode = "default" } = this.#host.catalog.current;
-    const { chosenLevel, permissionMode = cliDefaultPermissionMode, started, ...known } = this.#session.memory.values;
-    const isReported = started || this.#session.link.connection !== undefined;
-    const { modelId = this.#expectedModelId(), thinkingLevel } = isReported ? known : {};
-    this.#session.updateInfo({
-      model: this.model,
-      modelId,
-      chosenLevel,
-      thinkingLevel,
-      permissionMode,
-      isNew: !started,
+    const { harness, thread, values, hasBegun } = this.#memory;
+    const { model } = this.choice;
+    const { cliDefaultPermissionMode = "default" } = this.#services.catalogs.of(harness).current;
+    const isReported = thread.nativeId || this.#isReported;
+    const { modelId = this.expectedModelId(model), thinkingLevel } = isReported ? thread : {};
+    const next = { modelId, thinkingLevel };
+    const now = this.#thisTurn ?? next;
+    const { context } = { ...this.#log.view.info, ...extra };
+    this.#log.updateInfo({
+      harness,
+      model,
+      chosenLevel: thread.chosenLevel,
+      ...now,
+      nextTurn: now.modelId === modelId && now.thinkingLevel === thinkingLevel ? undefined : next,
+      permissionMode: values.permissionMode ?? cliDefaultPermissionMode,
+      isNew: !hasBegun,
       ...extra,
+      context: context && { tokens: context.tokens, window: thread.contextWindow },
     });
   }
 
   async setModel(model: string, confirmed = false): Promise<void> {
-    const { memory } = this.#session;
-    const tokens = this.#session.view.info.context?.tokens ?? 0;
+    const tokens = this.#log.view.info.context?.tokens ?? 0;
     if (!confirmed && tokens > LARGE_CONTEXT_TOKENS) {
-      const window = await this.#host.catalog.withProbe((probe) => probe.contextWindow(model));
-      if (tokens > window) throw dockError("contextTooLarge", tokens, window);
+      const window = await this.contextWindow(model);
+      if (window && tokens > window) throw dockError("contextTooLarge", tokens, window);
     }
-    const connection = await this.#currentConnection();
-    const previous = this.model;
-    await connection?.switchModel(model || this.#host.catalog.current.cliDefaultModelId || "").catch((error) => {
-      throw dockError("modelRefused", model, detailOf(error));
-    });
-    try {
-      const modelId = this.#expectedModelId(model);
-      memory.save({ model, modelId, thinkingLevel: undefined, contextWindow: undefined, currentAt: Date.now() });
-    } catch (error) {
-      await connection?.switchModel(previous);
-      throw error;
-    }
-    await this.readBack(connection, { lastTurnUsage: {} });
+    const thread = { model, modelId: this.expectedModelId(model), thinkingLevel: undefined, contextWindow: undefined };
+    // The harness's own default is not what a process that was started on another model goes back to.
+    const named = model || this.expectedModelId("") || "";
+    await this.#change({ model: named }, { thread }, { model: this.choice.model });
+    this.#log.updateInfo({ lastTurnUsage: {} });
   }
 
   async setLevel(level: Level | undefined): Promise<void> {
-    const chosenLevel = level && clampLevel(level, HOOK_LEVELS);
-    const connection = await this.#currentConnection();
-    this.#session.memory.save({ chosenLevel, thinkingLevel: undefined, currentAt: Date.now() });
-    await connection?.setLevel(chosenLevel);
-    await this.readBack(connection);
+    const offered = this.levels;
+    if (level && offered?.length === 0) throw dockError("harnessHasNoLevels", this.#harnessName);
+    const chosenLevel = level && offered ? clampLevel(level, offered) : level;
+    const before = { level: this.#memory.thread.chosenLevel ?? null };
+    await this.#change({ level: chosenLevel ?? null }, { thread: { chosenLevel, thinkingLevel: undefined } }, before);
   }
 
   async setPermissionMode(permissionMode: PermissionMode): Promise<void> {
-    const { link, memory } = this.#session;
-    const connection = await this.#currentConnection();
-    // The CLI takes this mode only from its command line.
-    const needsRestart = permissionMode === "bypassPermissions";
-    if (!needsRestart) {
-      await connection?.setPermissionMode(permissionMode).catch((error) => {
-        throw dockError("modeRefused", permissionMode, detailOf(error));
-      });
+    await this.#change({ permissionMode }, { permissionMode }, { permissionMode: this.#log.view.info.permissionMode });
+  }
+
+  /** The levels that any of the harness's models has; nothing while its catalog is unknown. */
+  get levels(): Level[] | undefined {
+    const { models } = this.#services.catalogs.of(this.#memory.harness).current;
+    return models.length > 0 ? [...new Set(models.flatMap(({ levels }) => levels))] : undefined;
+  }
+
+  /** A model's window, where the harness can tell. */
+  async contextWindow(model: string, harness = this.#memory.harness): Promise<number | undefined> {
+    const catalog = this.#services.catalogs.of(harness);
+    if (this.#services.harnesses.get(harness).probe) {
+      return await catalog.withProbe((probe) => probe.contextWindow(model));
     }
-    memory.save({ permissionMode, currentAt: Date.now() });
-    if (needsRestart) link.requestReconnect();
-    // The alias `opusplan` names another model in plan mode.
-    await this.readBack(connection);
+    return findModel(catalog.current.models, model || catalog.current.cliDefaultModelId)?.contextWindow;
   }
 
-  /** The CLI changes the mode too, as when a plan is approved. */
-  modeReported(permissionMode: PermissionMode): void {
-    const { memory, view } = this.#session;
-    const awaitsRestart = view.info.reconnectPending && memory.values.permissionMode === "bypassPermissions";
-    if (awaitsRestart || permissionMode === memory.values.permissionMode) return;
-    memory.note({ permissionMode });
-    this.publish();
-    this.refresh();
-  }
-
-  /** Where the session went on elsewhere, its last answer there wins. Says whether it did. */
-  adopt(answer: LastAnswer | undefined): boolean {
-    const { memory } = this.#session;
-    const own = memory.values;
-    if (!answer || answer.at <= (own.currentAt ?? 0)) return false;
-    const thinkingLevel = answer.level ?? "omit";
-    memory.assume({
-      model: answer.modelId === own.modelId ? own.model : "",
-      modelId: answer.modelId,
-      chosenLevel: thinkingLevel === own.thinkingLevel ? own.chosenLevel : answer.level,
-      thinkingLevel,
-      permissionMode: answer.permissionMode ?? own.permissionMode,
-      currentAt: answer.at,
-      leaf: undefined,
+  /** Once there is an agent, only what it reports is shown. */
+  reported({ modelId, thinkingLevel, contextWindow, permissionMode, pinned }: Selection): void {
+    this.#isReported = true;
+    const known = this.#memory.thread;
+    const { process } = this.#life.state;
+    // A mode that waits for a restart is not yet the one that the agent reports.
+    const awaitsRestart = process.is !== "none" && process.due === "restart";
+    this.#memory.note({
+      ...permissionMode && !awaitsRestart && { permissionMode },
+      thread: {
+        modelId,
+        thinkingLevel,
+        contextWindow: contextWindow ?? (modelId === known.modelId ? known.contextWindow : undefined),
+        ...pinned?.model !== undefined && { model: pinned.model },
+        ...pinned?.level && { chosenLevel: pinned.level },
+      },
     });
-    return true;
+    this.publish();
   }
 
-  /** Before a resumed CLI's first request: the environment, the user's settings or the last turn may have had their say. */
-  async restore(connection: ClaudeConnection): Promise<void> {
-    const { memory } = this.#session;
-    const { model, modelId, chosenLevel, thinkingLevel } = memory.values;
-    if (model) await connection.restoreModel(model);
-    const exact = exactModel(memory.values);
-    if (exact && modelId !== (await connection.selection()).modelId) {
-      await connection.restoreModel(exact);
-      if (model) memory.note({ model: exact });
-    }
-
-    if (!chosenLevel && isLevel(thinkingLevel) && thinkingLevel !== (await connection.selection()).thinkingLevel) {
-      await connection.setLevel(thinkingLevel);
-      memory.note({ chosenLevel: thinkingLevel });
-    }
+  /** The harness runs the rest of this turn on another model. That shows, and is not kept. */
+  switched(modelId: string): void {
+    this.#thisTurn = { modelId, thinkingLevel: undefined };
+    this.publish();
   }
 
-  /** Once connected, only what the CLI reports is shown. */
-  async readBack(connection: ClaudeConnection | undefined, extra?: Partial<SessionInfo>): Promise<void> {
-    const { memory, spend } = this.#session;
-    if (connection) {
-      const { model, ...selection } = await connection.selection();
-      this.#reportedModel = model;
-      memory.note(selection);
-    }
-    this.publish(extra);
-    spend.contextChanged({});
+  agentGone(): void {
+    this.#isReported = false;
+    this.publish();
   }
 
-  /** Reads back after something that the CLI did. A model that one of its own commands set is the session's from now on. */
-  refresh(): void {
-    const session = this.#session;
-    const { connection } = session.link;
-    if (!connection) return;
-    // A CLI that has gone is noticed where its output ends.
-    session.inOrder(async () => {
-      const before = this.#reportedModel;
-      await this.readBack(connection);
-      if (this.#reportedModel === before) return;
-      session.memory.note({ model: this.#reportedModel });
-      this.publish();
-    }).catch(() => {});
+  turnEnded(): void {
+    this.#thisTurn = undefined;
+    this.publish();
   }
 
-  /** A choice made now comes after any turn in a terminal, and must not hide it. */
-  async #currentConnection(): Promise<ClaudeConnection | undefined> {
-    const { link } = this.#session;
-    await link.catchUp();
-    return await link.settled();
+  /** Where the session went on elsewhere, its last answer there wins. */
+  adopt(answer: LastAnswer | undefined): void {
+    const memory = this.#memory;
+    const own = memory.thread;
+    if (!answer || own.knownPrompts?.includes(answer.promptId)) return;
+    const seen = { knownPrompts: memory.knowing(answer.promptId), knownUntil: undefined };
+    if (answer.at <= (own.knownUntil ?? -1)) return memory.note({ thread: seen });
+    const thinkingLevel = answer.level ?? "omit";
+    memory.note({
+      ...answer.permissionMode && { permissionMode: answer.permissionMode },
+      thread: {
+        ...seen,
+        model: answer.modelId === own.modelId ? own.model : "",
+        modelId: answer.modelId,
+        chosenLevel: thinkingLevel === own.thinkingLevel ? own.chosenLevel : answer.level,
+        thinkingLevel,
+      },
+    });
   }
 
-  #expectedModelId(model = this.model): string | undefined {
-    const { models, cliDefaultModelId } = this.#host.catalog.current;
-    return model ? findModel(models, model)?.resolvedId : cliDefaultModelId;
+  get #harnessName(): string {
+    return this.#services.harnesses.nameOf(this.#memory.harness);
+  }
+
+  /** Tells the agent, if there is one, and then keeps the choice. `undo` is for a choice that cannot be kept. */
+  #change(patch: SelectionPatch, kept: MemoryPatch, undo: SelectionPatch): Promise<void> {
+    return this.#life.hold(async (agent) => {
+      const selection = await agent?.select(patch);
+      try {
+        // A model or a level is a choice of its harness too.
+        this.#memory.save({ ...kept, ...kept.thread && { harness: this.#memory.harness } });
+      } catch (error) {
+        await agent?.select(undo);
+        throw error;
+      }
+      if (agent && this.#life.state.turn.is === "running") this.#keepForThisTurn(patch, selection);
+      if (selection === "restart") this.#life.dispatch({ type: "due", due: "restart" });
+      if (selection && selection !== "restart") this.reported(selection);
+      else this.publish();
+    });
+  }
+
+  #keepForThisTurn(patch: SelectionPatch, next: Awaited<ReturnType<Agent["select"]>> | undefined): void {
+    const { modelId, thinkingLevel } = this.#log.view.info;
+    const { switchesMidTurn } = this.#services.harnesses.find(this.#memory.harness)?.capabilities ?? {};
+    if (!switchesMidTurn || patch.level !== undefined || typeof next !== "object") {
+      this.#thisTurn = { modelId, thinkingLevel };
+    } else if (this.#thisTurn) this.#thisTurn = { ...this.#thisTurn, modelId: next.modelId };
   }
 }

@@ -1,5 +1,7 @@
+import type { AgentEvent } from "../harnesses/harness.ts";
 import { addUsage, totalTokens, type Usage } from "../protocol/delegation.ts";
-import type { Session } from "./session.ts";
+import type { EventLog } from "./event_log.ts";
+import type { SessionMemory } from "./session_memory.ts";
 
 type ByModel = Record<string, Usage>;
 
@@ -14,30 +16,41 @@ export function growth(before: ByModel, after: ByModel): ByModel {
   return Object.fromEntries(added.filter(([, usage]) => totalTokens(usage) > 0));
 }
 
-/** What a session has spent, and how full its context is: two separate figures. */
+/** What a session has spent: by its harness's running totals where that gives any, else by its requests. */
 export class SessionSpend {
-  readonly #session: Session;
+  readonly #requests = new Map<string, { modelId: string; usage: Usage }>();
+  #hasTotals = false;
 
-  constructor(session: Session) {
-    this.#session = session;
-  }
+  constructor(private readonly log: EventLog, private readonly memory: SessionMemory) {}
 
-  turnEnded(totals: ByModel, ownUsage: Usage): void {
-    const { memory, view } = this.#session;
-    const { reportedTotals, hadTranscript } = memory.values;
-    const added = growth(reportedTotals ?? {}, totals);
-    if (Object.keys(added).length === 0) return;
-    const spend = { ...memory.values.spend };
-    for (const [model, usage] of Object.entries(added)) spend[model] = addUsage(spend[model], usage);
-    memory.note({ spend, reportedTotals: totals });
-    // The first totals of a session from a terminal hold its earlier turns too.
-    const isOwnShareOnly = !reportedTotals && hadTranscript && view.info.modelId;
-    this.#session.updateInfo({ spend, lastTurnUsage: isOwnShareOnly ? { [isOwnShareOnly]: ownUsage } : added });
-  }
-
-  contextChanged({ tokens = this.#session.view.info.context?.tokens }: { tokens?: number }): void {
-    if (tokens !== undefined) {
-      this.#session.updateInfo({ context: { tokens, window: this.#session.memory.values.contextWindow } });
+  onEvent(event: AgentEvent): void {
+    if (event.type === "request") this.#requests.set(event.request.id, event.request);
+    if (event.type === "totals") {
+      const { reportedTotals } = this.memory.values;
+      // The first totals of a session from a terminal hold its earlier turns too.
+      const isInherited = !reportedTotals && this.memory.thread.hadTranscript;
+      const added = growth(reportedTotals ?? {}, event.totals);
+      this.#hasTotals = true;
+      if (Object.keys(added).length > 0) this.memory.note({ reportedTotals: event.totals });
+      this.#add(added, isInherited ? this.#requested : added);
     }
+    if (event.type !== "turn_ended" && event.type !== "closed") return;
+    if (!this.#hasTotals) this.#add(this.#requested, this.#requested);
+    this.#requests.clear();
+    if (event.type === "closed") this.#hasTotals = false;
+  }
+
+  get #requested(): ByModel {
+    const sums: ByModel = {};
+    for (const { modelId, usage } of this.#requests.values()) sums[modelId] = addUsage(sums[modelId], usage);
+    return sums;
+  }
+
+  #add(added: ByModel, lastTurnUsage: ByModel): void {
+    if (Object.keys(added).length === 0) return;
+    const spend = { ...this.memory.values.spend };
+    for (const [model, usage] of Object.entries(added)) spend[model] = addUsage(spend[model], usage);
+    this.memory.note({ spend });
+    this.log.updateInfo({ spend, lastTurnUsage });
   }
 }

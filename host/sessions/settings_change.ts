@@ -23,8 +23,8 @@ const CLASSES: Record<keyof Settings, ChangeClass> = {
   notifications: "live",
   idleSeconds: "live",
   claudePath: "reconnect",
-  codexPath: "live",
-  geminiPath: "live",
+  codexPath: "reconnect",
+  geminiPath: "reconnect",
   editorCommand: "live",
 };
 

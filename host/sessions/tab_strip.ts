@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Host } from "../host.ts";
 import type { SessionTab } from "../protocol/session.ts";
+import type { Services } from "./services.ts";
 
-const KIND = "tab";
+type Host = Pick<Services, "project" | "records" | "state" | "publish">;
 
 /** The project's open sessions. The host keeps them, since a page's storage is lost whenever the port changes. */
 export class TabStrip {
@@ -10,8 +10,8 @@ export class TabStrip {
 
   constructor(host: Host) {
     this.#host = host;
-    const stored = host.records.list<Omit<SessionTab, "activity">>(KIND, host.project);
-    const lastSeenSessionId = host.records.get<string>("lastSeen", host.project, "");
+    const stored = host.records.list("tab", host.project);
+    const lastSeenSessionId = host.records.get("lastSeen", host.project, "");
     host.publish({ tabs: stored.map((tab) => ({ ...tab, activity: "idle" })), lastSeenSessionId });
   }
 
@@ -41,11 +41,11 @@ export class TabStrip {
   }
 
   remove(id: string): void {
-    this.#host.records.delete(KIND, this.#host.project, id);
+    this.#host.records.delete("tab", this.#host.project, id);
     this.#host.publish({ tabs: this.all.filter((tab) => tab.id !== id) });
   }
 
   #store({ id, title, unread }: SessionTab): void {
-    this.#host.records.putOrReport(KIND, this.#host.project, id, { id, title, unread });
+    this.#host.records.putOrReport("tab", this.#host.project, id, { id, title, unread });
   }
 }

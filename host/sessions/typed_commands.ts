@@ -1,4 +1,4 @@
-import { HOOK_LEVELS } from "../harnesses/claude/subagent_choice.ts";
+import { LEVELS } from "../protocol/models.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { Prompt } from "../protocol/prompt.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";
@@ -14,19 +14,22 @@ export function typedModelId(option: string, value: string): string {
   return parsed.data;
 }
 
-/** Sends a prompt. `/model` and `/effort` do what the header does, since the CLI would not remember them. */
+/** Sends a prompt. `/model` and `/effort` do what the header does, since the harness would not remember them. */
 export function submit(session: Session, prompt: Prompt, seenReturns?: number): Promise<void> {
+  const { turns, selection, outbox } = session;
   return session.inOrder(async () => {
     const [, command, value = ""] = /^\/(model|effort)\s+(\S+)$/i.exec(prompt.text.trim()) ?? [];
-    if (!command) return await session.turns.accept(prompt, seenReturns);
+    if (!command) return await turns.accept(prompt, seenReturns);
 
-    if (command.toLowerCase() === "model") await session.selection.setModel(typedModelId("/model", value));
+    await session.catchUp();
+    if (command.toLowerCase() === "model") await selection.setModel(typedModelId("/model", value));
     else {
       const word = value.toLowerCase();
-      const level = HOOK_LEVELS.find((each) => each === word);
-      if (!level && word !== "auto") throw dockError("unknownLevel", value, [...HOOK_LEVELS, "auto"].join(", "));
-      await session.selection.setLevel(level);
+      const levels = LEVELS.filter((level) => selection.levels?.includes(level) ?? true);
+      const level = levels.find((each) => each === word);
+      if (!level && word !== "auto") throw dockError("unknownLevel", value, [...levels, "auto"].join(", "));
+      await selection.setLevel(level);
     }
-    session.outbox.saveDraft({ text: "", attachments: prompt.attachments }, { seenReturns });
+    outbox.saveDraft({ text: "", attachments: prompt.attachments }, { seenReturns });
   });
 }

@@ -1,8 +1,7 @@
 import path from "node:path";
 import process from "node:process";
 import * as z from "zod/mini";
-import { HARNESS_NAMES } from "../delegation/harness_names.ts";
-import { HARNESS_IDS, type HarnessId } from "../protocol/models.ts";
+import type { HarnessId } from "../protocol/models.ts";
 import { dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import { readJsoncFile } from "./jsonc_file.ts";
 import type { HostPlace } from "./place.ts";
@@ -11,6 +10,16 @@ export interface PolicyFile {
   path: string;
   owner: "administrator" | "project";
 }
+
+/** A harness that a policy can name. */
+export interface Named {
+  id: HarnessId;
+  name: string;
+  isUserAgent?: boolean;
+}
+
+/** Stands for all of `acpAgents`, whose ids the author of a policy cannot know. */
+const USER_AGENTS = "acp";
 
 const policySchema = z.looseObject({
   $schema: z.optional(z.string()),
@@ -31,14 +40,15 @@ export function policyFiles({ project, env }: HostPlace, platform: string = proc
   ];
 }
 
-function harnessNamed(name: string, file: string): HarnessId {
+function harnessesNamed(typed: string, file: string, known: Named[]): Named[] {
   const plain = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
-  const id = HARNESS_IDS.find((each) => [each, plain(HARNESS_NAMES[each])].includes(plain(name)));
-  if (!id) throw dockError("policyUnknownName", file, name, HARNESS_IDS.join(", "));
-  return id;
+  if (plain(typed) === USER_AGENTS) return known.filter(({ isUserAgent }) => isUserAgent);
+  const named = known.filter(({ id, name }) => [id, name].map(plain).includes(plain(typed)));
+  if (named.length > 0) return named;
+  throw dockError("policyUnknownName", file, typed, [...known.map(({ id }) => id), USER_AGENTS].join(", "));
 }
 
-function readFile({ path, owner }: PolicyFile): [HarnessId, Problem][] {
+function readFile({ path, owner }: PolicyFile, known: Named[]): [HarnessId, Problem][] {
   const policy = readJsoncFile(path, policySchema)?.value ?? {};
   // A misspelt key would otherwise allow what it was meant to forbid.
   const stray = Object.keys(policy).find((key) => !Object.hasOwn(policySchema.shape, key));
@@ -46,8 +56,8 @@ function readFile({ path, owner }: PolicyFile): [HarnessId, Problem][] {
   const code = owner === "project" ? "disabledByProject" : "disabledByAdministrator";
   return (policy.disabledHarnesses ?? [])
     .filter((name) => name.trim())
-    .map((name) => harnessNamed(name, path))
-    .map((id) => [id, problem(code, HARNESS_NAMES[id], path, policy.reason?.trim() ?? "")]);
+    .flatMap((name) => harnessesNamed(name, path, known))
+    .map(({ id, name }) => [id, problem(code, name, path, policy.reason?.trim() ?? "")]);
 }
 
 /** The reader words a mistake as one in the settings, which would send people to the wrong place. */
@@ -57,14 +67,14 @@ function asPolicyProblem(failure: Problem, path: string): Problem {
 }
 
 /** Why each disabled harness is disabled. A file that cannot be understood disables all, rather than none. */
-export function readPolicy(files: PolicyFile[]): Map<HarnessId, Problem> {
+export function readPolicy(files: PolicyFile[], known: Named[]): Map<HarnessId, Problem> {
   // Backwards, so that the administrator's reason is the one left standing.
   return new Map(
     files.toReversed().flatMap((file) => {
       try {
-        return readFile(file);
+        return readFile(file, known);
       } catch (error) {
-        return HARNESS_IDS.map((id): [HarnessId, Problem] => [id, asPolicyProblem(toProblem(error), file.path)]);
+        return known.map(({ id }): [HarnessId, Problem] => [id, asPolicyProblem(toProblem(error), file.path)]);
       }
     }),
   );

@@ -2,21 +2,16 @@ import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import { DockError, dockError, type Problem, problem } from "../protocol/problem.ts";
 import { isDamage, openDatabase, setAside } from "./database.ts";
+import { MIGRATIONS, type RecordKind, RECORDS, type Stored } from "./records.ts";
 
 const RETRY_MS = 2000;
-
-const MIGRATIONS = [
-  `CREATE TABLE records (
-    kind TEXT NOT NULL, owner TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (kind, owner, key)
-  )`,
-];
 
 type Row = [kind: string, owner: string, key: string, json: string];
 
 const nameOf = (...names: string[]): string => JSON.stringify(names.slice(0, 3));
 
 /**
- * What the CLI forgets, as JSON values named by a kind, an owner (a session id or a project path) and a key. One row
+ * What the harnesses forget, as JSON values named by a kind, an owner (a session id or a project path) and a key. One row
  * for each value lets two hosts share the file without overwriting each other.
  */
 export class RecordStore {
@@ -33,31 +28,46 @@ export class RecordStore {
     this.#report = report;
   }
 
-  get<Value>(kind: string, owner: string, key: string): Value | undefined {
+  get<Kind extends RecordKind>(kind: Kind, owner: string, key: string): Stored<Kind> | undefined {
     const sql = "SELECT value FROM records WHERE kind = ? AND owner = ? AND key = ?";
     const json = this.#unsaved.get(nameOf(kind, owner, key))?.[3] ??
       this.#use((database) => database.prepare(sql).get(kind, owner, key)?.value);
-    return json === undefined ? undefined : JSON.parse(json as string);
+    return json === undefined ? undefined : this.#parse(kind, json)[0];
   }
 
   /** In the order in which the keys were first put. */
-  list<Value>(kind: string, owner: string): Value[] {
+  list<Kind extends RecordKind>(kind: Kind, owner: string): Stored<Kind>[] {
     const sql = "SELECT key, value FROM records WHERE kind = ? AND owner = ? ORDER BY rowid";
     const rows = new Map(
       this.#use((database) => database.prepare(sql).all(kind, owner)).map(({ key, value }) => [key, value]),
     );
     for (const row of this.#unsaved.values()) if (row[0] === kind && row[1] === owner) rows.set(row[2], row[3]);
-    return [...rows.values()].map((json) => JSON.parse(json as string));
+    return [...rows.values()].flatMap((json) => this.#parse(kind, json));
+  }
+
+  /** The last `limit` of those before a place in that order, and the place where they begin unless they are the first. */
+  page<Kind extends RecordKind>(
+    kind: Kind,
+    owner: string,
+    { before = Number.MAX_SAFE_INTEGER, limit }: { before?: number; limit: number },
+  ): { values: Stored<Kind>[]; before?: number } {
+    const sql = `SELECT rowid, value FROM records WHERE rowid IN (
+      SELECT rowid FROM records WHERE kind = ? AND owner = ? AND rowid < ? ORDER BY rowid DESC LIMIT ?
+    ) ORDER BY rowid`;
+    const rows = this.#use((database) => database.prepare(sql).all(kind, owner, before, limit + 1));
+    const own = rows.slice(-limit);
+    const values = own.flatMap(({ value }) => this.#parse(kind, value));
+    return rows.length > limit ? { values, before: Number(own[0]!.rowid) } : { values };
   }
 
   /** @throws {DockError} If it cannot be saved, as on a full disk. */
-  put(kind: string, owner: string, key: string, value: unknown): void {
+  put<Kind extends RecordKind>(kind: Kind, owner: string, key: string, value: Stored<Kind>): void {
     this.#write([kind, owner, key, JSON.stringify(value)]);
     this.#catchUp();
   }
 
   /** For what has happened whether or not it can be saved now: a failure is shown to the user rather than thrown. */
-  putOrReport(kind: string, owner: string, key: string, value: unknown): void {
+  putOrReport<Kind extends RecordKind>(kind: Kind, owner: string, key: string, value: Stored<Kind>): void {
     try {
       this.put(kind, owner, key, value);
     } catch (error) {
@@ -67,7 +77,18 @@ export class RecordStore {
     }
   }
 
-  delete(kind: string, owner: string, key: string): void {
+  /** Saves all that `write` puts and deletes, or none of it. */
+  atomically(write: () => void): void {
+    this.#use((database) => database.exec("BEGIN IMMEDIATE"));
+    try {
+      write();
+      this.#use((database) => database.exec("COMMIT"));
+    } finally {
+      if (this.#database?.isTransaction) this.#database.exec("ROLLBACK");
+    }
+  }
+
+  delete(kind: RecordKind, owner: string, key: string): void {
     const sql = "DELETE FROM records WHERE kind = ? AND owner = ? AND key = ?";
     this.#use((database) => database.prepare(sql).run(kind, owner, key));
     this.#unsaved.delete(nameOf(kind, owner, key));
@@ -77,6 +98,16 @@ export class RecordStore {
     this.#catchUp();
     clearTimeout(this.#retry);
     this.#disconnect();
+  }
+
+  /** A record that does not fit its schema counts as missing, and the user is told. */
+  #parse<Kind extends RecordKind>(kind: Kind, json: unknown): Stored<Kind>[] {
+    try {
+      return [RECORDS[kind].parse(JSON.parse(json as string)) as Stored<Kind>];
+    } catch {
+      this.#report(problem("recordUnreadable", kind, this.#path));
+      return [];
+    }
   }
 
   #write(row: Row): void {

@@ -24,6 +24,8 @@ Options for every command:
   --help           Print this text
   --               End the options`,
   serving: (url: string) => `Agent Dock is at ${url}`,
+  handedOver: (recipient: string, tokens: number) =>
+    `${recipient} gets the conversation so far, about ${tokens.toLocaleString("en")} tokens.`,
   sessionLine: (id: string, model: string) => `Session ${id} on ${model}`,
   disabled: "not available",
   agentTypes: (names: string) => `Agent types: ${names}`,

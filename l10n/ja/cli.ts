@@ -26,6 +26,8 @@ export const cli: typeof english = {
   --help           このヘルプを表示します
   --               以降をオプションとして扱いません`,
   serving: (url) => `Agent Dock の URL: ${url}`,
+  handedOver: (recipient, tokens) =>
+    `これまでの会話（約 ${tokens.toLocaleString("ja")} トークン）を ${recipient} に渡します。`,
   sessionLine: (id, model) => `セッション ${id}（モデル: ${model}）`,
   disabled: "利用できません",
   agentTypes: (names) => `エージェントタイプ: ${names}`,

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { CLI_IDS, loadHarness } from "../../host/harnesses/task_registry.ts";
 import { clampLevel } from "../../host/rules/models.ts";
 import { FOREVER, HarnessRig, PLACES } from "../support/harness_rig.ts";
+import { CLI_IDS, harnessNamed } from "../support/harnesses.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
 import { until, write } from "../support/scratch.ts";
 
@@ -57,7 +57,7 @@ Deno.test("each harness, here and over SSH, runs on the chosen model or the user
   }
 
   await t.step("a Built-in child gets its model, and its level is clamped to that model", async () => {
-    const run = await rig.run("claude", "local", { model: "opus", builtin: true, chooseLevel: () => "max" });
+    const run = await rig.run("claude", "local", { model: "opus", builtin: {}, chooseLevel: () => "max" });
     assertRanOn(run, "claude-opus-5-6");
     assert.equal(run.selection.thinkingLevel, "max");
     const older = await rig.run("claude", "local", { model: "claude-opus-4-5", chooseLevel: () => "max" });
@@ -66,22 +66,22 @@ Deno.test("each harness, here and over SSH, runs on the chosen model or the user
   });
 
   await t.step("Claude Code takes each entry of its catalog", async () => {
-    for (const { id, resolvedId } of await (await loadHarness("claude")).models(rig.place("remote"))) {
+    for (const { id, resolvedId } of (await harnessNamed("claude").catalog(rig.place("remote"))).models) {
       assertRanOn(await rig.run("claude", "remote", { model: id }), resolvedId!);
     }
   });
 
   await t.step("a Built-in child's subagents are steered like the session's", async () => {
     const tool = { name: "Agent", input: { description: "Look", prompt: "Look around", subagent_type: "claude" } };
-    const subagentEnv = { CLAUDE_CODE_SUBAGENT_MODEL: "haiku", CLAUDE_CODE_SUBAGENT_MODEL_FORCE: "1" };
-    const run = await rig.run("claude", "local", { model: "opus", builtin: true, subagentEnv, replies: [{ tool }] });
+    const builtin = { subagentModel: "haiku" };
+    const run = await rig.run("claude", "local", { model: "opus", builtin, replies: [{ tool }] });
     assertRanOn(run, "claude-opus-5-6");
     assert.equal((await rig.scratch.request("Look around")).model, "claude-haiku-5-5");
     assert.deepEqual(run.items.map(({ kind }) => kind), ["prompt", "tool", "text"]);
   });
 
   await t.step("Codex's `default` sets aside the user's model, and is never sent as a name", async () => {
-    const [entry] = await (await loadHarness("codex")).models(rig.place("remote"));
+    const [entry] = (await harnessNamed("codex").catalog(rig.place("remote"))).models;
     assert.equal(entry!.id, "default");
     for (const where of PLACES) assertRanOn(await rig.run("codex", where, { model: "default" }), entry!.resolvedId!);
   });

@@ -4,9 +4,9 @@ import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { runRemote, testRemote } from "../../host/harnesses/process/remote_commands.ts";
-import { CLI_IDS, loadHarness, whyNotInstalled } from "../../host/harnesses/task_registry.ts";
 import type { DockError } from "../../host/protocol/problem.ts";
 import { FOREVER, HarnessRig, PLACES } from "../support/harness_rig.ts";
+import { CLI_IDS, harnessNamed } from "../support/harnesses.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
 import { until, write } from "../support/scratch.ts";
 
@@ -102,8 +102,9 @@ Deno.test("a child that is stopped, crashes or is refused says so and leaves not
 
   await t.step("a CLI that never answers is ended after the stated time", async () => {
     install(join(rig.scratch.bin, "waits"), "exec tail -f /dev/null");
-    const place = { ...rig.place("local", { AGENT_DOCK_START_SECONDS: "1" }), configuredPath: "waits" };
-    for (const { failure } of await Promise.all(CLI_IDS.map((id) => rig.run(id, "local", { place })))) {
+    const place = rig.place("local", { AGENT_DOCK_START_SECONDS: "1" });
+    const runs = CLI_IDS.map((id) => rig.run(id, "local", { place, configuredPath: "waits" }));
+    for (const { failure } of await Promise.all(runs)) {
       assert.deepEqual([failure?.code, failure?.args[1]], ["harnessSilent", 1]);
     }
     await noProcessLeft(rig.scratch.home);
@@ -112,9 +113,8 @@ Deno.test("a child that is stopped, crashes or is refused says so and leaves not
   await t.step("a CLI that is missing, or ends at once, is named with its last words", async () => {
     install(join(rig.scratch.bin, "broken"), "echo 'unknown option' >&2; exit 2");
     for (const id of CLI_IDS) {
-      const at = (configuredPath: string) => ({ place: { ...rig.place("local"), configuredPath } });
-      assert.equal(whyNotInstalled(id, at("").place), undefined);
-      assert.equal(whyNotInstalled(id, at("absent").place)?.code, "cliNotFound");
+      const at = (configuredPath: string) => ({ configuredPath });
+      assert.equal(harnessNamed(id).find(rig.scratch.env).path, join(rig.scratch.bin, id));
       assert.equal((await rig.run(id, "local", at("absent"))).failure?.code, "cliNotFound");
       assert.deepEqual((await rig.run(id, "local", at("broken"))).failure?.args.slice(1), [2, "unknown option"]);
     }
@@ -130,7 +130,7 @@ Deno.test("a child that is stopped, crashes or is refused says so and leaves not
     ];
     for (const id of CLI_IDS) {
       install(join(rig.scratch.bin, "newer"), `printf '%s\\n' '${unknown.join("' '")}'; exec ${id} "$@"`);
-      const run = await rig.run(id, "local", { place: { ...rig.place("local"), configuredPath: "newer" } });
+      const run = await rig.run(id, "local", { configuredPath: "newer" });
       assert.deepEqual([run.failure, run.text], [undefined, "Done"]);
     }
   });
@@ -210,7 +210,7 @@ Deno.test("SSH", async (t) => {
     rmSync(join(rig.sshd.bin, "gemini"));
     const installed = ["claude", "codex"].map((command) => ({ command, path: join(rig.sshd.bin, command) }));
     assert.deepEqual(await testRemote(remote, env, COMMANDS), installed);
-    await assert.rejects((await loadHarness("gemini")).models(rig.place("remote")), hasCode("remoteCliMissing"));
+    await assert.rejects(harnessNamed("gemini").catalog(rig.place("remote")), hasCode("remoteCliMissing"));
   });
 
   await t.step("a wrong folder, an unknown host key and an option as destination are each refused", async () => {

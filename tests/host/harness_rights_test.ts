@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { CLI_IDS } from "../../host/harnesses/task_registry.ts";
 import { HarnessRig, PLACES, type Where } from "../support/harness_rig.ts";
+import { CLI_IDS } from "../support/harnesses.ts";
 import { write } from "../support/scratch.ts";
 
 Deno.test("a child has no more rights than its parent's mode gives", async (t) => {

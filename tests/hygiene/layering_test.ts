@@ -57,3 +57,43 @@ Deno.test("nothing that the panel runs imports zod", () => {
     [],
   );
 });
+
+/** Each imports only from those after it. Those in one row stand side by side. */
+const LAYERS = [
+  ["main.ts"],
+  ["cli"],
+  ["server"],
+  ["running_host.ts"],
+  ["history", "usage", "changes", "worktrees", "delegation", "editor"],
+  ["host.ts"],
+  ["sessions"],
+  ["harnesses"],
+  ["store"],
+  ["rules"],
+  ["protocol"],
+  ["demo"],
+];
+
+const withinHost = imports.filter(({ from, to }) => from.startsWith("host/") && to.startsWith("host/"));
+
+Deno.test("a folder of the host imports only from those below it", () => {
+  const partOf = (path: string) => path.split("/")[1]!;
+  const rank = (path: string) => LAYERS.findIndex((layer) => layer.includes(partOf(path)));
+  const upwards = withinHost.filter(({ from, to }) =>
+    partOf(from) !== partOf(to) && (rank(from) < 0 || rank(from) >= rank(to))
+  );
+  assert.deepEqual(upwards, []);
+});
+
+Deno.test("the host has no circle of imports, not even of types", () => {
+  const targets = Map.groupBy(withinHost, ({ from }) => from);
+  const cleared = new Set<string>();
+  const follow = (file: string, path: string[]) => {
+    assert.ok(!path.includes(file), [...path.slice(path.indexOf(file)), file].join(" → "));
+    if (cleared.has(file)) return;
+    for (const { to } of targets.get(file) ?? []) follow(to, [...path, file]);
+    cleared.add(file);
+  };
+  for (const file of targets.keys()) follow(file, []);
+  assert.ok(cleared.size > 100);
+});

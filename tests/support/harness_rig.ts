@@ -1,12 +1,15 @@
 import type { ChildReply } from "../../host/demo/child_script.ts";
 import type { ClaudeReply } from "../../host/demo/claude_api.ts";
-import type { AgentOptions, CliId, Place } from "../../host/harnesses/task_harness.ts";
-import { loadHarness } from "../../host/harnesses/task_registry.ts";
+import type { Place } from "../../host/harnesses/process/program.ts";
+import { runTask, type Task as ChildTask } from "../../host/harnesses/run_task.ts";
 import type { PermissionRequest } from "../../host/protocol/approvals.ts";
 import type { Usage } from "../../host/protocol/delegation.ts";
 import type { Item } from "../../host/protocol/items.ts";
+import type { PermissionMode } from "../../host/protocol/models.ts";
 import { reduceItems } from "../../host/protocol/reducer.ts";
+import { DEFAULT_SETTINGS } from "../../host/rules/default_settings.ts";
 import { HarnessHomes } from "./harness_homes.ts";
+import { type CliId, harnessNamed } from "./harnesses.ts";
 import { Scratch } from "./scratch.ts";
 import { Sshd } from "./sshd.ts";
 
@@ -14,7 +17,13 @@ export type Where = "local" | "remote";
 export const PLACES: Where[] = ["local", "remote"];
 export const FOREVER = new Promise(() => {});
 
-interface Task extends Partial<AgentOptions> {
+interface Task extends Partial<ChildTask> {
+  permissionMode?: PermissionMode;
+  denyRules?: string[];
+  /** The program that the settings name for the harness. */
+  configuredPath?: string;
+  /** Makes it a Built-in child, under these settings. */
+  builtin?: object;
   /** The model's replies in turn, then `Done`; or one function for all. */
   replies?: ChildReply[] | ((model: string) => ChildReply);
   /** Whether the person allows a request. */
@@ -42,7 +51,7 @@ export class HarnessRig {
 
   place(where: Where, env: Record<string, string> = {}): Place {
     const remote = where === "remote" ? this.sshd.remote : undefined;
-    return { cwd: this.scratch.project, env: { ...this.scratch.env, ...env }, configuredPath: "", remote };
+    return { cwd: this.scratch.project, env: { ...this.scratch.env, ...env }, remote };
   }
 
   home(where: Where) {
@@ -54,7 +63,8 @@ export class HarnessRig {
   }
 
   /** Starts a task, and gives all that comes of it. */
-  launch(id: CliId, where: Where, { replies = [], allows = () => false, ...options }: Task = {}) {
+  launch(id: CliId, where: Where, { replies = [], allows = () => false, ...task }: Task = {}) {
+    const { permissionMode = "default", denyRules = [], builtin, configuredPath = "", ...options } = task;
     const prompt = options.prompt ?? `--task ${crypto.randomUUID()} 日本語`;
     this.#replies.set(prompt, replies);
     const stopper = new AbortController();
@@ -62,30 +72,35 @@ export class HarnessRig {
     const seen = {
       items: [] as Item[],
       asked: [] as PermissionRequest[],
-      selection: {} as Parameters<AgentOptions["onSelection"]>[0],
+      selection: {} as Parameters<ChildTask["onSelection"]>[0],
       usage: undefined as Usage | undefined,
       requests: () => api.requests.filter((request) => request.prompt === prompt),
       stop: () => stopper.abort(),
     };
-    const report = loadHarness(id).then((harness) =>
-      harness.run({
-        place: this.place(where),
-        prompt,
-        model: "",
-        chooseLevel: () => undefined,
-        permissionMode: "default",
-        denyRules: [],
-        signal: stopper.signal,
-        onEvent: (event) => seen.items = reduceItems(seen.items, event),
-        onSelection: (selection) => seen.selection = selection,
-        onUsage: (usage) => seen.usage = usage,
-        ask(request) {
-          seen.asked.push(request);
-          return Promise.resolve({ decision: allows(request) ? "allow" : "deny" });
-        },
-        ...options,
-      })
-    );
+    const settings = { ...DEFAULT_SETTINGS, ...builtin };
+    const report = runTask(harnessNamed(id, { [`${id}Path`]: configuredPath }), {
+      place: this.place(where),
+      prompt,
+      model: "",
+      chooseLevel: () => undefined,
+      rights: { permissionMode, denyRules },
+      attended: true,
+      subagents: {
+        settings: builtin && (() => settings),
+        admit: () => Promise.resolve({ allowed: true }),
+        earlier: [],
+      },
+      signal: stopper.signal,
+      onEvent() {},
+      onItem: (event) => seen.items = reduceItems(seen.items, event),
+      onSelection: (selection) => seen.selection = selection,
+      onUsage: (usage) => seen.usage = usage,
+      ask(request) {
+        seen.asked.push(request);
+        return Promise.resolve({ decision: allows(request) ? "allow" : "deny" });
+      },
+      ...options,
+    });
     return Object.assign(seen, { report });
   }
 

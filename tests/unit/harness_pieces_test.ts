@@ -2,20 +2,25 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { parse } from "smol-toml";
-import { innerCommand, toItems } from "../../host/harnesses/codex/items.ts";
 import type { ThreadItem } from "../../host/harnesses/codex/generated.ts";
+import { innerCommand, toItems } from "../../host/harnesses/codex/items.ts";
 import { withModel } from "../../host/harnesses/codex/remote_home.ts";
 import { quote, sshArguments } from "../../host/harnesses/process/ssh.ts";
 import { timeLimitSeconds } from "../../host/harnesses/process/time_limits.ts";
 import { uncarriedRules } from "../../host/harnesses/rights.ts";
+import { harnessNamed } from "../support/harnesses.ts";
 
 Deno.test("uncarriedRules() names each deny rule that a harness cannot be held to", () => {
   const carriedByGemini = ["Bash(rm:*)", "Bash(git push *)", "Bash", "Edit(*)", "WebFetch"];
   const carriedByNeither = ["Bash(git * main)", "Bash(make)", "Read(./.env)", "Edit(/Assets/**)", "mcp__db", "Agent"];
   const rules = ["WebSearch", "Agent(fork)", ...carriedByGemini, ...carriedByNeither, "constructor"];
-  assert.deepEqual(uncarriedRules("claude", rules), []);
-  assert.deepEqual(uncarriedRules("gemini", rules), [...carriedByNeither, "constructor"]);
-  assert.deepEqual(uncarriedRules("codex", rules), [...carriedByGemini, ...carriedByNeither, "constructor"]);
+  assert.deepEqual(uncarriedRules(harnessNamed("claude"), rules), []);
+  assert.deepEqual(uncarriedRules(harnessNamed("gemini"), rules), [...carriedByNeither, "constructor"]);
+  assert.deepEqual(uncarriedRules(harnessNamed("codex"), rules), [
+    ...carriedByGemini,
+    ...carriedByNeither,
+    "constructor",
+  ]);
 });
 
 Deno.test("quote() gives Bash back any word unchanged", () => {

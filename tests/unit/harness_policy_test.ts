@@ -5,13 +5,24 @@ import { join } from "node:path";
 import { policyFiles, readPolicy } from "../../host/store/policy.ts";
 import { write } from "../support/scratch.ts";
 
+const KNOWN = [
+  { id: "builtin", name: "Built-in" },
+  { id: "claude", name: "Claude Code" },
+  { id: "codex", name: "Codex" },
+  { id: "gemini", name: "Gemini CLI" },
+  { id: "oc", name: "OpenCode", isUserAgent: true },
+];
+
 function policyOf(texts: { administrator?: string; project?: string }) {
   const folder = mkdtempSync(join(tmpdir(), "agent-dock-policy-"));
   try {
-    return readPolicy((["administrator", "project"] as const).map((owner) => {
-      if (texts[owner] !== undefined) write(join(folder, owner), texts[owner]);
-      return { owner, path: join(folder, owner) };
-    }));
+    return readPolicy(
+      (["administrator", "project"] as const).map((owner) => {
+        if (texts[owner] !== undefined) write(join(folder, owner), texts[owner]);
+        return { owner, path: join(folder, owner) };
+      }),
+      KNOWN,
+    );
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -37,6 +48,12 @@ Deno.test("a policy reads the same however it was saved or typed", () => {
   for (const project of [undefined, "", "// nothing yet\n", "{}"]) assert.equal(policyOf({ project }).size, 0);
 });
 
+Deno.test("a policy names a user's ACP agent by its id, or all of them as acp", () => {
+  for (const name of ["OC", "acp"]) {
+    assert.deepEqual([...policyOf({ project: `{"disabledHarnesses": ["${name}"]}` }).keys()], ["oc"]);
+  }
+});
+
 Deno.test("a policy that cannot be understood disables every harness and names the mistake", () => {
   const cases = [
     ['{\n"disabledHarnesses": [codex]}', "policyInvalid", 2],
@@ -47,7 +64,7 @@ Deno.test("a policy that cannot be understood disables every harness and names t
   ] as const;
   for (const [project, code, detail] of cases) {
     const policy = policyOf({ project });
-    assert.equal(policy.size, 4);
+    assert.equal(policy.size, KNOWN.length);
     assert.deepEqual([policy.get("builtin")!.code, policy.get("builtin")!.args[1]], [code, detail]);
   }
 });

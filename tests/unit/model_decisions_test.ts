@@ -13,35 +13,31 @@ const models = [{ id: "default", displayName: "Default", resolvedId: "claude-opu
 
 const spawn = (settings = {}, rest = {}) =>
   spawnOptions({
-    sessionId: "id",
-    project: "/p",
-    env: { KEPT: "1" },
-    settings: { ...DEFAULT_SETTINGS, ...settings },
-    models,
-    resume: false,
-    model: "sonnet",
-    systemPromptLines: [],
+    role: "session",
+    choice: { model: "sonnet" },
+    rights: { denyRules: [] },
+    instructions: [],
+    subagents: { settings: () => ({ ...DEFAULT_SETTINGS, ...settings }) },
     ...rest,
-  });
+  }, "id");
 
 Deno.test("a fresh spawn names its model, and a resume names none", () => {
-  assert.partialDeepStrictEqual(spawn(), { sessionId: "id", model: "sonnet" });
-  assert.equal(spawn({}, { model: "" }).model, undefined);
-  const resumed = spawn({ model: "opus" }, { resume: true });
-  assert.deepEqual([resumed.resume, resumed.model, resumed.sessionId], ["id", undefined, undefined]);
+  assert.deepEqual([spawn().sessionId, spawn().extraArgs], ["id", { "model=sonnet": null }]);
+  assert.deepEqual(spawn({}, { choice: { model: "" } }).extraArgs, {});
+  const resumed = spawn({ model: "opus" }, { resume: {} });
+  assert.deepEqual([resumed.resume, resumed.extraArgs, resumed.sessionId], ["id", {}, undefined]);
 });
 
-Deno.test("a set subagent model goes into the environment and the flag settings", () => {
+Deno.test("a set subagent model goes into the environment and the flag settings, and is forced only later", () => {
   const { env, settings } = spawn({ subagentModel: "haiku" });
-  assert.partialDeepStrictEqual(env, { KEPT: "1", [VAR]: "haiku", [FORCE]: "1" });
-  assert.deepEqual(settings.env, { [VAR]: "haiku", [FORCE]: "1" });
-  assert.equal(spawn({ subagentModel: "haiku", forceSubagentModel: false }).env[FORCE], "");
-  assert.equal(spawn({ subagentModel: "default" }).env[VAR], "claude-opus-9");
+  assert.partialDeepStrictEqual(env, { [VAR]: "haiku", [FORCE]: "" });
+  assert.deepEqual(settings.env, { [VAR]: "haiku", [FORCE]: "" });
+  const live = liveSubagentEnv({ ...DEFAULT_SETTINGS, subagentModel: "default" }, models, {});
+  assert.deepEqual(live, { [VAR]: "claude-opus-9", [FORCE]: "1" });
 });
 
 Deno.test("an empty subagent model leaves the variable as inherited", () => {
-  assert.equal(spawn({}, { env: { [VAR]: "mine" } }).env[VAR], "mine");
-  assert.ok(!(VAR in spawn().env) && !(FORCE in spawn().env) && !spawn().settings.env);
+  assert.ok(!(VAR in spawn().env) && !(VAR in spawn().settings.env));
   assert.deepEqual(liveSubagentEnv(DEFAULT_SETTINGS, models, { [VAR]: "mine" }), { [VAR]: "mine", [FORCE]: "" });
 });
 

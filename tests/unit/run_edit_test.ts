@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import type { PlaceState, RunConfig } from "../../host/protocol/children.ts";
-import { HARNESS_IDS, type HarnessId } from "../../host/protocol/models.ts";
+import type { HarnessId } from "../../host/protocol/models.ts";
 import { problem } from "../../host/protocol/problem.ts";
 import { harnessOptions, offeredModels, placeProblem, type RunChoices } from "../../host/rules/run_choices.ts";
 import { resolveWish } from "../../host/rules/run_match.ts";
@@ -14,6 +14,7 @@ import {
   type RunEdit,
   startEdit,
 } from "../../panel/delegation/children/run_edit.ts";
+import { HARNESS_IDS } from "../support/harnesses.ts";
 
 const models = (...ids: string[]) => ids.map((id) => ({ id, displayName: id.toUpperCase(), levels: [] }));
 const CATALOGS = { claude: ["opus", "haiku"], codex: ["gpt-a", "gpt-b"], gemini: ["auto", "flash"] };

@@ -4,8 +4,9 @@ import { levelFor } from "../../host/delegation/selection.ts";
 import { Slots } from "../../host/delegation/slots.ts";
 import { waitMilliseconds } from "../../host/delegation/tools.ts";
 import { type RunConfig, runConfigSchema } from "../../host/protocol/children.ts";
-import { HARNESS_IDS, type Level } from "../../host/protocol/models.ts";
+import type { Level } from "../../host/protocol/models.ts";
 import { differences, isAboveParent, resolveWish, type RunWish } from "../../host/rules/run_match.ts";
+import { HARNESS_IDS } from "../support/harnesses.ts";
 
 const CHOICES = { sessionModel: "opus", remotes: ["box", "lab"] };
 const departures = (wish: RunWish, active: RunConfig) => differences(active, resolveWish(wish, active, CHOICES));

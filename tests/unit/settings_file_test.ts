@@ -108,8 +108,8 @@ Deno.test("a damaged database is set aside whole, and a new one takes its place"
   writeFileSync(join(settings.folder, "agent-dock.db"), rubbish);
   const problems = [];
   const records = new RecordStore(settings.folder, (problem) => problems.push(problem));
-  records.put("kind", "owner", "key", 1);
-  assert.equal(records.get("kind", "owner", "key"), 1);
+  records.put("lastSeen", "owner", "", "kept");
+  assert.equal(records.get("lastSeen", "owner", ""), "kept");
   records.close();
   assert.equal(problems[0].code, "databaseSetAside");
   assert.equal(readFileSync(problems[0].args[0], "utf8"), rubbish);

@@ -25,7 +25,7 @@ export class UnityAwareness {
   #timer?: ReturnType<typeof setInterval>;
 
   constructor(readonly host: Host, readonly unity: UnityProject) {
-    this.#choices = { mcpEnabled: false, customLogPath: "", ...host.records.get<Choices>("unity", unity.root, "v1") };
+    this.#choices = { mcpEnabled: false, customLogPath: "", ...host.records.get("unity", unity.root, "v1") };
     this.#follower = this.#newFollower();
   }
 
@@ -77,7 +77,9 @@ export class UnityAwareness {
         const cli = this.#choices.mcpEnabled ? this.#findCommand() : undefined;
         return cli ? { unity: { command: cli.program, args: [...cli.args, "mcp", "--project-path", root] } } : {};
       },
-      approvalWarnings: assetWarnings,
+      amendPermission: (request) => (
+        { ...request, warnings: [...request.warnings ?? [], ...assetWarnings(request.tool, request.input)] }
+      ),
     };
   }
 

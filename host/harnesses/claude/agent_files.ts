@@ -2,7 +2,7 @@ import { readdirSync, realpathSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { parseDocument } from "yaml";
 import type { AgentType } from "../../protocol/models.ts";
-import type { HostPlace } from "../../store/place.ts";
+import type { Place } from "../process/program.ts";
 import { claudeConfigFolder, readConfig, readConfigText, selfAndAncestors } from "./config_files.ts";
 import { type AgentDefinition, HOOK_LEVELS, HOOK_MODELS } from "./subagent_choice.ts";
 
@@ -58,13 +58,13 @@ export function readAgentFolder(folder: string): AgentFile[] {
 }
 
 /** The project's agent files, nearest folder first, then the user's. */
-function readAgentFiles({ project, env }: HostPlace): AgentFile[] {
+function readAgentFiles({ cwd: project, env }: Place): AgentFile[] {
   const folders = [...selfAndAncestors(project).map((folder) => join(folder, ".claude")), claudeConfigFolder(env)];
   return [...new Set(folders)].flatMap((folder) => readAgentFolder(join(folder, "agents")));
 }
 
 /** An installed plugin's agents, under the names that the CLI gives them: `plugin:subfolder:name`. */
-function readPluginAgents({ env }: HostPlace, plugin: string): AgentFile[] {
+function readPluginAgents({ env }: Place, plugin: string): AgentFile[] {
   const { plugins = {} } = readConfig<InstalledPlugins>(
     join(claudeConfigFolder(env), "plugins/installed_plugins.json"),
   );
@@ -86,7 +86,7 @@ function levelOf(effort = ""): AgentDefinition["level"] {
 }
 
 /** The reported types with the files as they are now over them: a running CLI takes up new and edited files. */
-export function withAgentFiles(place: HostPlace, reported: AgentType[]): (AgentType & AgentDefinition)[] {
+export function withAgentFiles(place: Place, reported: AgentType[]): (AgentType & AgentDefinition)[] {
   const plugins = new Set(reported.flatMap(({ name }) => /^(.+?):/.exec(name)?.[1] ?? []));
   const pluginFiles = [...plugins].flatMap((plugin) => readPluginAgents(place, plugin));
   const types = new Map<string, AgentType & AgentDefinition>(

@@ -1,7 +1,4 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { createRequire } from "node:module";
 import process from "node:process";
-import { stripVTControlCharacters } from "node:util";
 import type {
   Options,
   Query,
@@ -9,18 +6,19 @@ import type {
   SDKUserMessage,
   Settings,
 } from "@anthropic-ai/claude-agent-sdk";
-import { isLevel, type ModelEntry, type PermissionMode, type ThinkingLevel } from "../../protocol/models.ts";
-import { DockError, dockError, type Problem, problem } from "../../protocol/problem.ts";
-import type { CatalogReport } from "../../sessions/catalog_service.ts";
+import {
+  type CatalogReport,
+  isLevel,
+  type ModelEntry,
+  type PermissionMode,
+  type ThinkingLevel,
+} from "../../protocol/models.ts";
 import type { Environment } from "../../store/place.ts";
-import { type CliCommand, findCli } from "../process/find_cli.ts";
-import { endProcess, spawnGuarded } from "../process/guarded_process.ts";
+import type { Supervisor } from "../process/supervisor.ts";
+import { HOOK_MODELS } from "./subagent_choice.ts";
 
 // The SDK's warnings are advice for programmers, and would land among the errors on a command's stderr.
 process.removeAllListeners("warning");
-
-const START_SECONDS = 60;
-const STDERR_TAIL = 600;
 
 /** The reply to `get_settings`, which the SDK's types leave out. */
 export interface AppliedSettings {
@@ -31,26 +29,9 @@ export interface AppliedSettings {
 
 export type StartReport = SDKControlInitializeResponse & { current_permission_mode?: PermissionMode; pid?: number };
 
-export interface Selection {
+export interface Effective {
   modelId: string;
   thinkingLevel: ThinkingLevel;
-}
-
-function bundledCli(): string | undefined {
-  const { platform, arch } = process;
-  try {
-    const sdk = createRequire(import.meta.url).resolve("@anthropic-ai/claude-agent-sdk");
-    return createRequire(sdk).resolve(
-      `@anthropic-ai/claude-agent-sdk-${platform}-${arch}/claude${platform === "win32" ? ".exe" : ""}`,
-    );
-  } catch {
-    return undefined;
-  }
-}
-
-/** The configured CLI, else the user's own, else the one that came with the SDK. */
-export function findClaude(configuredPath: string, env: Environment): CliCommand {
-  return findCli("claude", { configuredPath, env, fallback: bundledCli });
 }
 
 export function modelEntries({ models }: Pick<StartReport, "models">): ModelEntry[] {
@@ -72,6 +53,7 @@ export function catalogReport(start: StartReport): CatalogReport {
     agentTypes: start.agents.map(({ name, description, model }) => ({ name, description, model })),
     commands: start.commands.filter(({ name }) => !name.startsWith("__"))
       .map(({ name, description, argumentHint }) => ({ name, description, argumentHint })),
+    hookModels: HOOK_MODELS,
     signedIn: isSignedIn(start),
     cliVersion: start.claude_code_version,
   };
@@ -82,7 +64,7 @@ export function apiModelId(model: string): string {
   return model.replace(/\[\w+\]$/, "");
 }
 
-export function selectionOf({ applied }: AppliedSettings): Selection {
+export function selectionOf({ applied }: AppliedSettings): Effective {
   return { modelId: apiModelId(applied.model), thinkingLevel: isLevel(applied.effort) ? applied.effort : "omit" };
 }
 
@@ -93,90 +75,40 @@ export function usersEnv(env: Environment, { sources }: Pick<AppliedSettings, "s
 }
 
 /** One Claude Code process under the Agent SDK, with its input held open. */
-export class ClaudeCli {
-  readonly query: Query;
-  readonly #input: WritableStreamDefaultWriter<SDKUserMessage>;
-  #process?: ChildProcessWithoutNullStreams;
-  #reportedPid?: number;
-  #stderr = "";
+export interface ClaudeCli {
+  query: Query;
+  start: StartReport;
+  send(message: SDKUserMessage): void;
+  settings(): Promise<AppliedSettings>;
+}
 
-  /** The SDK is loaded only here, on first use: it is large, and its licence keeps it out of our bundle. */
-  static async spawn(configuredPath: string, options: Options & { env: Environment }): Promise<ClaudeCli> {
-    const command = findClaude(configuredPath, options.env);
-    const { query } = await import("@anthropic-ai/claude-agent-sdk/core");
-    return new ClaudeCli(query, command, options);
-  }
-
-  private constructor(
-    query: typeof import("@anthropic-ai/claude-agent-sdk").query,
-    command: CliCommand,
-    options: Options,
-  ) {
-    const { readable, writable } = new TransformStream<SDKUserMessage, SDKUserMessage>();
-    this.#input = writable.getWriter();
-    this.query = query({
-      prompt: readable,
-      options: {
-        // Works with every CLI version; neither holds a secret.
-        settingsDelivery: "argv",
-        mcpServersDelivery: "argv",
-        ...options,
-        env: command.env,
-        // The SDK would put an interpreter before a script's path; ours is started as it was found.
-        pathToClaudeCodeExecutable: "claude",
-        spawnClaudeCodeProcess: ({ args, cwd, env }) => {
-          this.#process = spawnGuarded(command.program, [...command.args, ...args], { cwd, env: env as Environment });
-          this.#process.stderr?.setEncoding("utf8").on(
-            "data",
-            (text) => this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL),
-          );
-          return this.#process;
-        },
-      },
-    });
-  }
-
-  /** Claude Code's own process, which is not the one that we started where that is a wrapper. */
-  get pid(): number | undefined {
-    return this.#reportedPid ?? this.#process?.pid;
-  }
-
-  /** @throws {DockError} If the CLI ends or stays silent; no process is left then. */
-  async started(signal: AbortSignal): Promise<StartReport> {
-    const deadline = AbortSignal.timeout(START_SECONDS * 1000);
-    const givenUp = AbortSignal.any([deadline, signal]);
-    const end = (): void => void this.close();
-    givenUp.addEventListener("abort", end);
-    try {
-      givenUp.throwIfAborted();
-      const report: StartReport = await this.query.initializationResult();
-      this.#reportedPid = report.pid;
-      return report;
-    } catch (error) {
-      await this.close();
-      throw deadline.aborted ? dockError("cliSilent", START_SECONDS) : new DockError(this.crash(error));
-    } finally {
-      givenUp.removeEventListener("abort", end);
-    }
-  }
-
-  send(message: SDKUserMessage): void {
+/**
+ * The process may be on another machine. So `env` holds only what is to be added there, and no option may name a
+ * local file.
+ */
+export async function startClaude(supervisor: Supervisor, options: Options & { env: Environment }): Promise<ClaudeCli> {
+  // Loaded only here, on first use: the SDK is large, and its licence keeps it out of our bundle.
+  const sdk = await import("@anthropic-ai/claude-agent-sdk/core");
+  const { readable, writable } = new TransformStream<SDKUserMessage, SDKUserMessage>();
+  const input = writable.getWriter();
+  const query = sdk.query({
+    prompt: readable,
+    options: {
+      // Works with every CLI version; neither holds a secret.
+      settingsDelivery: "argv",
+      mcpServersDelivery: "argv",
+      ...options,
+      // The SDK would put an interpreter before a script's path; ours is started as it was found.
+      pathToClaudeCodeExecutable: "claude",
+      spawnClaudeCodeProcess: ({ args, env }) => supervisor.start({ args, env: env as Environment }),
+    },
+  });
+  supervisor.over.addEventListener("abort", () => query.close());
+  return {
+    query,
+    start: await query.initializationResult(),
     // A CLI that has gone is noticed where its output ends.
-    this.#input.write(message).catch(() => {});
-  }
-
-  settings(): Promise<AppliedSettings> {
-    return (this.query as Query & { getSettings(): Promise<AppliedSettings> }).getSettings();
-  }
-
-  /** Why the CLI ended, in its own last words where it left any. */
-  crash(error: unknown): Problem {
-    const detail = stripVTControlCharacters(this.#stderr).trim() || (error instanceof Error ? error.message : "exit");
-    return problem("cliCrashed", detail);
-  }
-
-  async close(): Promise<void> {
-    this.query.close();
-    if (this.#process) await endProcess(this.#process);
-  }
+    send: (message) => void input.write(message).catch(() => {}),
+    settings: () => (query as Query & { getSettings(): Promise<AppliedSettings> }).getSettings(),
+  };
 }

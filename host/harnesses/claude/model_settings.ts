@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Settings } from "@anthropic-ai/claude-agent-sdk";
-import type { HostPlace } from "../../store/place.ts";
+import type { Place } from "../process/program.ts";
 import type { AppliedSettings } from "./claude_cli.ts";
 import { readConfig } from "./config_files.ts";
 
@@ -17,7 +17,7 @@ export function modelSettingsOf(settings: Settings): Settings {
 }
 
 /** Those of the project's own files, weakest first. */
-export function projectModelSettings({ project }: HostPlace): AppliedSettings["sources"] {
+export function projectModelSettings({ cwd: project }: Place): AppliedSettings["sources"] {
   return Object.entries(PROJECT_FILES).map(([source, name]) => (
     { source, settings: modelSettingsOf(readConfig<Settings>(join(project, ".claude", name))) }
   ));

@@ -1,38 +1,44 @@
-import type { Host } from "../../host.ts";
-import type { Level, PreviewRow } from "../../protocol/models.ts";
+import type { CatalogReport, Level, PreviewRow } from "../../protocol/models.ts";
+import type { Settings } from "../../protocol/settings.ts";
+import type { Environment } from "../../store/place.ts";
+import type { Choice } from "../harness.ts";
+import type { Place } from "../process/program.ts";
 import { withAgentFiles } from "./agent_files.ts";
+import type { Effective } from "./claude_cli.ts";
 import { chooseSubagent, type SubagentCase } from "./subagent_choice.ts";
+
+/** What a probe's CLI can tell. */
+interface Oracle {
+  place: Place;
+  catalog: CatalogReport;
+  usersEnv: Environment;
+  /**
+   * What the API would get for this model (empty for the CLI's default) and level (none for the model's own).
+   * `otherwise` runs in place of a model that the setting `availableModels` bars.
+   */
+  resolve(model: string, level?: Level, otherwise?: string): Promise<Effective>;
+}
 
 /** What each agent type would run on under a parent with this model and level, for one request of its own. */
 export async function previewSubagents(
-  host: Host,
-  parentChoice: { model: string; level?: Level },
+  { place, catalog: { models, agentTypes }, usersEnv, resolve }: Oracle,
+  settings: Settings,
+  parentChoice: Choice,
   request: SubagentCase["request"] = {},
 ): Promise<PreviewRow[]> {
-  await host.catalog.ready();
-  const { models } = host.catalog.current;
-  return await host.catalog.withProbe(async (probe) => {
-    const parent = await probe.resolve(parentChoice.model, parentChoice.level);
-    const rows: PreviewRow[] = [];
-    for (const definition of withAgentFiles(host, probe.report.agentTypes)) {
-      const type = definition.name;
-      const { source, model = parent.modelId, level, candidates, orchestratorMayChoose } = chooseSubagent({
-        settings: host.settings.values,
-        models,
-        type,
-        definition,
-        request,
-        parent,
-        usersEnv: probe.usersEnv,
-        hooked: true,
-      });
-      const own = level === "omit"
-        ? { ...await probe.resolve(model, undefined, parent.modelId), thinkingLevel: level }
-        : await probe.resolve(model, level, parent.modelId);
-      // The parent's level reaches only subagents on the parent's model.
-      const { modelId, thinkingLevel } = !level && own.modelId === parent.modelId ? parent : own;
-      rows.push({ type, modelId, thinkingLevel, source, orchestratorMayChoose, candidates });
-    }
-    return rows;
-  });
+  const parent = await resolve(parentChoice.model, parentChoice.level);
+  const rows: PreviewRow[] = [];
+  for (const definition of withAgentFiles(place, agentTypes)) {
+    const type = definition.name;
+    const { source, model = parent.modelId, level, candidates, orchestratorMayChoose } = chooseSubagent(
+      { settings, models, type, definition, request, parent, usersEnv, hooked: true },
+    );
+    const own = level === "omit"
+      ? { ...await resolve(model, undefined, parent.modelId), thinkingLevel: level }
+      : await resolve(model, level, parent.modelId);
+    // The parent's level reaches only subagents on the parent's model.
+    const { modelId, thinkingLevel } = !level && own.modelId === parent.modelId ? parent : own;
+    rows.push({ type, modelId, thinkingLevel, source, orchestratorMayChoose, candidates });
+  }
+  return rows;
 }

@@ -34,6 +34,14 @@ export function subagentEnv(settings: SubagentSettings, models: ModelEntry[]): E
   };
 }
 
+/**
+ * Those that a CLI starts with. It fixes the Agent tool's fields when it first builds its tools, and one that is forced
+ * then drops a call's model for good. So every CLI starts unforced, and is forced once it has built them.
+ */
+export function startingSubagentEnv(settings: SubagentSettings, models: ModelEntry[]): Environment {
+  return { ...subagentEnv(settings, models), [FORCE_VARIABLE]: "" };
+}
+
 /** The same for a running CLI, which keeps a variable that is left out: clearing means naming the user's own value. */
 export function liveSubagentEnv(settings: SubagentSettings, models: ModelEntry[], usersOwn: Environment): Environment {
   return {

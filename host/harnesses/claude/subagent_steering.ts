@@ -1,14 +1,15 @@
 import type { HookJSONOutput, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
-import type { Host } from "../../host.ts";
+import pLimit from "p-limit";
 import type { Delegation } from "../../protocol/delegation.ts";
-import { isLevel } from "../../protocol/models.ts";
+import { type CatalogReport, isLevel } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
+import { DEFAULT_SETTINGS } from "../../rules/default_settings.ts";
 import { findModel, isSameType } from "../../rules/models.ts";
-import type { Session } from "../../sessions/session.ts";
 import type { Environment } from "../../store/place.ts";
+import type { OpenOptions } from "../harness.ts";
 import { withAgentFiles } from "./agent_files.ts";
 import { type ClaudeCli, usersEnv } from "./claude_cli.ts";
-import { chooseSubagent, type SubagentCase, type SubagentChoice } from "./subagent_choice.ts";
+import { chooseSubagent, HOOK_MODELS, type SubagentCase, type SubagentChoice } from "./subagent_choice.ts";
 import { isForced, liveSubagentEnv } from "./subagent_env.ts";
 
 interface AgentCall {
@@ -34,40 +35,35 @@ const refusal = (permissionDecisionReason?: string): HookJSONOutput => (
 
 /** Makes one CLI's subagents run on what the settings say, through its variables and the Agent hook. */
 export class SubagentSteering {
-  readonly #host: Host;
-  readonly #session: Session;
-  /** The settings that the CLI's variables match, which is what a launch must be judged by. */
-  #settings: Settings;
-  #usersEnv: Environment;
-  #applying: Promise<void> = Promise.resolve();
+  readonly #options: Pick<OpenOptions, "place" | "subagents">;
+  readonly #cli: ClaudeCli;
+  readonly #catalog: CatalogReport;
+  readonly #oneAtATime = pLimit(1);
+  readonly #decisions = new Map<string, Decision>();
+  /** The settings that the CLI's variables match, which is what a launch must be judged by. A plain child has none. */
+  #settings: Settings = DEFAULT_SETTINGS;
+  #usersEnv: Environment = {};
   #sentEnv?: string;
   #lastStart = 0;
-  readonly #decisions = new Map<string, Decision>();
 
-  constructor(host: Host, session: Session, spawnedWith: Settings) {
-    this.#host = host;
-    this.#session = session;
-    this.#settings = spawnedWith;
-    this.#usersEnv = host.env;
-    if (spawnedWith.subagentModel) this.#sentEnv = "";
+  constructor(options: Pick<OpenOptions, "place" | "subagents">, cli: ClaudeCli, catalog: CatalogReport) {
+    this.#options = options;
+    this.#cli = cli;
+    this.#catalog = catalog;
   }
 
-  /** Brings a running CLI up to the current settings. Its next launch follows them. */
-  apply(cli: ClaudeCli): Promise<void> {
-    const step = async (): Promise<void> => {
-      const settings = this.#host.settings.values;
-      this.#usersEnv = usersEnv(this.#host.env, await cli.settings());
-      const env = liveSubagentEnv(settings, this.#host.catalog.current.models, this.#usersEnv);
-      const isUntouched = this.#sentEnv === undefined && !settings.subagentModel;
-      if (!isUntouched && JSON.stringify(env) !== this.#sentEnv) {
-        await cli.query.applyFlagSettings({ env });
-        this.#sentEnv = JSON.stringify(env);
-      }
+  /** Brings the CLI up to the current settings. Its next launch follows them. */
+  apply(): Promise<void> {
+    return this.#oneAtATime(async () => {
+      const { place, subagents } = this.#options;
+      const settings = subagents.settings?.();
+      this.#usersEnv = usersEnv(place.remote ? {} : place.env, await this.#cli.settings());
+      if (!settings) return;
+      const env = liveSubagentEnv(settings, this.#catalog.models, this.#usersEnv);
+      if (JSON.stringify(env) !== this.#sentEnv) await this.#cli.query.applyFlagSettings({ env });
+      this.#sentEnv = JSON.stringify(env);
       this.#settings = settings;
-    };
-    const applied = this.#applying.then(step);
-    this.#applying = applied.catch(() => {});
-    return applied;
+    });
   }
 
   /** The Agent hook. */
@@ -75,56 +71,54 @@ export class SubagentSteering {
     const call = input.tool_input as AgentCall;
     const request = { model: call.model, level: isLevel(call.effort) ? call.effort : undefined };
     const choose = (picked?: string): SubagentChoice =>
-      chooseSubagent({ ...this.#launch(call.subagent_type, input.model), request, hooked: true, picked });
+      chooseSubagent({ ...this.#caseOf(call.subagent_type, input.model), request, hooked: true, picked });
+    const isBarredFork = (): boolean => choose().source === "fork" && isForced(this.#settings);
 
-    await this.#applying;
-    const { source, model } = choose();
-    if (source === "fork" && isForced(this.#settings)) return refusal(FORK_REFUSAL);
-    const modelId = model ? findModel(this.#host.catalog.current.models, model)?.resolvedId ?? model : input.model;
-    const applicant = { name: call.description ?? DEFAULT_TYPE, modelId, fixedModel: source === "fork" };
-    const admission = await this.#session.fanOut.admit(applicant, signal);
+    await this.#upToDate();
+    if (isBarredFork()) return refusal(FORK_REFUSAL);
+    const admission = await this.#options.subagents.admit({
+      name: call.description ?? DEFAULT_TYPE,
+      modelId: () => {
+        const { model } = choose();
+        return model ? findModel(this.#catalog.models, model)?.resolvedId ?? model : input.model;
+      },
+      pickableModels: () => choose(HOOK_MODELS[0]).source === "fanOut" ? HOOK_MODELS : [],
+    }, signal);
     if (!admission.allowed) return refusal(admission.reason);
 
-    // Chosen again, since the settings may have changed while a card was open.
-    await this.#applying;
-    const choice = choose(admission.model);
+    // The settings may have changed while a card was open.
+    await this.#upToDate();
+    if (isBarredFork()) return refusal(FORK_REFUSAL);
+    const choice = choose(admission.pickedModel);
     this.#decisions.set(input.tool_use_id, { ...choice, requestedModel: call.model, startedAt: this.#now() });
     if (Object.keys(choice.rewrite).length === 0) return {};
     return { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { ...call, ...choice.rewrite } } };
   }
 
   /** What was decided for a launch that has just happened, or what applied to one that the hook never saw. */
-  takeDecision(toolId: string, type: string | undefined, parent: Delegation | undefined): Decision {
+  takeDecision(toolId: string, type: string | undefined, parent: Pick<Delegation, "modelId">): Decision {
     const decision = this.#decisions.get(toolId);
     this.#decisions.delete(toolId);
-    if (!decision) {
-      const choice = chooseSubagent({ ...this.#launch(type, parent?.modelId), request: {}, hooked: false });
-      return { ...choice, startedAt: this.#now() };
-    }
-    // While a model is forced, the CLI takes the orchestrator's wish out of the call before the hook sees it.
-    const requestedModel = decision.requestedModel ?? this.#modelAsWritten(toolId, parent);
-    const candidates = decision.candidates.map((each) =>
-      each.source === "request" ? { ...each, model: requestedModel } : each
-    );
-    return { ...decision, requestedModel, candidates };
+    return decision ??
+      {
+        ...chooseSubagent({ ...this.#caseOf(type, parent.modelId), request: {}, hooked: false }),
+        startedAt: this.#now(),
+      };
   }
 
-  #modelAsWritten(toolId: string, caller: Delegation | undefined): string | undefined {
-    const { items, delegateItems } = this.#session.view;
-    const call = (caller ? delegateItems[caller.id] : items)?.findLast(({ id }) => id === toolId);
-    return call?.kind === "tool" && typeof call.input.model === "string" ? call.input.model : undefined;
+  async #upToDate(): Promise<void> {
+    await this.#oneAtATime(() => {});
+    const settings = this.#options.subagents.settings?.();
+    if (settings && settings !== this.#settings) await this.apply();
   }
 
   #now(): number {
     return this.#lastStart = Math.max(Date.now(), this.#lastStart + 1);
   }
 
-  #launch(
-    asked = DEFAULT_TYPE,
-    parentModelId = this.#session.view.info.modelId,
-  ): Omit<SubagentCase, "request" | "hooked"> {
-    const { models, agentTypes } = this.#host.catalog.current;
-    const types = withAgentFiles(this.#host, agentTypes);
+  #caseOf(asked = DEFAULT_TYPE, parentModelId: string | undefined): Omit<SubagentCase, "request" | "hooked"> {
+    const { models, agentTypes } = this.#catalog;
+    const types = withAgentFiles(this.#options.place, agentTypes);
     const definition = types.find(({ name }) => name === asked) ?? types.find(({ name }) => isSameType(name, asked));
     const type = definition?.name ?? (isSameType(asked, "fork") ? "fork" : asked);
     return {

@@ -14,6 +14,20 @@ export const harnessProblems = {
   harnessChangedModel: (name: string, asked: string, ran: string) => `${name} used ${ran} in place of ${asked}.`,
   harnessStartedAgent: (name: string, agent: string, model: string) =>
     `${name} started a subagent of its own, ${agent}, on ${model}.`,
+  harnessUnknown: (id: string, known: string) => `There is no harness "${id}". Choose one of: ${known}`,
+  harnessIdTaken: (id: string) => `Another harness has the id "${id}". Give this agent its own in Settings.`,
+  harnessHasNoLevels: (name: string) => `${name} takes no thinking level. Set it in that program's own config.`,
+  harnessLacksSubagentSettings: (name: string) => `The subagent settings do not apply to ${name}.`,
+  harnessCannotRewind: (name: string) => `${name} cannot rewind a conversation. Start a new session instead.`,
+  harnessCannotFork: (name: string) => `${name} cannot fork a conversation. Start a new session instead.`,
+  harnessRunsNoChildren: (name: string, others: string) =>
+    `${name} cannot be held to this session's permission mode, so it runs no children. Name a harness: ${others}`,
+  resumedFromQuotes: (name: string) => `${name} cannot resume a conversation, so it gets this one as quoted history.`,
+  handOverShortened: (toolOutputs: number, turns: number) =>
+    `To fit the model's window, the hand-over left out the oldest parts (tool outputs: ${toolOutputs}, turns: ${turns}).`,
+  handOverDropsRules: (name: string, rules: string) =>
+    `${name} cannot be held to these deny rules: ${rules}. Hand the session over in the panel, where you can accept that.`,
+  handOverNotOpen: () => "That hand-over has already been answered.",
   handedOver: (from: string, fromModel: string, to: string, toModel: string) =>
     `${from}${fromModel && ` (${fromModel})`} → ${to}${toModel && ` (${toModel})`}`,
   badSeconds: (variable: string, value: string) =>

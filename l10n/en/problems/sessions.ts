@@ -21,6 +21,8 @@ export const sessionProblems = {
     `The model API failed (${cause}); retrying (${attempt} of ${attempts}). Wait, or stop and try later.`,
   turnFailed: (detail: string) => `The turn failed: ${detail}`,
   modelRefused: (model: string, detail: string) => `Cannot switch to "${model}": ${detail}`,
+  modelNotAvailable: (model: string, allowed: string) =>
+    `"${model}" is not in availableModels in your Claude Code settings, so another model would run. Add it there, or choose one of: ${allowed}`,
   modeRefused: (mode: string, detail: string) => `Cannot use the permission mode "${mode}": ${detail}`,
   unknownLevel: (level: string, levels: string) => `"${level}" is not a thinking level. Use one of: ${levels}`,
   contextTooLarge: (tokens: number, window: number) =>
@@ -33,6 +35,11 @@ export const sessionProblems = {
   sessionBusy: () => "This cannot be done while the agent is working. Stop it, or wait for it to finish.",
   sessionWrittenElsewhere: () =>
     "Another process has this session open. Close it there, or fork the session to go on here.",
+  sessionWentOnElsewhere: () =>
+    "This conversation has gone on elsewhere, and the agent here still has work in the background. Stop that work, or close the tab and open it again.",
+  sessionFolderMissing: (folder: string) =>
+    `The folder "${folder}" no longer exists. Put it back, or open Agent Dock in the place that it has moved to.`,
+  sessionClosed: () => "The session has been closed. Open it again from History.",
   promptNotFound: () => "That message is not in the stored conversation, so there is nothing to go back to.",
   promptEmpty: () => "The message is empty. Type something or attach a file.",
   promptTooLong: (limit: number) =>
@@ -67,6 +74,8 @@ export const sessionProblems = {
     `Cannot save to ${path}: ${detail}. Check free space and permissions, then try again.`,
   databaseSetAside: (path: string) =>
     `The database was damaged and has been kept as ${path}. Conversations are intact; drafts and open tabs start afresh.`,
+  recordUnreadable: (kind: string, path: string) =>
+    `A record of the kind "${kind}" in ${path} is damaged and was skipped. Conversations are intact.`,
   formatTooNew: (path: string) => `${path} was written by a newer Agent Dock. Update, or choose another data folder.`,
 
   badMessage: (detail: string) => `The host cannot use that request: ${detail}`,

@@ -15,6 +15,20 @@ export const harnessProblems: typeof english = {
     `「${remote}」の ${name} にサインインしていないか、キーが拒否されました。そのマシンで「${command}」を実行してサインインしてください。`,
   harnessChangedModel: (name, asked, ran) => `${name} は ${asked} ではなく ${ran} を使いました。`,
   harnessStartedAgent: (name, agent, model) => `${name} が独自のサブエージェント ${agent} を ${model} で起動しました。`,
+  harnessUnknown: (id, known) => `ハーネス「${id}」はありません。次から選んでください: ${known}`,
+  harnessIdTaken: (id) => `ID「${id}」は別のハーネスが使っています。設定で別の ID を付けてください。`,
+  harnessHasNoLevels: (name) => `${name} には思考レベルを指定できません。そのプログラム自身の設定で変更してください。`,
+  harnessLacksSubagentSettings: (name) => `サブエージェントの設定は ${name} には適用されません。`,
+  harnessCannotRewind: (name) => `${name} は会話を巻き戻せません。新しいセッションを始めてください。`,
+  harnessCannotFork: (name) => `${name} は会話をフォークできません。新しいセッションを始めてください。`,
+  harnessRunsNoChildren: (name, others) =>
+    `${name} にはこのセッションの権限モードを守らせることができないため、子エージェントには使えません。次のハーネスを指定してください: ${others}`,
+  resumedFromQuotes: (name) => `${name} は会話を再開できないため、これまでの会話を引用として渡します。`,
+  handOverShortened: (toolOutputs, turns) =>
+    `モデルのコンテキストに収めるため、古い部分を省いて引き継ぎました（ツールの出力 ${toolOutputs} 件、ターン ${turns} 件）。`,
+  handOverDropsRules: (name, rules) =>
+    `${name} には次の拒否ルールを守らせることができません: ${rules}。パネルから引き継ぐと、了承したうえで続けられます。`,
+  handOverNotOpen: () => "この引き継ぎにはすでに回答済みです。",
   handedOver: (from, fromModel, to, toModel) =>
     `${from}${fromModel && `（${fromModel}）`} → ${to}${toModel && `（${toModel}）`}`,
   badSeconds: (variable, value) =>

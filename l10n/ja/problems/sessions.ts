@@ -23,6 +23,8 @@ export const sessionProblems: typeof english = {
     `モデル API でエラーが発生しました（${cause}）。再試行しています（${attempt}/${attempts}）。待つか、停止して後でお試しください。`,
   turnFailed: (detail) => `ターンが失敗しました: ${detail}`,
   modelRefused: (model, detail) => `「${model}」に切り替えられません: ${detail}`,
+  modelNotAvailable: (model, allowed) =>
+    `「${model}」は Claude Code の設定の availableModels にないため、別のモデルが動いてしまいます。設定に追加するか、次から選んでください: ${allowed}`,
   modeRefused: (mode, detail) => `権限モード「${mode}」は使えません: ${detail}`,
   unknownLevel: (level, levels) => `「${level}」は思考レベルではありません。次から選んでください: ${levels}`,
   contextTooLarge: (tokens, window) =>
@@ -35,6 +37,11 @@ export const sessionProblems: typeof english = {
   sessionBusy: () => "エージェントの作業中は実行できません。停止するか、完了を待ってください。",
   sessionWrittenElsewhere: () =>
     "別のプロセスがこのセッションを開いています。そちらを終了するか、フォークしてここで続けてください。",
+  sessionWentOnElsewhere: () =>
+    "この会話は別の場所で先に進んでいますが、こちらのエージェントはまだバックグラウンドで作業中です。その作業を止めるか、タブを閉じて開き直してください。",
+  sessionFolderMissing: (folder) =>
+    `フォルダー「${folder}」が見つかりません。元の場所に戻すか、移動先で Agent Dock を開いてください。`,
+  sessionClosed: () => "セッションは閉じられました。履歴から開き直してください。",
   promptNotFound: () => "そのメッセージは保存された会話にないため、戻れません。",
   promptEmpty: () => "メッセージが空です。入力するか、ファイルを添付してください。",
   promptTooLong: (limit) =>
@@ -69,6 +76,7 @@ export const sessionProblems: typeof english = {
     `${path} に保存できません: ${detail}。空き容量と権限を確認して、もう一度お試しください。`,
   databaseSetAside: (path) =>
     `データベースが破損していたため、${path} に退避しました。会話は無事です。下書きと開いていたタブは初期状態に戻ります。`,
+  recordUnreadable: (kind, path) => `${path} の「${kind}」のレコードが壊れていたため読み飛ばしました。会話は無事です。`,
   formatTooNew: (path) =>
     `${path} は新しいバージョンの Agent Dock で保存されています。更新するか、別のデータフォルダーを指定してください。`,
 

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "../../host.ts";
 import type { TrustRequest } from "../../protocol/approvals.ts";
-import type { HostPlace } from "../../store/place.ts";
+import type { Place } from "../process/program.ts";
 import { readAgentFolder } from "./agent_files.ts";
 import { claudeConfigFolder, homeFolder, readConfig, selfAndAncestors } from "./config_files.ts";
 
@@ -59,7 +58,7 @@ function entriesOf(path: string): Entries {
 }
 
 /** What the folder would have Claude Code run. The CLI also reads the folders above it. */
-function projectCode({ project, env }: HostPlace): Entries {
+function projectCode({ cwd: project, env }: Place): Entries {
   return selfAndAncestors(project).flatMap((folder) => {
     const config = join(folder, ".claude");
     const servers = entriesOf(join(folder, ".mcp.json"));
@@ -75,20 +74,12 @@ function projectCode({ project, env }: HostPlace): Entries {
   });
 }
 
-function isTrustedByClaude({ project, env }: HostPlace): boolean {
+function isTrustedByClaude({ cwd: project, env }: Place): boolean {
   const path = join(env.CLAUDE_CONFIG_DIR || homeFolder(env), ".claude.json");
   const { projects } = readConfig<{ projects: Record<string, { hasTrustDialogAccepted?: boolean }> }>(path);
   return selfAndAncestors(project).some((folder) => projects?.[folder.replaceAll("\\", "/")]?.hasTrustDialogAccepted);
 }
 
-/** The question to ask before a session may start here; nothing where the folder is trusted or runs no code. */
-export function openTrustQuestion(host: Host): TrustRequest | undefined {
-  if (host.records.get("trust", host.project, "")) return undefined;
-  const entries = projectCode(host);
-  return entries.length === 0 || isTrustedByClaude(host) ? undefined : { kind: "trust", folder: host.project, entries };
-}
-
-/** Kept in our own database: Claude Code's config is not ours to write. */
-export function rememberTrust(host: Host): void {
-  host.records.put("trust", host.project, "", true);
+export function folderCode(place: Place): Entries {
+  return isTrustedByClaude(place) ? [] : projectCode(place);
 }

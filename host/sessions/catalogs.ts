@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from "node:util";
+import type { HarnessSet } from "../harnesses/harness_set.ts";
+import type { HarnessEntry } from "../protocol/harnesses.ts";
+import type { HarnessId } from "../protocol/models.ts";
+import type { HostState } from "../protocol/wire.ts";
+import { FIRST_HARNESS } from "../rules/default_settings.ts";
+import type { RecordStore } from "../store/record_store.ts";
+import type { FolderTrust } from "./folder_trust.ts";
+import { HarnessCatalog } from "./harness_catalog.ts";
+
+interface Needs {
+  project: string;
+  records: RecordStore;
+  harnesses: HarnessSet;
+  trust: FolderTrust;
+  publish(patch: Partial<HostState>): void;
+}
+
+/** What the pages know of the harnesses: which can run, and each one's catalog. */
+export class Catalogs {
+  readonly #needs: Needs;
+  readonly #catalogs = new Map<HarnessId, HarnessCatalog>();
+  #entries: HarnessEntry[];
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+    this.#entries = needs.harnesses.entries();
+    for (const { id } of needs.harnesses.all) if (needs.records.get("catalog", needs.project, id)) this.of(id);
+    this.#publish(FIRST_HARNESS);
+  }
+
+  of(id: HarnessId): HarnessCatalog {
+    const { project, records, harnesses, trust } = this.#needs;
+    const catalog = this.#catalogs.get(id) ?? new HarnessCatalog({
+      cached: records.get("catalog", project, id),
+      async locate() {
+        const harness = harnesses.allowed(id);
+        return { harness, place: await trust.place(harness, project) };
+      },
+      save: (report) => records.putOrReport("catalog", project, id, report),
+      changed: () => this.#publish(id),
+    });
+    this.#catalogs.set(id, catalog);
+    return catalog;
+  }
+
+  /** Looks again at what is installed and allowed. */
+  inspect(): void {
+    const entries = this.#needs.harnesses.entries();
+    if (isDeepStrictEqual(entries, this.#entries)) return;
+    this.#entries = entries;
+    this.#publish();
+  }
+
+  /** For a change to which programs the harnesses are. */
+  expire(): void {
+    for (const catalog of this.#catalogs.values()) catalog.expire();
+    this.inspect();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#catalogs.values()].map((catalog) => catalog.close()));
+  }
+
+  #publish(changed?: HarnessId): void {
+    const first = changed === FIRST_HARNESS && { catalog: this.of(changed).current };
+    const catalogs = Object.fromEntries([...this.#catalogs].map(([id, { current }]) => [id, current]));
+    this.#needs.publish({ ...first, harnesses: { entries: this.#entries, catalogs } });
+  }
+}

@@ -1,0 +1,40 @@
+import type { AgentEvent, HostTool, McpServers, Message } from "../harnesses/harness.ts";
+import type { Approval, PermissionRequest } from "../protocol/approvals.ts";
+import type { HarnessId } from "../protocol/models.ts";
+import type { SessionEvent } from "../protocol/session.ts";
+import type { RewindPreview } from "../protocol/session_commands.ts";
+
+/** Which agent an event comes from: the session's own, or one of its children. */
+export interface AgentSource {
+  harness: HarnessId;
+  nativeId: string;
+  /** The child's delegation id. */
+  childId?: string;
+}
+
+/** What a feature adds to one session. The first three are read at each start of an agent. */
+export interface SessionExtension {
+  systemPrompt?(): string | undefined;
+  tools?(): HostTool[];
+  mcpServers?(): McpServers;
+  /** Adds to a permission card before it is shown. */
+  amendPermission?(
+    request: PermissionRequest,
+    delegate: Approval["delegate"],
+  ): Promise<PermissionRequest> | PermissionRequest;
+  /** Awaited once, after the session's view has been restored and before anyone sees it. */
+  opened?(): Promise<void> | void;
+  onEvent?(event: SessionEvent): void;
+  onAgentEvent?(event: AgentEvent, source: AgentSource): void;
+  /** Awaited before a message goes to the agent. Throwing puts it back in the draft. */
+  beforeTurn?(message: Message, signal: AbortSignal): Promise<void> | void;
+  /** The host's words for the model, which go ahead of the next message; `sent` is called once they have. */
+  context?(): { text: string; sent(): void } | undefined;
+  /** Awaited before each tool call of the session or of a delegate, on a harness that can hold one. */
+  beforeTool?(call: { tool: string; delegationId?: string }): Promise<void> | void;
+  /** Puts back the files from before a prompt. Gives nothing to leave that to the agent. */
+  rewindFiles?(promptId: string, options: { dryRun: boolean }): Promise<RewindPreview | undefined>;
+  /** Stops a delegation if it is this feature's own, and says whether it was. */
+  stopDelegation?(delegationId: string): Promise<boolean>;
+  close?(): Promise<void> | void;
+}

@@ -1,0 +1,97 @@
+import type { HarnessSet } from "../harnesses/harness_set.ts";
+import type { Place } from "../harnesses/process/program.ts";
+import type { Transcript, Transcripts } from "../harnesses/transcripts.ts";
+import type { HarnessId } from "../protocol/models.ts";
+import type { HostPlace } from "../store/place.ts";
+import type { RecordStore } from "../store/record_store.ts";
+import type { SessionRecord } from "../store/records.ts";
+import { StoredConversation } from "./stored_conversation.ts";
+
+const threadKey = (harness: HarnessId, nativeId: string): string => `${harness}:${nativeId}`;
+
+/** The project's sessions as they are stored, by every harness and by the host. Nothing here loads a session. */
+export class StoredSessions {
+  /** Where the harnesses' stores look for the project. */
+  readonly place: Place;
+  readonly #records: RecordStore;
+  readonly #harnesses: HarnessSet;
+  readonly #stores = new Map<HarnessId, Transcripts | undefined>();
+
+  constructor({ project, env }: HostPlace, records: RecordStore, harnesses: HarnessSet) {
+    this.place = { cwd: project, env };
+    this.#records = records;
+    this.#harnesses = harnesses;
+  }
+
+  /** Loads the reader of a harness's store. What follows needs that to have been done, and is synchronous. */
+  async loadStore(id: HarnessId): Promise<Transcripts | undefined> {
+    if (!this.#stores.has(id)) this.#stores.set(id, await this.#harnesses.find(id)?.transcripts?.());
+    return this.#stores.get(id);
+  }
+
+  store(id: HarnessId): Transcripts | undefined {
+    return this.#stores.get(id);
+  }
+
+  transcript({ threads }: SessionRecord, harness: HarnessId): Transcript | undefined {
+    const nativeId = threads[harness]?.nativeId;
+    return nativeId === undefined ? undefined : this.store(harness)?.find(this.place, nativeId);
+  }
+
+  conversation(id: string, record: SessionRecord, harness = record.harness ?? ""): StoredConversation {
+    return new StoredConversation(this.#records, id, harness, this.transcript(record, harness), record);
+  }
+
+  /** Makes a thread part of a session, so that it is not listed as one of its own. */
+  claim(harness: HarnessId, nativeId: string, sessionId: string): void {
+    this.#records.putOrReport("thread", this.place.cwd, threadKey(harness, nativeId), { harness, nativeId, sessionId });
+  }
+
+  /** The session with this id, or that which a harness's id belongs to. One from a terminal has a record made up. */
+  async find(id: string): Promise<{ id: string; record: SessionRecord } | undefined> {
+    const project = this.place.cwd;
+    const record = this.#records.get("session", id, "");
+    await Promise.all(Object.keys(record?.threads ?? {}).map((harness) => this.loadStore(harness)));
+    // Its project may have been renamed since.
+    const isHere = record && (record.project === project || this.transcript(record, record.harness ?? ""));
+    if (isHere && (record.project !== project || Object.values(record.threads).some(({ nativeId }) => nativeId))) {
+      return { id, record: { ...record, project } };
+    }
+
+    for (const { id: harness } of this.#harnesses.all) {
+      const owner = this.#records.get("thread", project, threadKey(harness, id))?.sessionId ?? id;
+      if (owner !== id) return await this.find(owner);
+      if (isHere && harness !== record.harness || !(await this.loadStore(harness))?.find(this.place, id)) continue;
+      const thread = { ...isHere && record.threads[harness], nativeId: id };
+      return { id, record: { ...isHere && record, project, harness, threads: { [harness]: thread } } };
+    }
+    return isHere ? { id, record } : undefined;
+  }
+
+  async findConversation(id: string): Promise<StoredConversation | undefined> {
+    const found = await this.find(id);
+    return found && this.conversation(found.id, found.record);
+  }
+
+  /** One for each session, in no order. Some may turn out not to be the project's, which their `label` tells. */
+  async list(): Promise<StoredConversation[]> {
+    const claims = this.#records.list("thread", this.place.cwd);
+    const claimed = new Set(claims.map(({ harness, nativeId }) => threadKey(harness, nativeId)));
+    const transcripts = new Map<string, Transcript>();
+    const conversations: StoredConversation[] = [];
+    for (const { id: harness } of this.#harnesses.all) {
+      for (const transcript of (await this.loadStore(harness))?.list(this.place) ?? []) {
+        const key = threadKey(harness, transcript.nativeId);
+        if (claimed.has(key)) transcripts.set(key, transcript);
+        else conversations.push(new StoredConversation(this.#records, transcript.nativeId, harness, transcript));
+      }
+    }
+    for (const id of new Set(claims.map(({ sessionId }) => sessionId))) {
+      const record = this.#records.get("session", id, "");
+      if (!record?.harness) continue;
+      const transcript = transcripts.get(threadKey(record.harness, record.threads[record.harness]?.nativeId ?? ""));
+      conversations.push(new StoredConversation(this.#records, id, record.harness, transcript, record));
+    }
+    return conversations;
+  }
+}
