@@ -21,6 +21,8 @@ export interface ChildReply extends Pick<ClaudeReply, "thinking" | "text" | "sta
   /** Codex only: how many of the 1,200 input tokens came from the cache or went into it. */
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
+  /** Codex only: JavaScript that calls tools, which is how its newer models do it. */
+  script?: string;
   /** Codex only: more headers, such as those that tell a plan's limits. */
   headers?: Record<string, string>;
   /** Gemini only: why the reply ends, such as `SAFETY`. */

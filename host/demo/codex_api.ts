@@ -33,8 +33,9 @@ function describe(body: Body, headers: Headers): ChildRequest {
   };
 }
 
-function toolCall({ command, write, tool }: ChildReply): object | undefined {
+function toolCall({ command, write, tool, script }: ChildReply): object | undefined {
   const call_id = `call_${crypto.randomUUID()}`;
+  if (script) return { type: "custom_tool_call", call_id, name: "exec", input: script };
   if (write) {
     const lines = write.content.replace(/\n$/, "").replace(/^/gm, "+");
     const input = `*** Begin Patch\n*** Add File: ${write.path}\n${lines}\n*** End Patch\n`;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { appendFileSync, existsSync } from "node:fs";
+import { access } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod/mini";
@@ -29,7 +30,10 @@ Deno.test("Codex: a conversation shows all that happens, and reads back the same
     run: ({ hang }: { hang?: boolean }, call: typeof calls[0]) => (calls.push(call), hang ? FOREVER : "pong"),
   };
   const pings = (input: object) => [{ tool: { name: "ping", namespace: "mcp__agent_dock", input } }];
-  const chat = await rig.open({ tools: [ping], instructions: ["HOUSE RULE"] });
+  const held: { tool: string; toolId?: string; hadRun: boolean }[] = [];
+  const beforeTool = async (call: { tool: string }) => void held.push({ ...call, hadRun: await exists("scripted") });
+  const exists = (name: string) => access(join(project, name)).then(() => true, () => false);
+  const chat = await rig.open({ tools: [ping], instructions: ["HOUSE RULE"], beforeTool });
   const { agent, say } = chat;
   const lastTool = () => chat.items.findLast((item) => item.kind === "tool")!;
 
@@ -98,6 +102,28 @@ Deno.test("Codex: a conversation shows all that happens, and reads back the same
     assert.deepEqual(tools[1]!.input, { todos: [{ content: "Paint", status: "in_progress" }] });
     assert.match(rig.requests.at(-1)!.toolResults.slice(2).join(), /Blue.*pong/);
     assert.equal(calls[0]!.toolId, tools[3]!.id);
+  });
+
+  await t.step("the calls of a model's script ask, show, and wait for the host under their rows' ids", async () => {
+    const patch =
+      "*** Begin Patch\n*** Add File: z\n+z\n*** Update File: new/file.txt\n@@\n-new\n+newer\n*** End Patch";
+    const command = { cmd: "touch scripted", sandbox_permissions: "require_escalated", justification: "Needed" };
+    const script = `await tools.apply_patch(${JSON.stringify(patch)}); await tools.exec_command(${
+      JSON.stringify(command)
+    });`;
+    rig.replies.Script = [{ script }];
+    chat.answers.push({ decision: "allow" }, { decision: "allow" });
+    await say("Script");
+    const tools = chat.items.filter((item) => item.kind === "tool").slice(-3);
+    assert.deepEqual(tools.map(({ name, result }) => [name, result?.isError]), [["Edit", false], ["Write", false], [
+      "Bash",
+      false,
+    ]]);
+    assert.deepEqual(
+      held.slice(-3).map(({ tool, toolId, hadRun }) => [tool, toolId, hadRun]),
+      tools.map(({ name, id }) => [name, id, false]),
+    );
+    assert.ok(await exists("scripted"));
   });
 
   await t.step("a question that does not wait is answered into the running turn", async () => {
@@ -267,7 +293,9 @@ Deno.test("Codex: the model, the level and the mode are what was chosen", async 
 Deno.test("Codex: its own subagents pass the guard, and have records", async (t) => {
   await using rig = new CodexRig();
   const applicants: [string, string | undefined][] = [];
+  const heldFor: (string | undefined)[] = [];
   const chat = await rig.open({
+    beforeTool: ({ delegationId }) => Promise.resolve(void heldFor.push(delegationId)),
     subagents: {
       earlier: [],
       admit({ name, modelId }) {
@@ -316,8 +344,18 @@ Deno.test("Codex: its own subagents pass the guard, and have records", async (t)
       assert.deepEqual(ranOn(name!)[0], [model, record.thinkingLevel]);
       assert.ok(chat.items.some(({ id }) => id === record.toolId));
     }
+    assert.deepEqual(heldFor, [chat.records.get("asked")!.id]);
     await until(() => chat.records.get("asked")!.usage?.inputTokens === 2400);
     assert.deepEqual(chat.delegateItems[chat.records.get("asked")!.id]!.map(({ kind }) => kind), ["tool", "text"]);
+  });
+
+  await t.step("a subagent's own subagent passes it too", async () => {
+    Object.assign(rig.replies, {
+      Nest: [spawnAgent("outer")],
+      "Task of outer": [spawnAgent("barred"), spawnAgent("inner")],
+    });
+    await chat.say("Nest");
+    assert.deepEqual([(await ended("inner")).parentId, ranOn("barred")], [(await ended("outer")).id, []]);
   });
 
   await t.step("one that outlives the turn is work, and can be stopped", async () => {
@@ -350,6 +388,7 @@ Deno.test("Codex: its own subagents pass the guard, and have records", async (t)
     write(rig.configPath, rig.config.replace("plugins = false", "hooks = false, plugins = false"));
     const admit = () => Promise.resolve({ allowed: false as const, reason: "No" });
     const late = await rig.open({ role: "child", subagents: { earlier: [], admit } });
+    assert.deepEqual([chat, late].map(({ agent }) => "holdsTools" in agent && agent.holdsTools), [true, false]);
     rig.replies.Late = [spawnAgent("slow")];
     await late.say("Late");
     await until(() => late.records.get("slow")?.status === "stopped");

@@ -76,7 +76,10 @@ Deno.test("a session runs on Codex", async (t) => {
 
   await t.step("a queued prompt runs next, on the model chosen meanwhile, and Stop gives one back", async () => {
     const release = Promise.withResolvers<void>();
-    Object.assign(rig.replies, { Held: [{ text: "Wait", hold: release.promise }], Next: [{ text: "Half", hold: FOREVER }] });
+    Object.assign(rig.replies, {
+      Held: [{ text: "Wait", hold: release.promise }],
+      Next: [{ text: "Half", hold: FOREVER }],
+    });
     await session.send("Held");
     await until(() => rig.requests.at(-1)!.prompt === "Held");
     await session.call("session.setModel", { model: "gpt-6.1-sol" });
@@ -95,7 +98,11 @@ Deno.test("a session runs on Codex", async (t) => {
     const tool = (name: string, input: object) => ({ tool: { name, namespace: "mcp__agent_dock", input } });
     scratch.script = () => ({ text: "Claude's verdict" });
     const agents = [{ name: "judge", prompt: "Judge it" }];
-    rig.replies.Launch = [tool("run_agents", { harness: "claude", model: "haiku", agents }), tool("task_wait", {}), spawnAgent("own")];
+    rig.replies.Launch = [
+      tool("run_agents", { harness: "claude", model_id: "haiku", agents }),
+      tool("task_wait", {}),
+      spawnAgent("own"),
+    ];
     const turn = session.turn("Launch");
     const { request } = await session.approval();
     assert.ok(request.kind === "run");
@@ -127,12 +134,17 @@ Deno.test("a session runs on Codex", async (t) => {
     await session.call("session.rewind", { promptId, conversation: true, files: false });
     for (const [one, prompt] of [[fork, "Forked"], [session, "Rewound"]] as const) {
       await ranOn(one, prompt);
-      assert.deepEqual([prompts(one), /"Two"/.test(rig.sent), /"Touch"/.test(rig.sent)], [["One", "Two", prompt], true, false]);
+      assert.deepEqual([prompts(one), /"Two"/.test(rig.sent), /"Touch"/.test(rig.sent)], [
+        ["One", "Two", prompt],
+        true,
+        false,
+      ]);
     }
   });
 
   await t.step("a turn in Codex's terminal shows, and its model is kept", async () => {
-    const threadId = (rig.requests.at(-1)!.body as { client_metadata: { thread_id: string } }).client_metadata.thread_id;
+    const threadId =
+      (rig.requests.at(-1)!.body as { client_metadata: { thread_id: string } }).client_metadata.thread_id;
     await restart(() => {
       const args = ["exec", "-m", "gpt-6-astra", "resume", threadId, "In the terminal"];
       const running = promisify(execFile)(join(scratch.bin, "codex"), args, rig.place);
@@ -147,7 +159,7 @@ Deno.test("a session runs on Codex", async (t) => {
   await t.step("run --harness starts one, and --resume goes on with it", async () => {
     rig.replies.Script = [{ text: "Scripted" }];
     const { last } = await runCommand(scratch, ["run", "--harness", "codex", "--json", "Script"]);
-    assert.deepEqual([last.harness, last.outcome, last.result, rig.requests.at(-1)!.model], ["codex", "completed", "Scripted", "gpt-5.5"]);
+    assert.deepEqual([last.harness, last.result, rig.requests.at(-1)!.model], ["codex", "Scripted", "gpt-5.5"]);
     const again = await runCommand(scratch, ["run", "--resume", last.sessionId, "More"]);
     assert.deepEqual([again.code, rig.requests.at(-1)!.prompt, /Scripted/.test(rig.sent)], [0, "More", true]);
   });

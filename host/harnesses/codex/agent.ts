@@ -46,6 +46,7 @@ interface Parts {
 
   started: Pick<ThreadStartResponse, "thread" | "model" | "reasoningEffort">;
   choice: Choice;
+  holdsTools: boolean;
 }
 
 interface RunningTurn {
@@ -61,6 +62,7 @@ const MCP_STATUS = { starting: "pending", ready: "connected", failed: "failed", 
 /** One thread of a `codex app-server`. A choice is kept here and named on each turn, since Codex resets none. */
 export class CodexAgent implements Agent {
   readonly nativeId: string;
+  readonly holdsTools: boolean;
   readonly catalog: CatalogReport;
   readonly selection: Selection;
   readonly events = new EventStream();
@@ -81,6 +83,7 @@ export class CodexAgent implements Agent {
     const { program, options, server, gate, started: { thread, model, reasoningEffort } } = this.#parts = parts;
     const emit = this.events.emit.bind(this.events);
     this.nativeId = thread.id;
+    this.holdsTools = parts.holdsTools;
     this.catalog = parts.setup.report;
     this.#choice = parts.choice;
     this.#holdsEffort = !!reasoningEffort;

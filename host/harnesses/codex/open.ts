@@ -11,10 +11,12 @@ import { readSetup, type Setup } from "./catalog.ts";
 import { trustFor } from "./folder_config.ts";
 import type { ThreadStartParams } from "./generated.ts";
 import { CLIENT_NAMES } from "./home.ts";
-import { GATE_HOOK_ARGS, LaunchGate, trustGateHook } from "./launch_gate.ts";
+import { hookArgs, hookTool, toolIdOf, trustHooks } from "./hooks.ts";
+import { LaunchGate } from "./launch_gate.ts";
 import { thinkingLevelOf } from "./models.ts";
 import { remoteHomeSetup } from "./remote_home.ts";
 import { threadRights } from "./sandbox.ts";
+import { toolHold } from "./tool_hold.ts";
 
 type ThreadConfig = ThreadStartParams["config"];
 
@@ -64,24 +66,25 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
   return supervisor.startUp(async () => {
     const server = new AppServer(supervisor);
     const gate: LaunchGate = new LaunchGate(options.subagents, () => setup);
+    const hooks = [gate.hook, ...options.beforeTool ? [toolHold(options.beforeTool)] : []];
     // A remote cannot reach this machine's loopback.
     const toolServer = place.remote ? undefined : new ToolServer({
-      tools: [...options.tools, gate.tool],
-      toolIdOf: ({ meta }) => meta?.callId as string | undefined,
+      tools: [...options.tools, ...hooks.map(hookTool)],
+      toolIdOf,
     });
     supervisor.gone.then(() => toolServer?.close());
     const remoteSetup = place.remote && choice.model
       ? await remoteHomeSetup(place.remote, place.env, choice.model, supervisor.over)
       : undefined;
     await server.start(CLIENT_NAMES[options.role], {
-      args: toolServer ? GATE_HOOK_ARGS : [],
+      args: toolServer ? hookArgs(hooks) : [],
       env: toolServer &&
         { NO_PROXY: [place.env.NO_PROXY ?? place.env.no_proxy, "127.0.0.1"].filter(Boolean).join(",") },
       remoteSetup,
     });
     const [setup, hookTrust] = await Promise.all([
       readSetup(server, program, place, options.role),
-      toolServer && trustGateHook(server),
+      toolServer && trustHooks(server),
     ]);
     if (!setup.report.signedIn) throw signedOut(program, place);
 
@@ -110,6 +113,7 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
       setup,
       gate,
       started,
+      holdsTools: !!hookTrust,
       // A profile or a project's own config can outrank the key in a remote run's config.toml; the turn names it too.
       choice: {
         modelId: wanted || started.model,

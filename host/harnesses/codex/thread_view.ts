@@ -71,8 +71,9 @@ export class ThreadView {
     else if (isCommand) this.#commands.set(item.id, turnId);
     for (const row of toItems(item, done)) {
       if (row.kind === "tool" && row.result?.denied) row.result = deniedResult(this.denials.get(item.id));
-      if (isCommand) this.emit({ type: "item", item: row });
-      else this.items.put(row);
+      const to = isCommand ? { emit: this.emit } : this.items;
+      to.emit({ type: "item", item: row });
+      if (row.kind === "tool" && row.result) to.emit({ type: "tool_result", itemId: row.id, result: row.result });
     }
   }
 

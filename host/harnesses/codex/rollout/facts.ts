@@ -1,5 +1,6 @@
 import { isLevel } from "../../../protocol/models.ts";
 import type { Draft } from "../../../protocol/prompt.ts";
+import { oneLine, promptTitle } from "../../../rules/titles.ts";
 import { Pacer } from "../../../store/pacer.ts";
 import type { Facts, Label } from "../../transcripts.ts";
 import { thinkingLevelOf } from "../models.ts";
@@ -7,11 +8,6 @@ import { MESSAGE_WORDS, messageOf } from "./row_mapper.ts";
 import { parseRow, type Row, rowsMentioning, timeOf } from "./rows.ts";
 import { liveRows } from "./runs.ts";
 import { linesBackward, linesForward, type PlacedLine, type Segment } from "./store.ts";
-
-const TITLE_CHARACTERS = 200;
-
-const oneLine = (text: string): string =>
-  text.trim().slice(0, TITLE_CHARACTERS).toWellFormed().replace(/\s+/g, " ").trim();
 
 function* messagesIn(lines: Iterable<PlacedLine>): Generator<NonNullable<ReturnType<typeof messageOf>>> {
   for (const line of lines) {
@@ -39,7 +35,7 @@ export function readLabel(
     if (row.type === "turn_context" || row.type === "token_usage_record") modelId ??= row.payload.model;
     if (updatedAt && modelId) break;
   }
-  return { title: first ? oneLine(name || first.text.trim() || first.attachments[0]!.label) : "", updatedAt, modelId };
+  return { title: first ? oneLine(name ?? "") || promptTitle(first) : "", updatedAt, modelId };
 }
 
 export async function readFacts(segments: Segment[]): Promise<Facts> {
