@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { RecordStore } from "../../host/store/record_store.ts";
 import { SettingsFile } from "../../host/store/settings_file.ts";
 import { refusedWith } from "../support/claude_scripts.ts";
@@ -130,4 +131,17 @@ Deno.test("a link whose target has gone, be it the file or a folder above, is re
     code: "linkBroken",
     args: [linkedFolder, join(settings.folder, "gone")],
   });
+});
+
+Deno.test("a record that does not fit its schema is skipped and reported, and the rest are read", () => {
+  using settings = open();
+  const problems = [];
+  const records = new RecordStore(settings.folder, (problem) => problems.push(problem.code));
+  for (const id of ["a", "b"]) records.put("tab", "project", id, { id, title: "", unread: false });
+  {
+    using database = new DatabaseSync(join(settings.folder, "agent-dock.db"));
+    database.exec(`UPDATE records SET value = '{"id":7}' WHERE key = 'a'`);
+  }
+  assert.deepEqual([records.list("tab", "project").map(({ id }) => id), problems], [["b"], ["recordUnreadable"]]);
+  records.close();
 });
