@@ -37,7 +37,10 @@ if (task !== "build" && modified("node_modules/.package-lock.json") < modified("
 }
 const builtAt = modified("dist/host/main.js");
 const sources = ["package-lock.json", ...["host", "panel", "styles", "l10n", "scripts"].flatMap(filesIn)];
-if (task === "build" || sources.some((path) => modified(path) > builtAt)) denoTask(["build"], quietly);
+// The quick tests read the sources.
+if (task === "build" || task !== "test:quick" && sources.some((path) => modified(path) > builtAt)) {
+  denoTask(["build"], quietly);
+}
 
 if (task === "start") {
   process.chdir(process.env.INIT_CWD ?? root);
