@@ -2,6 +2,7 @@ import { BUILT_IN, type HarnessEntry } from "../protocol/harnesses.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import { DockError, dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import type { Settings } from "../protocol/settings.ts";
+import { FIRST_HARNESS } from "../rules/default_settings.ts";
 import type { HostPlace } from "../store/place.ts";
 import { policyFiles, readPolicy } from "../store/policy.ts";
 import type { Adapter, Harness } from "./harness.ts";
@@ -42,10 +43,15 @@ export class HarnessSet {
     return harness;
   }
 
-  /** @throws {DockError} If there is no such harness, or a policy forbids it. */
-  allowed(id: HarnessId): Harness {
-    const forbidden = this.policy().get(id);
-    if (forbidden) throw new DockError(forbidden);
+  /**
+   * A harness for what goes on, or with `isNew` for a session to begin on or move to. In a policy, Claude Code's id has
+   * always left sessions that exist alone, along with their Built-in children; `builtin` beside it ends those too.
+   * @throws {DockError} If there is no such harness, or a policy forbids it.
+   */
+  allowed(id: HarnessId, { isNew = false } = {}): Harness {
+    const policy = this.policy();
+    const forbidden = policy.get(id);
+    if (forbidden && (isNew || id !== FIRST_HARNESS || policy.has(BUILT_IN))) throw new DockError(forbidden);
     return this.get(id);
   }
 

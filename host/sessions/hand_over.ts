@@ -61,7 +61,7 @@ async function plan(
   denyRules: string[],
 ): Promise<Plan> {
   const { memory, conversation, selection, view } = session;
-  const harness = host.harnesses.allowed(to);
+  const harness = host.harnesses.allowed(to, { isNew: true });
   const thread = threadOn(host, session, to, options.model);
   const model = thread.model || thread.modelId || selection.askedOf(to).model;
   const window = thread.contextWindow ?? await selection.contextWindow(model, to);
@@ -188,7 +188,7 @@ export async function setHarness(
   openCards.get(session)?.withdrawal.abort();
   await session.catchUp();
   if (to === session.memory.harness) return void session.memory.save({ harness: to });
-  const harness = host.harnesses.allowed(to);
+  const harness = host.harnesses.allowed(to, { isNew: true });
   harness.find(host.stored.place.env);
   await host.stored.loadStore(to);
   const catalog = host.catalogs.of(to).ready();

@@ -240,6 +240,7 @@ export class Session {
     if (message) await this.writers.lock(signal);
     else if (this.writers.check()) throw dockError("sessionWrittenElsewhere");
     await this.#catchUp();
+    this.#services.harnesses.allowed(this.memory.harness, { isNew: !this.memory.thread.nativeId });
     await this.opener.clear(this.memory.harness, signal);
     if (this.conversation.isLost) throw dockError("sessionNotFound", this.id);
     const unwritable = message && this.#whyUnwritable();
