@@ -79,7 +79,11 @@ Deno.test("a data folder of format 1 that was in use opens whole: a rewind, a cu
   assert.match(JSON.stringify(scratch.api.requests.at(-1).body.messages), /^(?![^]*regretted)[^]*kept/);
 
   const { view } = await client.session(cutOff);
-  assert.deepEqual([view.items.findLast(({ kind }) => kind === "prompt").text, view.draft.text, view.info.runConfig.modelId], [
+  assert.deepEqual([
+    view.items.findLast(({ kind }) => kind === "prompt").text,
+    view.draft.text,
+    view.info.runConfig.modelId,
+  ], [
     "hangs",
     "queued",
     "haiku",
