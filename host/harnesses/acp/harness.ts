@@ -26,7 +26,7 @@ export const gemini: Adapter = ({ geminiPath: configuredPath }) => [{
   ),
   agentName: "Gemini",
   vendor: "Google",
-  capabilities: { hidesLevels: true, anyModelId: true, switchesMidTurn: true, holdsModes: true, terminal: true },
+  capabilities: { hidesLevels: true, switchesMidTurn: true, holdsModes: true, terminal: true },
   carries: (denyRule) => geminiDenial(denyRule) !== undefined,
   transcripts: async () => (await import("./gemini/transcripts.ts")).geminiTranscripts,
 }];

@@ -13,7 +13,6 @@ export const codex: Adapter = ({ codexPath }) => {
     capabilities: {
       rewind: true,
       fork: true,
-      anyModelId: true,
       switchCostsRequest: true,
       denyReason: true,
       holdsModes: true,
