@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { agent, calling, obey, ranOn, subagentRequest, writeAgent } from "../support/claude_scripts.ts";
+import { CodexRig, spawnAgent } from "../support/codex_rig.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { ROOT, Scratch } from "../support/scratch.ts";
 
@@ -53,9 +54,25 @@ const stated = ({ modelId, thinkingLevel, source }) => `${modelId}/${thinkingLev
 
 function tableOf(headings, cases) {
   const cell = ({ modelId, thinkingLevel, source }) => `${modelId.replace("claude-", "")} ${thinkingLevel} (${source})`;
-  const head = [...headings, ...HEADINGS];
-  const rows = [head, head.map(() => "---"), ...cases.map(({ labels, records }) => [...labels, ...records.map(cell)])];
-  return rows.map((row) => `| ${row.join(" | ")} |`).join("\n");
+  return markdown([...headings, ...HEADINGS], cases.map(({ labels, records }) => [...labels, ...records.map(cell)]));
+}
+
+function markdown(head, rows) {
+  return [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+}
+
+/** Compares a table with the one under that heading in the docs. */
+function assertPublished(heading, table) {
+  const path = join(ROOT, "docs/truth-table.md");
+  const place = new RegExp(`(^## ${heading}\\n[^|]*)((?:^\\|.*\\n)+)`, "m");
+  if (Deno.env.get("UPDATE_DOCS")) {
+    writeFileSync(
+      path,
+      readFileSync(path, "utf8").replace(place, (_, lead) => `${lead}${table}\n`),
+    );
+  }
+  const plain = (text) => text.trim().replace(/-{3,}/g, "---").replace(/ +/g, " ");
+  assert.equal(plain(place.exec(readFileSync(path, "utf8"))[2]), table);
 }
 
 Deno.test("prediction, record, restored record and API request agree in every cell", async (t) => {
@@ -115,17 +132,68 @@ Deno.test("prediction, record, restored record and API request agree in every ce
   });
 
   await t.step("the docs publish this table", () => {
-    const path = join(ROOT, "docs/truth-table.md");
-    const tables = [
-      tableOf(["Subagent model", "Row", "Orchestrator asks for"], MODEL_CASES),
-      tableOf(["Parent", "Settings"], LEVEL_CASES),
-    ];
-    const TABLE = /(?:^\|.*\n)+/gm;
-    if (Deno.env.get("UPDATE_DOCS")) {
-      const next = tables.values();
-      writeFileSync(path, readFileSync(path, "utf8").replace(TABLE, () => `${next.next().value}\n`));
-    }
-    const plain = (table) => table.trim().replace(/-{3,}/g, "---").replace(/ +/g, " ");
-    assert.deepEqual(readFileSync(path, "utf8").match(TABLE).map(plain), tables);
+    assertPublished("Models", tableOf(["Subagent model", "Row", "Orchestrator asks for"], MODEL_CASES));
+    assertPublished("Levels and older models", tableOf(["Parent", "Settings"], LEVEL_CASES));
   });
+});
+
+const CODEX_CASES = [
+  ["nothing", "", "", undefined],
+  ["gpt-6-sol at high", 'model = "gpt-6-sol"\nmodel_reasoning_effort = "high"', "", undefined],
+  ["gpt-6-sol at high", 'model = "gpt-6-sol"\nmodel_reasoning_effort = "high"', "gpt-6.2-sol", "max"],
+  ["subagents on gpt-6-sol", 'agents.default_subagent_model = "gpt-6-sol"', "gpt-6.2-sol", "high"],
+];
+const CODEX_ASKS = {
+  heir: {},
+  model: { model: "gpt-6-luna" },
+  both: { model: "gpt-6-luna", reasoning_effort: "xhigh" },
+};
+
+Deno.test("on Codex, session, record, restored record and API request agree in every cell", async () => {
+  await using rig = new CodexRig();
+  const { config, scratch } = rig;
+  rig.replies.Split = Object.entries(CODEX_ASKS).map(([name, ask]) => spawnAgent(name, ask));
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const rows = [];
+  const sessions = [];
+  for (const [label, settings, model, level] of CODEX_CASES) {
+    writeFileSync(rig.configPath, `${settings}\n${config}`);
+    const session = await client.session();
+    await session.call("session.setHarness", { harness: "codex" });
+    await session.call("session.setModel", { model });
+    await session.call("session.setLevel", { level });
+    await session.turn("Split");
+    await session.idle();
+    const { info, delegations } = session.view;
+    const sent = [undefined, ...Object.keys(CODEX_ASKS)].map((name) =>
+      rig.requests.findLast(({ subagent }) => subagent === name)
+    );
+    const cells = [info, ...delegations].map(({ modelId, thinkingLevel }) => `${modelId} ${thinkingLevel}`);
+    assert.deepEqual(cells, sent.map(({ model, effort }) => `${model} ${effort}`));
+    const sourced = delegations.map(({ source }, index) => `${cells[index + 1]} (${source})`);
+    rows.push([label, model ? `${model}, ${level}` : "nothing", cells[0], ...sourced]);
+    sessions.push({ ...session, threadId: sent[0].body.client_metadata.thread_id });
+  }
+  await dock.stop();
+
+  const facts = (records) => records.map((record) => [record.id, record.status, stated(record), record.usage]);
+  for (const dataDir of [scratch.dataDir, join(scratch.root, "other")]) {
+    await using again = await Dock.start(Object.assign(Object.create(scratch), { dataDir }));
+    const restored = await again.connect();
+    for (const { id, threadId, view } of sessions) {
+      // With none of our records, a session goes by Codex's own id.
+      const opened = await restored.session(dataDir === scratch.dataDir ? id : threadId);
+      assert.deepEqual(facts(opened.view.delegations), facts(view.delegations));
+    }
+  }
+  const head = [
+    "config.toml",
+    "Chosen",
+    "Session",
+    "Subagent",
+    "Asked for gpt-6-luna",
+    "Asked for gpt-6-luna at xhigh",
+  ];
+  assertPublished("Codex", markdown(head, rows));
 });
