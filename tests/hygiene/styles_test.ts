@@ -78,7 +78,7 @@ Deno.test("text colours pass WCAG AA on the surfaces that they are meant for, in
     [/^(text(-\w+)?|link|accent|error|warning|success)$/, /^(window|toolbar|titlebar|box|field|row-hover|code)$/],
     [/^(syntax|ansi)-/, /^code$/],
     [/^(syntax-.*|text)$/, /^diff-/],
-    [/^text-strong$/, /^(match|popup(-hover)?|button(-hover|-pressed)?)$/],
+    [/^text-strong$/, /^(match|word-\w+|popup(-hover)?|button(-hover|-pressed)?)$/],
     [/^selection-text$/, /^selection(-hover)?$/],
   ].flatMap(([texts, surfaces]) => {
     assert.ok(named(texts).length > 0 && named(surfaces).length > 0);

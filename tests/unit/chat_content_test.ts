@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { styleOutput, terminalLines } from "../../panel/chat/content/ansi.ts";
 import { diffLines } from "../../panel/chat/content/diff_lines.ts";
+import { changedWords } from "../../panel/chat/content/diff_paint.ts";
 import { findGrammar } from "../../panel/chat/content/grammars.ts";
 import { hunksBetween } from "../../panel/chat/content/hunks.ts";
 import { proposedChange } from "../../panel/chat/content/proposed_change.ts";
@@ -138,4 +139,12 @@ Deno.test("endingInResult shows a delegate's result once, wherever it came from"
   assert.deepEqual(texts(["Looking.", "One.", "Two."], "One.\nTwo."), ["Looking.", "One.\nTwo."]);
   assert.deepEqual(texts(["Looking."], "Found it."), ["Looking.", "Found it."]);
   assert.deepEqual(texts([], "Found it."), ["Found it."]);
+});
+
+Deno.test("changedWords marks what differs in two versions of a line, and nothing in unrelated lines", () => {
+  const marked = (old, now) =>
+    changedWords(old, now).map((marks, side) => marks.map(([start, end]) => [old, now][side].slice(start, end)));
+  assert.deepEqual(marked("float speed = 2f;", "float pace = 2f; // slow"), [["speed"], ["pace", " // slow"]]);
+  assert.deepEqual(marked("ドアを開く", "ドアを閉く"), [["開"], ["閉"]]);
+  assert.deepEqual(marked("return door.angle;", "using UnityEngine;"), [[], []]);
 });

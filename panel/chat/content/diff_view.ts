@@ -1,9 +1,12 @@
-import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { html, nothing, type PropertyValues } from "lit";
 import type { DiffHunk } from "../../../host/protocol/items.ts";
 import contentCss from "../../../styles/chat/content.css?inline";
 import css from "../../../styles/chat/diff.css?inline";
+import countsCss from "../../../styles/chat/diff_counts.css?inline";
+import syntaxCss from "../../../styles/chat/syntax.css?inline";
 import { define, styles } from "../../kit/element.ts";
-import { type DiffLine, diffLines } from "./diff_lines.ts";
+import { lineCounts } from "./diff_counts.ts";
+import { type DiffLine, diffLines, renderLine, sideBySide } from "./diff_lines.ts";
 import { FoldableElement } from "./foldable.ts";
 
 const FOLDED_LINES = 14;
@@ -13,14 +16,18 @@ const LONGEST_IN_FULL = 1000;
 /** A change to a file: `hunks` where they are known, else what lies between `oldText` and `newText`. */
 export class DockDiff extends FoldableElement {
   static override properties = {
+    path: { attribute: false },
     hunks: { attribute: false },
     oldText: { attribute: false },
     newText: { attribute: false },
     wholeFile: { type: Boolean },
     full: { type: Boolean },
     lines: { state: true },
+    painted: { state: true },
   };
-  static override styles = styles(contentCss, css);
+  static override styles = styles(contentCss, syntaxCss, countsCss, css);
+  /** Its ending picks the colours. */
+  declare path?: unknown;
   declare hunks?: DiffHunk[];
   declare oldText?: string;
   declare newText?: string;
@@ -29,6 +36,7 @@ export class DockDiff extends FoldableElement {
   /** Shows all lines of any ordinary change, with no fold. */
   declare full: boolean;
   declare private lines?: DiffLine[];
+  declare private painted?: Map<DiffLine, unknown>;
 
   override willUpdate(changed: PropertyValues): void {
     if (!["hunks", "oldText", "newText"].some((name) => changed.has(name))) return;
@@ -43,20 +51,41 @@ export class DockDiff extends FoldableElement {
     this.lines = this.wholeFile ? lines : lines.map(({ kind, text }) => ({ kind, text }));
   }
 
-  override render(): TemplateResult {
-    const lines = this.lines ?? [];
-    const folded = this.full ? LONGEST_IN_FULL : FOLDED_LINES;
-    const long = lines.length > folded * 1.5;
-    const shown = long && !this.unfolded ? lines.slice(0, folded) : lines;
+  override updated(changed: PropertyValues): void {
+    if (["lines", "unfolded"].some((name) => changed.has(name))) this.#paint();
+    if (changed.has("painted")) this.dispatchEvent(new Event("recolored", { bubbles: true, composed: true }));
+  }
+
+  get #isLong(): boolean {
+    return (this.lines?.length ?? 0) > this.#foldedLines * 1.5;
+  }
+
+  get #foldedLines(): number {
+    return this.full ? LONGEST_IN_FULL : FOLDED_LINES;
+  }
+
+  get #shown(): DiffLine[] {
+    return this.lines?.slice(0, this.#isLong && !this.unfolded ? this.#foldedLines : undefined) ?? [];
+  }
+
+  async #paint(): Promise<void> {
+    const { lines, unfolded } = this;
+    if (!lines) return;
+    const { paint } = await import("./diff_paint.ts");
+    const painted = await paint(this.#shown.slice(0, LONGEST_IN_FULL), sideBySide(lines), String(this.path ?? ""));
+    if (lines === this.lines && unfolded === this.unfolded) this.painted = painted;
+  }
+
+  override render(): unknown {
+    const { lines, painted } = this;
+    if (!lines) return nothing;
+    const count = (wanted: DiffLine["kind"]): number => lines.filter(({ kind }) => kind === wanted).length;
     // deno-fmt-ignore
-    return html`<pre>${shown.map(renderLine)}</pre>${long ? this.foldButton(lines.length) : nothing}`;
+    return html`
+      <div class="tally">${lineCounts({ added: count("added"), removed: count("removed") })}</div>
+      <pre class="diff">${this.#shown.map((line) => renderLine(line, painted?.get(line) ?? line.text, line.number))}</pre>
+      ${this.#isLong ? this.foldButton(lines.length) : nothing}
+    `;
   }
 }
 define("dock-diff", DockDiff);
-
-// deno-fmt-ignore
-function renderLine({ kind, number = nothing, text }: Omit<DiffLine, "number"> & { number?: unknown }): TemplateResult {
-  if (kind === "added") return html`<ins data-number=${number}>${text}</ins>`;
-  if (kind === "removed") return html`<del data-number=${number}>${text}</del>`;
-  return html`<span class=${kind} data-number=${number}>${text}</span>`;
-}

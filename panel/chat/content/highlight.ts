@@ -21,25 +21,35 @@ const SCOPES = Object.entries({
 
 const highlighter = hljs.newInstance();
 
-function renderScoped(node: Scoped): unknown {
-  if (typeof node === "string") return node;
-  const children = node.children.map(renderScoped);
+/** A stretch of code, with the class of `syntax.css` that colours it. */
+export interface Token {
+  text: string;
+  class?: string;
+}
+
+function tokensOf(node: Scoped, outer?: string): Token[] {
+  if (typeof node === "string") return [{ text: node, class: outer }];
   const [name] = SCOPES.find(([, scopes]) => scopes.test(node.scope ?? "")) ?? [];
-  return name ? span(name, children) : children;
+  return node.children.flatMap((child) => tokensOf(child, name ? `syntax-${name}` : outer));
 }
 
-function span(name: string, children: unknown): TemplateResult {
-  // deno-fmt-ignore
-  return html`<span class="syntax-${name}">${children}</span>`;
-}
-
-/** The code as spans for a template, coloured by `syntax.css`; as it is where the language is unknown. */
-export async function highlight(code: string, languageOrFileName: string): Promise<unknown> {
+/** Gives nothing where the language is unknown. */
+export async function tokenize(code: string, languageOrFileName: string): Promise<Token[] | undefined> {
   const grammar = findGrammar(languageOrFileName);
   const language = grammar?.names[0];
-  if (!grammar || !language || code.length > LONGEST_CODE) return code;
+  if (!grammar || !language || code.length > LONGEST_CODE) return undefined;
   if (!highlighter.getLanguage(language)) highlighter.registerLanguage(language, (await grammar.load()).default);
   // The emitter's tree spares us parsing the HTML that highlight.js would write.
   const { _emitter } = highlighter.highlight(code, { language, ignoreIllegals: true });
-  return renderScoped((_emitter as unknown as { root: Scoped }).root);
+  return tokensOf((_emitter as unknown as { root: Scoped }).root);
+}
+
+export function renderToken(token: Token): TemplateResult | string {
+  // deno-fmt-ignore
+  return token.class ? html`<span class=${token.class}>${token.text}</span>` : token.text;
+}
+
+/** The code as spans for a template; as it is where the language is unknown. */
+export async function highlight(code: string, languageOrFileName: string): Promise<unknown> {
+  return (await tokenize(code, languageOrFileName))?.map(renderToken) ?? code;
 }

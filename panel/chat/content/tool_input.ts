@@ -33,7 +33,7 @@ export interface ToolInputOptions {
 export function toolInput(store: DockStore, name: string, input: Input, options: ToolInputOptions = {}): unknown {
   const change = proposedChange(name, input, options.fileText);
   if (change) {
-    return html`<dock-diff .store=${store} .oldText=${change.oldText} .newText=${change.newText}
+    return html`<dock-diff .store=${store} .path=${input.file_path} .oldText=${change.oldText} .newText=${change.newText}
       .wholeFile=${change.wholeFile} .full=${options.full} .unfolded=${options.unfolded}></dock-diff>`;
   }
   if (toolKind(name) === "command" && typeof input.command === "string") {

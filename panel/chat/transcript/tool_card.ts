@@ -85,7 +85,7 @@ export class DockTool extends StoreElement {
   #renderInput(): unknown {
     const { store, found, item: { name, input, result } } = this;
     if (result?.hunks?.length) {
-      return html`<dock-diff .store=${store} .hunks=${result.hunks} .unfolded=${found}></dock-diff>`;
+      return html`<dock-diff .store=${store} .path=${input.file_path} .hunks=${result.hunks} .unfolded=${found}></dock-diff>`;
     }
     if (name === "TodoWrite") return todoList(writtenTodos(input), this.t.chat.transcript);
     if (name === "ExitPlanMode" && typeof input.plan === "string") {
