@@ -11,6 +11,7 @@ import { describeProblem, dockError, toProblem } from "./protocol/problem.ts";
 const COMMANDS: Record<string, () => Promise<{ command: CliCommand }>> = {
   run: () => import("./cli/run.ts"),
   show: () => import("./cli/show.ts"),
+  changes: () => import("./cli/changes.ts"),
   models: () => import("./cli/models.ts"),
   explain: () => import("./cli/explain.ts"),
   send: () => import("./cli/send.ts"),

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type * as z from "zod/mini";
+import { createFeature as changes } from "./changes/feature.ts";
 import { createFeature as children } from "./delegation/feature.ts";
 import { createFeature as editor } from "./editor/feature.ts";
 import { readAttachment } from "./editor/read_attachment.ts";
@@ -7,6 +8,7 @@ import type { Adapter } from "./harnesses/harness.ts";
 import { HarnessSet } from "./harnesses/harness_set.ts";
 import { createFeature as history } from "./history/feature.ts";
 import type { Client, Feature, Host } from "./host.ts";
+import { changesCommands } from "./protocol/changes.ts";
 import { childrenCommands } from "./protocol/children.ts";
 import type { CommandTable } from "./protocol/command.ts";
 import { editorCommands } from "./protocol/editor.ts";
@@ -32,6 +34,7 @@ const COMMANDS: CommandTable = {
   ...sessionCommands,
   ...harnessCommands,
   ...historyCommands,
+  ...changesCommands,
   ...childrenCommands,
   ...editorCommands,
 };
@@ -72,7 +75,7 @@ export class RunningHost implements Host {
       (session) => this.#features.flatMap((each) => each.extendSession?.(session) ?? []),
     );
     const sessions = { handlers: sessionHandlers(this), clientConnected: () => void prepareForPage(this) };
-    this.#features = [sessions, ...[history, children, editor].map((create) => create(this))];
+    this.#features = [sessions, ...[history, changes, children, editor].map((create) => create(this))];
     this.#handlers = new Map(this.#features.flatMap(({ handlers }) => Object.entries(handlers)));
   }
 

@@ -27,6 +27,8 @@ const entrySchema = z.discriminatedUnion("kind", [
     /** What the agent is told; absent where its conversation went back too. */
     note: z.optional(z.string()),
   }),
+  /** The agent has heard of the reverts so far. */
+  z.object({ kind: z.literal("told") }),
   z.object({ kind: z.literal("undo"), id: z.string(), changes }),
 ]);
 export type Entry = z.infer<typeof entrySchema>;

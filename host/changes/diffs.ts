@@ -6,6 +6,9 @@ import type { NetChange } from "./net_changes.ts";
 import type { Repository } from "./repository.ts";
 import { assetOf, metaOf } from "./unity_meta.ts";
 
+/** A line of minified code shows only its start. */
+const LONGEST_LINE = 5000;
+
 /** A listed file with its two sides. For a renamed one, `before` is what lay at `from`. */
 export type FileRow = ChangedFile & NetChange;
 
@@ -65,7 +68,7 @@ export class Diffs {
     for (const line of patch.toString().split("\n")) {
       if (line.startsWith("diff ")) hunks = all[Number(/\d+$/.exec(line)![0])]!;
       else if (line.startsWith("@@")) hunks.push(emptyHunk(line));
-      else if (line) hunks.at(-1)?.lines.push(line);
+      else if (line) hunks.at(-1)?.lines.push(line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
     }
     return all;
   }

@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import type { Claims } from "./claims.ts";
 import { clearOld } from "./clearing.ts";
 import { Diffs } from "./diffs.ts";
 import type { Change } from "./file_version.ts";
@@ -8,13 +9,9 @@ import { type Snapshot, Snapshots } from "./snapshots.ts";
 import { metaOf } from "./unity_meta.ts";
 import { WorkingFiles } from "./working_files.ts";
 
-/** How sure it is that a writer changed a file: it has named it, has run something that may have, or is just at work. */
-export const CLAIMS = { named: 2, possible: 1, none: 0 } as const;
-
 /** A session, for as long as it may be changing files. */
 export interface Writer {
-  /** Gives its claim on each path for the time since this was last called. */
-  takeClaims(): (path: string) => number;
+  readonly claims: Claims;
   record(changes: Change[], metas: Change[]): void;
   /** Edits since the last snapshot have been missed. */
   recordGap(error: unknown): void;
@@ -70,11 +67,6 @@ export class FolderWatch {
     });
   }
 
-  /** Resolves once all that has been asked for is done. */
-  settled(): Promise<void> {
-    return this.#inOrder(() => {});
-  }
-
   /** Runs a change of our own between snapshots, so that no writer is blamed for the paths that it gives. */
   change(work: () => Promise<string[]>): Promise<void> {
     return this.#inOrder(async () => {
@@ -92,22 +84,23 @@ export class FolderWatch {
 
   async close(): Promise<void> {
     this.repository.close();
-    await Promise.all([this.settled(), this.#clearing]);
+    await Promise.all([this.#inOrder(() => {}), this.#clearing]);
   }
 
   async #step(ours = new Set<string>()): Promise<void> {
     const from = this.#last;
     try {
+      const startedAt = performance.now();
       const to = await this.#snapshots.take();
       // Asked after the snapshot, so that a tool which started during it is known.
-      const claims = [...this.#writers].map((writer) => ({ writer, claimOn: writer.takeClaims() }));
+      const claims = [...this.#writers].map((writer) => ({ writer, claimOn: writer.claims.take(startedAt) }));
       const changes = from && claims.length > 0 ? await this.#snapshots.between(from, to) : [];
       const deleted = to.unityRoots.length > 0 ? changes.filter(({ after }) => !after) : [];
       const metas = await this.#snapshots.versionsIn(to, deleted.map(({ path }) => metaOf(path)));
       this.#last = to;
       for (const { writer, claimOn } of claims) {
         const own = changes.filter(({ path }) =>
-          !ours.has(path) && claims.every((other) => other.claimOn(path) <= claimOn(path))
+          !ours.has(path) && claimOn(path) > 0 && claims.every((other) => other.claimOn(path) <= claimOn(path))
         );
         const ownMetas = own.map(({ path }) => ({ path: metaOf(path), before: metas.get(metaOf(path)) }));
         if (own.length > 0) writer.record(own, ownMetas.filter(({ before }) => before));

@@ -1,4 +1,4 @@
-import type { Buffer } from "node:buffer";
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,6 +8,9 @@ import { blobId } from "./file_version.ts";
 
 /** Files are stored as they are, whatever a `.gitattributes` asks for. */
 const ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n";
+
+/** A write for each small file would take longer than reading it. */
+const BATCH_BYTES = 32 * 1024;
 
 const CONFIG = {
   "core.compression": "1",
@@ -84,12 +87,16 @@ export class Repository {
   /** Stores contents, many of them as one pack, and gives their ids. */
   async write(contents: Iterable<Uint8Array>): Promise<string[]> {
     const ids: string[] = [];
-    function* commands(): Generator<string | Uint8Array> {
+    function* commands(): Generator<Uint8Array> {
+      let [batch, bytes] = [[] as Uint8Array[], 0];
       for (const content of contents) {
         ids.push(blobId(content));
-        yield `blob\ndata ${content.length}\n`;
-        if (content.length > 0) yield content;
+        batch.push(Buffer.from(`blob\ndata ${content.length}\n`), content);
+        if ((bytes += content.length) < BATCH_BYTES) continue;
+        yield Buffer.concat(batch);
+        [batch, bytes] = [[], 0];
       }
+      yield Buffer.concat([...batch, Buffer.from("done\n")]);
     }
     if (!Array.isArray(contents) || contents.length > 0) {
       await this.git(["fast-import", "--quiet", "--depth=0"], { input: commands() });

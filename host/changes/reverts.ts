@@ -12,11 +12,9 @@ import { type Change, isBinary, isSame, isUncopied, kindOf, type Version } from 
 import type { FolderWatch } from "./folder_watch.ts";
 import { applyEdits, fromLines, leftAfterRevert, toLines } from "./line_edits.ts";
 import type { NetChange } from "./net_changes.ts";
+import { filesNote, hunkNote } from "./revert_notes.ts";
 import { assetOf, metaOf } from "./unity_meta.ts";
 import type { Obstacle } from "./working_files.ts";
-
-const NOTED_PATHS = 50;
-const NOTED_LINES = 40;
 
 type Refusal = Obstacle | "laterEditsOverlap" | "noCopyKept";
 type Left = EntryOf<"revert">["left"];
@@ -56,12 +54,7 @@ export class Reverts {
       const left = part
         ? await this.#leftOfTurns(part.step, promptId)
         : this.droppedFrom(paths, (turn) => !promptId || turn === promptId);
-      const what = promptId ? `in your turn for ${JSON.stringify(this.#promptOf(promptId))} ` : "";
-      const note = part
-        ? `The user reverted this part of your change to ${part.step.path}:\n${
-          part.hunk.lines.slice(0, NOTED_LINES).join("\n")
-        }`
-        : `The user reverted what you changed ${what}in: ${listPaths(paths, NOTED_PATHS)}`;
+      const note = part ? hunkNote(part.step.path, part.hunk) : filesNote(paths, { isWhole: !promptId });
       return await this.carryOut({ kind: "revert", id, changes: writes, left, note });
     });
     return uncopied;
@@ -128,28 +121,6 @@ export class Reverts {
       const touched = new Set(entries.flatMap(({ changes }) => changes.map(({ path }) => path)));
       return [...touched.intersection(wanted)].map((path) => ({ promptId, path }));
     });
-  }
-
-  /** What the agent has not been told yet of reverts and their undoing. */
-  untold(): string | undefined {
-    const { entries } = this.#log;
-    const recent = entries.slice(entries.findLastIndex(({ kind }) => kind === "turn") + 1)
-      .filter((entry) => entry.kind === "revert" || entry.kind === "undo");
-    const notes = [...Map.groupBy(recent, ({ id }) => id).values()].flatMap(([entry, undo]) => {
-      if (undo) return [];
-      if (entry!.kind === "revert") return entry!.note ?? [];
-      return `The user undid an earlier revert, so your changes are back in: ${
-        listPaths(entry!.changes.map(({ path }) => path), NOTED_PATHS)
-      }`;
-    });
-    if (notes.length === 0) return undefined;
-    return [...notes, "Read these files again before you edit them, and do not redo a reverted change unasked."].join(
-      "\n\n",
-    );
-  }
-
-  #promptOf(promptId: string): string | undefined {
-    return this.#log.ofKind("turn").find((turn) => turn.promptId === promptId)?.prompt;
   }
 
   /** One hunk as a step of its own; nothing where the hunk is the file's whole change, such as its creation. */

@@ -3,6 +3,7 @@ import type { RewindPreview } from "../protocol/session_commands.ts";
 import { listPaths } from "../rules/path_list.ts";
 import { ChangeLog, type Entry } from "./change_log.ts";
 import type { FolderWatch } from "./folder_watch.ts";
+import { filesNote } from "./revert_notes.ts";
 import type { Plan, Reverts } from "./reverts.ts";
 
 /** Takes back all that a session has done to its files from one prompt on. What others did meanwhile stays. */
@@ -49,9 +50,7 @@ export class FileRewind {
       const paths = writes.map(({ path }) => path);
       const turns = this.#entries.filter((entry) => entry.kind === "turn");
       const left = this.reverts.droppedFrom(paths, (id) => turns.some(({ promptId }) => promptId === id));
-      const note = `The user put these files back to before ${JSON.stringify(turns[0]!.prompt)}: ${
-        listPaths(paths, 50)
-      }`;
+      const note = filesNote(paths, { isWhole: false });
       const id = crypto.randomUUID();
       return await this.reverts.carryOut({
         kind: "revert",

@@ -2,15 +2,23 @@ import type { ChangedFile, ChangeList, FileChanges } from "../protocol/changes.t
 import { dockError, type Problem, toProblem } from "../protocol/problem.ts";
 import type { GitOptions } from "../store/git.ts";
 import { ChangeLog, type Entry } from "./change_log.ts";
+import { type Claim, Claims } from "./claims.ts";
 import { commit, uncommitted } from "./commit.ts";
 import type { FileRow } from "./diffs.ts";
 import { type Change, isUncopied } from "./file_version.ts";
-import { CLAIMS, type FolderWatch, type Writer } from "./folder_watch.ts";
+import type { FolderWatch, Writer } from "./folder_watch.ts";
+import { untoldReverts } from "./revert_notes.ts";
 import { Reverts } from "./reverts.ts";
 import { FileRewind } from "./rewind.ts";
 import { readBranch } from "./user_git.ts";
 
 const PROMPT_CHARACTERS = 80;
+
+/** The time from a session's first write until nothing of it runs. */
+interface Work {
+  writer: Writer;
+  entered: Promise<void>;
+}
 
 /** What one session has changed in its folder. It knows nothing of agents: it is told when they work. */
 export class SessionChanges {
@@ -20,9 +28,10 @@ export class SessionChanges {
   readonly #watch: FolderWatch;
   readonly #log: ChangeLog;
   readonly #onChange: () => void;
-  #work?: { writer: Writer; entered: Promise<void> };
-  /** The tool calls that can write, from their start up to the first snapshot after their end. */
-  readonly #calls = new Map<string, { path?: string; hasEnded?: boolean }>();
+  readonly #claims = new Claims();
+  #work?: Work;
+  /** The latest snapshot that this session has asked for after changing something. */
+  #recording?: Promise<void>;
   #cached?: { entries: Entry[]; rows: Map<string | undefined, Promise<FileRow[]>> };
   readonly #commits = new Map<string, Promise<string[]>>();
 
@@ -38,38 +47,50 @@ export class SessionChanges {
     return this.#log.entries.length;
   }
 
+  /** Whether it has ever changed anything. */
+  get hasHistory(): boolean {
+    return this.#log.ofKind("edit").length > 0;
+  }
+
   /** A prompt goes to the agent. What changes from here on belongs to its turn. */
   startTurn(promptId: string, text: string): void {
     const prompt = text.trim().replace(/\s+/g, " ").slice(0, PROMPT_CHARACTERS).toWellFormed();
-    this.#add({ kind: "turn", promptId, prompt, at: Date.now() });
+    if (this.#log.ofKind("turn").at(-1)?.promptId !== promptId) {
+      this.#add({ kind: "turn", promptId, prompt, at: Date.now() });
+    }
     this.#watch.prepare().catch((error) => this.#report(toProblem(error)));
     // Where delegates are still at work, what they have done so far belongs to the turn before.
     if (this.#work) this.#work = this.#enter();
   }
 
-  /** Resolves once the files are safe to change. Until the first call of this, all changes are someone else's. */
-  beforeWrite(): Promise<void> {
-    return (this.#work ??= this.#enter()).entered;
+  /** Resolves once the files are safe to change. What has changed while nothing held a claim is someone else's. */
+  async claim(id: string, claim: Claim): Promise<void> {
+    const isFresh = !this.#work;
+    const work = this.#work ??= this.#enter();
+    await work.entered;
+    if (!isFresh && !this.#claims.coversAll) await this.#watch.catchUp();
+    if (this.#work) this.#claims.open(id, claim);
   }
 
-  /** @param path The one file that the call changes, where it names one. */
-  callStarted(id: string, path?: string): void {
-    this.#calls.set(id, { path });
+  release(...ids: string[]): void {
+    if (ids.filter((id) => this.#claims.end(id)).length > 0) this.#recording = this.#watch.catchUp();
   }
 
-  callEnded(id: string): void {
-    const call = this.#calls.get(id);
-    if (!call) return;
-    call.hasEnded = true;
-    this.#watch.catchUp();
-  }
-
-  /** Nothing of the session runs any more. */
+  /** Nothing of the session runs any more. Resolves once what it has changed is recorded. */
   async stopWork(): Promise<void> {
     const work = this.#work;
     this.#work = undefined;
-    for (const call of this.#calls.values()) call.hasEnded = true;
-    if (work) await this.#watch.leave(work.writer);
+    const hadClaims = this.#claims.endAll();
+    const leaving = work && this.#watch.leave(work.writer);
+    // One that is still waiting for the first snapshot has changed nothing.
+    if (hadClaims) this.#recording = leaving;
+    await this.#recording;
+  }
+
+  /** What the agent has not been told yet of reverts, and how to note that it has been. */
+  untold(): { text: string; sent(): void } | undefined {
+    const text = untoldReverts(this.#log.entries);
+    return text ? { text, sent: () => this.#add({ kind: "told" }) } : undefined;
   }
 
   /** The files as last recorded, without waiting for a snapshot. */
@@ -86,7 +107,7 @@ export class SessionChanges {
   }
 
   async list(promptId?: string): Promise<ChangeList> {
-    await this.#watch.settled();
+    await this.#recording;
     const changing = new Set(this.#log.ofKind("edit").map((edit) => edit.promptId));
     const undone = new Set(this.#log.ofKind("undo").map(({ id }) => id));
     const { entries } = this.#log;
@@ -116,7 +137,7 @@ export class SessionChanges {
   }
 
   async rewindTo(promptId: string): Promise<FileRewind | undefined> {
-    await this.#watch.settled();
+    await this.#recording;
     return FileRewind.to(promptId, this.#watch, this.#log, this.reverts);
   }
 
@@ -150,10 +171,10 @@ export class SessionChanges {
     return [...new Set(this.#log.ofKind("edit").flatMap(({ changes }) => changes.map(({ path }) => path)))];
   }
 
-  #enter(): { writer: Writer; entered: Promise<void> } {
+  #enter(): Work {
     const promptId = this.#log.ofKind("turn").at(-1)?.promptId ?? "";
     const writer: Writer = {
-      takeClaims: () => this.#takeClaims(),
+      claims: this.#claims,
       record: (changes: Change[], metas: Change[]) => {
         this.#add({ kind: "edit", promptId, at: Date.now(), changes, metas: metas.length > 0 ? metas : undefined });
         this.#onChange();
@@ -166,12 +187,6 @@ export class SessionChanges {
     // Without snapshots the agent still works, and the bar says why nothing is listed.
     const entering = this.#watch.enter(writer, this.#work?.writer);
     return { writer, entered: entering.then(() => this.#report(undefined), writer.recordGap) };
-  }
-
-  #takeClaims(): (path: string) => number {
-    const paths = new Set(this.#calls.values().map(({ path }) => path));
-    for (const [id, { hasEnded }] of this.#calls) if (hasEnded) this.#calls.delete(id);
-    return (path) => paths.has(path) ? CLAIMS.named : paths.has(undefined) ? CLAIMS.possible : CLAIMS.none;
   }
 
   #add(entry: Entry): void {

@@ -138,7 +138,7 @@ export class Child {
         const signals = signal ? [signal, this.#abort.signal] : [this.#abort.signal];
         return session.ask({ ...request, ...there }, { delegate, signal: AbortSignal.any(signals) });
       },
-      beforeTool: beforeTool && (({ tool, delegationId = id }) => beforeTool({ tool, delegationId })),
+      beforeTool: beforeTool && ((call) => beforeTool({ ...call, delegationId: call.delegationId ?? id })),
       signal: this.#abort.signal,
       onItem: (event) => this.#handleItem(event),
       onSelection: (selection) => this.#handleSelection(selection, chosenLevel),

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { editScene, NOTES_FILE, NOTES_TEXT, offScriptReply, streamingScene, subagentsScene } from "./basic_scenes.ts";
+import { changesScene } from "./changes_scene.ts";
 import { startChildrenDemo } from "./children_scene.ts";
 import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";
 import type { Scene, SceneName } from "./scene.ts";
@@ -42,6 +43,7 @@ export function startDemo(usersEnv: Environment, isInstalled: (harness: string, 
   const scenes: Record<SceneName, Scene> = {
     streaming: streamingScene,
     edit: editScene,
+    changes: changesScene,
     subagents: subagentsScene,
     children: children.scene,
     unity: unityScene,

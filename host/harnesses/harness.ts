@@ -117,6 +117,14 @@ export interface AskOptions {
   signal?: AbortSignal;
 }
 
+/** A tool call that is about to run. Name, id and input are those of its item. */
+export interface ToolCall {
+  tool: string;
+  toolId?: string;
+  input?: Record<string, unknown>;
+  delegationId?: string;
+}
+
 export interface OpenOptions {
   place: Place;
   /** A child is no session of the project: it is not stored, asks no questions and cannot leave its mode. */
@@ -137,7 +145,7 @@ export interface OpenOptions {
   subagents: SubagentRules;
   ask(request: ApprovalRequest, options: AskOptions): Promise<Answer>;
   /** Awaited before each tool call, a subagent's too, by a harness that can hold one. */
-  beforeTool?(call: { tool: string; delegationId?: string }): Promise<void>;
+  beforeTool?(call: ToolCall): Promise<void>;
   /** Aborting ends the start, or the agent. */
   signal: AbortSignal;
 }
@@ -213,6 +221,8 @@ export interface Agent {
   readonly nativeId: string;
   /** The process that the harness's store names as the conversation's holder. */
   readonly pid?: number;
+  /** Whether it awaits `beforeTool` before every call that can write. */
+  readonly holdsTools?: boolean;
   /** What it reported as it started. */
   readonly catalog: CatalogReport;
   /** What its first request will carry. */

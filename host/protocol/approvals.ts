@@ -13,6 +13,8 @@ export interface PermissionRequest {
   reason?: string;
   /** What "always allow" would grant; empty where it is not on offer. */
   alwaysAllows: string[];
+  /** What the file of an edit holds now. */
+  fileText?: string;
   /** What this call puts at risk. */
   warnings?: Problem[];
   /** Set where a reason for a Deny would not reach the model. */

@@ -1,4 +1,4 @@
-import type { AgentEvent, HostTool, McpServers, Message } from "../harnesses/harness.ts";
+import type { AgentEvent, HostTool, McpServers, Message, ToolCall } from "../harnesses/harness.ts";
 import type { Approval, PermissionRequest } from "../protocol/approvals.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import type { SessionEvent } from "../protocol/session.ts";
@@ -11,6 +11,14 @@ export interface AgentSource {
   /** The child's delegation id. */
   childId?: string;
 }
+
+export interface RewindOptions {
+  dryRun: boolean;
+  /** The conversation goes back too, so the model will not remember the edits. */
+  withConversation?: boolean;
+}
+
+export type FilesRewound = RewindPreview & { notRestored?: string[] };
 
 /** What a feature adds to one session. The first three are read at each start of an agent. */
 export interface SessionExtension {
@@ -31,9 +39,9 @@ export interface SessionExtension {
   /** The host's words for the model, which go ahead of the next message; `sent` is called once they have. */
   context?(): { text: string; sent(): void } | undefined;
   /** Awaited before each tool call of the session or of a delegate, on a harness that can hold one. */
-  beforeTool?(call: { tool: string; delegationId?: string }): Promise<void> | void;
+  beforeTool?(call: ToolCall): Promise<void> | void;
   /** Puts back the files from before a prompt. Gives nothing to leave that to the agent. */
-  rewindFiles?(promptId: string, options: { dryRun: boolean }): Promise<RewindPreview | undefined>;
+  rewindFiles?(promptId: string, options: RewindOptions): Promise<FilesRewound | undefined>;
   /** Stops a delegation if it is this feature's own, and says whether it was. */
   stopDelegation?(delegationId: string): Promise<boolean>;
   close?(): Promise<void> | void;

@@ -4,6 +4,7 @@ import { dockError } from "../protocol/problem.ts";
 import type { Draft } from "../protocol/prompt.ts";
 import type { RewindPreview, RewindResult } from "../protocol/session_commands.ts";
 import { freshThread } from "./agent_opener.ts";
+import type { FilesRewound, RewindOptions } from "./extension.ts";
 import type { Services } from "./services.ts";
 import type { Session } from "./session.ts";
 import { type SessionRegistry, successorOf } from "./session_registry.ts";
@@ -45,9 +46,10 @@ function requireCapability({ harnesses }: Host, session: Session, capability: "r
   );
 }
 
-async function rewindFiles(session: Session, promptId: string, dryRun: boolean): Promise<RewindPreview> {
+async function rewindFiles(session: Session, promptId: string, options: RewindOptions): Promise<FilesRewound> {
+  const { dryRun } = options;
   for (const extension of session.extensions) {
-    const result = await extension.rewindFiles?.(promptId, { dryRun });
+    const result = await extension.rewindFiles?.(promptId, options);
     if (result) return result;
   }
   const byAgent = session.capabilities.rewindFiles &&
@@ -58,7 +60,7 @@ async function rewindFiles(session: Session, promptId: string, dryRun: boolean):
 }
 
 export function previewRewind(session: Session, promptId: string): Promise<RewindPreview> {
-  return rewindFiles(session, promptId, true);
+  return rewindFiles(session, promptId, { dryRun: true });
 }
 
 async function rewindConversation(host: Host, session: Session, promptId: string, cut: Cut): Promise<void> {
@@ -102,9 +104,10 @@ export async function rewind(
   if (what.conversation) requireCapability(host, session, "rewind");
   await session.catchUp();
   const cut = await cutAt(session, promptId);
-  if (what.files) await rewindFiles(session, promptId, false);
-  // What a dry run would still change was not restored.
-  const notRestored = what.files ? (await rewindFiles(session, promptId, true)).files : [];
+  const done = what.files &&
+    await rewindFiles(session, promptId, { dryRun: false, withConversation: what.conversation });
+  // An agent does not say what it left: that is what a dry run would still change.
+  const notRestored = done ? done.notRestored ?? (await previewRewind(session, promptId)).files : [];
   if (what.conversation) await rewindConversation(host, session, promptId, cut);
   return notRestored.length > 0 ? { notRestored } : undefined;
 }

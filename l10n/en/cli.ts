@@ -8,6 +8,8 @@ Usage:
       Run one turn without a page. What would need a click is denied.
   agent-dock show ID
       Show a stored session and its delegations.
+  agent-dock changes ID
+      List the files that a session changed.
   agent-dock models
       List the harnesses, their models and the agent types.
   agent-dock explain
@@ -38,6 +40,7 @@ Options for every command:
   demoPrompts: {
     streaming: "Give me a tour of this project",
     edit: "Add a to-do to the notes",
+    changes: "Put a lock on the door",
     subagents: "Have three subagents look at the door",
     children: "Ask each installed harness for a review",
     unity: "Fix the compile error",

@@ -15,6 +15,7 @@ export const shell = {
   allTabs: "All tabs",
   untitled: "Untitled session",
   newSession: "New session",
+  changes: "Changes",
   history: "History",
   settings: "Settings",
   more: "More",

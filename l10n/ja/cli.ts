@@ -10,6 +10,8 @@ export const cli: typeof english = {
       画面なしで 1 ターン実行します。クリックが必要な操作は拒否されます。
   agent-dock show ID
       保存されたセッションと、その委任の記録を表示します。
+  agent-dock changes ID
+      セッションが変更したファイルを一覧表示します。
   agent-dock models
       ハーネス、そのモデル、エージェントタイプを一覧表示します。
   agent-dock explain
@@ -40,6 +42,7 @@ export const cli: typeof english = {
   demoPrompts: {
     streaming: "このプロジェクトを案内して",
     edit: "メモに ToDo を追加して",
+    changes: "ドアに鍵を付けて",
     subagents: "3 つのサブエージェントでドアを調べて",
     children: "インストール済みの各ハーネスにレビューを頼んで",
     unity: "コンパイルエラーを直して",

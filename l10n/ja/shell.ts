@@ -15,6 +15,7 @@ export const shell: typeof english = {
   allTabs: "すべてのタブ",
   untitled: "無題のセッション",
   newSession: "新しいセッション",
+  changes: "変更",
   history: "履歴",
   settings: "設定",
   more: "その他",

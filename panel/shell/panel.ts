@@ -17,6 +17,8 @@ import "./status_line.ts";
 import "./tab_strip.ts";
 
 const withHistory = lazy(() => import("../history/history.ts"));
+const withChanges = lazy(() => import("../changes/changes_view.ts"));
+const withChangesBar = lazy(() => import("../changes/changes_bar.ts"));
 const withSettings = lazy(() => import("../settings/form.ts"));
 const withUnityBar = lazy(() => import("../unity/unity_bar.ts"));
 const withRunConfigBar = lazy(() => import("../delegation/children/run_config_bar.ts"));
@@ -151,6 +153,7 @@ export class DockPanel extends RootElement {
   #renderChat(session: SessionStore): TemplateResult {
     const { store } = this;
     const runConfigBar = html`<dock-run-config-bar .store=${store} .session=${session}></dock-run-config-bar>`;
+    const changesBar = html`<dock-changes-bar .store=${store} .session=${session}></dock-changes-bar>`;
     const unityBar = html`<dock-unity-bar .store=${store}></dock-unity-bar>`;
     return html`
       <div class="chat ${store.view.get() === "chat" ? "" : "covered"}">
@@ -158,6 +161,7 @@ export class DockPanel extends RootElement {
           ${sessionNotices(store, session)}
           ${session.info.get()!.runConfig ? withRunConfigBar(runConfigBar) : nothing}
           ${store.host.get()!.editor?.unity ? withUnityBar(unityBar) : nothing}
+          ${store.host.get()!.changes?.[session.id] ? withChangesBar(changesBar) : nothing}
         </dock-chat>
         ${this.#renderSideDock(session)}
       </div>
@@ -176,7 +180,10 @@ export class DockPanel extends RootElement {
     const { store } = this;
     const view = store.view.get();
     if (view === "chat") return nothing;
-    const content = view === "history"
+    const session = store.session.get();
+    const content = view === "changes"
+      ? session && withChanges(keyed(session, html`<dock-changes .store=${store} .session=${session}></dock-changes>`))
+      : view === "history"
       ? withHistory(html`<dock-history .store=${store}></dock-history>`)
       : withSettings(html`<dock-settings-form .store=${store}></dock-settings-form>`);
     return html`

@@ -12,7 +12,7 @@ import { SessionStore } from "./session_store.ts";
 import { type Attention, attentionBetween, successorTab } from "./tabs.ts";
 import type { Transport } from "./transport.ts";
 
-export type PanelView = "chat" | "history" | "settings";
+export type PanelView = "chat" | "changes" | "history" | "settings";
 
 /** What the element around a store takes over or adds. */
 export interface StoreHooks {

@@ -1,13 +1,20 @@
 // Measures the built product from outside, and ends with status 1 if a budget is missed.
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
+import { changes } from "./changes.ts";
 import { completion } from "./completion.ts";
 import { type Figure, isMet, toTable } from "./figure.ts";
 import { history } from "./history.ts";
 import { startup } from "./startup.ts";
 import { streaming } from "./streaming.ts";
 
-const GROUPS: Record<string, (runs: number) => Promise<Figure[]>> = { startup, history, streaming, completion };
+const GROUPS: Record<string, (runs: number) => Promise<Figure[]>> = {
+  startup,
+  history,
+  streaming,
+  completion,
+  changes,
+};
 
 function refuse(reason: string): never {
   console.error(`${reason}\nUsage: npm run bench -- [--runs N] [--json] [${Object.keys(GROUPS).join("] [")}]`);

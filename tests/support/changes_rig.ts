@@ -42,7 +42,7 @@ export class ScriptedSession extends SessionChanges {
   async turn(work: () => unknown) {
     const promptId = crypto.randomUUID();
     this.startTurn(promptId, "a prompt");
-    await this.beforeWrite();
+    await this.claim("turn", "anything");
     await work();
     await this.stopWork();
     return promptId;

@@ -139,10 +139,10 @@ Deno.test("the user's edits before and between turns are neither counted nor und
 
   const id = await session.revert({ hunk: 0 });
   assert.deepEqual([await session.brief(first), await session.brief(second)], [[], ["modified a +1 -1"]]);
-  assert.match(session.reverts.untold()!, /reverted this part of your change to a:[^]*\n\+agent 2\n/);
+  assert.match(session.untold()!.text, /reverted this part of your change to a:[^]*\n\+agent 2\n/);
   await session.reverts.undo(id);
   await session.reverts.undo(id);
-  assert.deepEqual([await session.brief(first), session.reverts.untold()], [["modified a +1 -1"], undefined]);
+  assert.deepEqual([await session.brief(first), session.untold()], [["modified a +1 -1"], undefined]);
 
   replace(rig, "a", ["line 10\n", "user 10\n"]);
   await (await session.rewindTo(first))!.carryOut({ tellsAgent: false });

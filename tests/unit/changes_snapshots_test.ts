@@ -130,9 +130,9 @@ Deno.test("of two sessions at work, a file goes to the one that named it, else t
   const watch = rig.watch();
   const [editor, runner] = [rig.session(watch), rig.session(watch)];
   await editor.turn(() =>
-    runner.turn(() => {
-      editor.callStarted("edit", "named");
-      runner.callStarted("command");
+    runner.turn(async () => {
+      await editor.claim("edit", { path: "named" });
+      await runner.claim("call", "command");
       rig.write({ named: "a\n", made: "b\n" });
     })
   );

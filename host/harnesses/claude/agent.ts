@@ -35,6 +35,7 @@ const MCP_POLL_MS = 1000;
 /** A live Claude Code, for a session or a child: it turns the CLI's messages into events, and calls into requests. */
 export class ClaudeAgent implements Agent {
   readonly events = new EventStream();
+  readonly holdsTools = true;
   readonly catalog: CatalogReport;
   readonly #options: OpenOptions;
   readonly #supervisor: Supervisor;

@@ -37,8 +37,13 @@ export function answerRequests(
   const beforeLaunch: HookCallback = (input, _id, { signal }) =>
     parts().steering.beforeLaunch(input as PreToolUseHookInput, until(signal));
   const holdTool: HookCallback = async (input) => {
-    const { tool_name: tool, agent_id } = input as PreToolUseHookInput;
-    await beforeTool?.({ tool, delegationId: parts().subagents.recordOf(agent_id)?.id });
+    const { tool_name: tool, tool_use_id: toolId, tool_input, agent_id } = input as PreToolUseHookInput;
+    await beforeTool?.({
+      tool,
+      toolId,
+      input: tool_input as Record<string, unknown>,
+      delegationId: parts().subagents.recordOf(agent_id)?.id,
+    });
     return {};
   };
   const subagentStarted: HookCallback = ({ transcript_path }) => {

@@ -10,19 +10,6 @@ import { ApprovalCard, type CardParts } from "./card.ts";
 
 /** Asks whether a tool may run, showing exactly what it would do. */
 export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
-  static override properties = { fileText: { state: true } };
-  declare private fileText?: string;
-
-  override async firstUpdated(): Promise<void> {
-    const { request: { tool, input: { file_path: path }, place }, delegate } = this.approval;
-    const remote = place ||
-      this.session.delegations.get().some(({ id, child }) => id === delegate?.id && child?.remote);
-    if (typeof path !== "string" || remote || toolKind(tool) !== "edit") return;
-    // A file that is new or outside the project cannot be read; the card then shows the call's own text.
-    const file = await this.store.call("files.read", { path }).catch(() => undefined);
-    if (file?.kind === "text") this.fileText = file.text;
-  }
-
   #title({ tool, input }: PermissionRequest): string {
     const t = this.t.chat.approval;
     const kind = toolKind(tool);
@@ -53,7 +40,7 @@ export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
         ${this.#renderPath(request)}
         ${toolKind(tool) === "command" && input.description ? hint(String(input.description)) : nothing}
         ${input.replace_all === true ? hint(t.everyMatch) : nothing}
-        <div class="call">${toolInput(store, tool, input, { full: true, fileText: this.fileText })}</div>
+        <div class="call">${toolInput(store, tool, input, { full: true, fileText: request.fileText })}</div>
         ${reason ? hint(reason) : nothing}
       `,
       footer: [
