@@ -4,6 +4,7 @@ import { children } from "./en/children.ts";
 import { cli } from "./en/cli.ts";
 import { delegation } from "./en/delegation.ts";
 import { editor } from "./en/editor.ts";
+import { harnesses } from "./en/harnesses.ts";
 import { markdownExport } from "./en/markdown_export.ts";
 import { acpProblems } from "./en/problems/acp.ts";
 import { changesProblems } from "./en/problems/changes.ts";
@@ -23,6 +24,7 @@ export const en = {
   settings,
   delegation,
   children,
+  harnesses,
   editor,
   markdownExport,
   cli,

@@ -5,6 +5,7 @@ import { children } from "./ja/children.ts";
 import { cli } from "./ja/cli.ts";
 import { delegation } from "./ja/delegation.ts";
 import { editor } from "./ja/editor.ts";
+import { harnesses } from "./ja/harnesses.ts";
 import { markdownExport } from "./ja/markdown_export.ts";
 import { acpProblems } from "./ja/problems/acp.ts";
 import { changesProblems } from "./ja/problems/changes.ts";
@@ -24,6 +25,7 @@ export const ja: Messages = {
   settings,
   delegation,
   children,
+  harnesses,
   editor,
   markdownExport,
   cli,

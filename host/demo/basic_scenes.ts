@@ -11,12 +11,12 @@ const WORD_DELAY_MS = 25;
 export const NOTES_FILE = "NOTES.md";
 export const NOTES_TEXT = "# Notes\n\n- [x] Add a door\n";
 
-const spoken = (text: string, wordDelayMs = WORD_DELAY_MS): ClaudeReply => ({ text, wordDelayMs });
+export const spoken = (text: string, wordDelayMs = WORD_DELAY_MS): ClaudeReply => ({ text, wordDelayMs });
 
-export const streamingScene: Scene = (request) => {
+export function streamingScene(request: Pick<ClaudeRequest, "prompt">): ClaudeReply | undefined {
   const language = sceneLanguage(request, "streaming");
   return language && { thinking: LINES[language].thinking, ...spoken(LINES[language].tour) };
-};
+}
 
 export const editScene: Scene = (request, { project }) => {
   const language = sceneLanguage(request, "edit");
@@ -60,6 +60,6 @@ function delegateReply({ prompt, step }: ClaudeRequest, project: string): Claude
 }
 
 /** For whatever else is typed. */
-export function offScriptReply({ prompt }: ClaudeRequest): ClaudeReply {
+export function offScriptReply({ prompt }: Pick<ClaudeRequest, "prompt">): ClaudeReply {
   return spoken(LINES[/[\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Han}]/u.test(prompt) ? "ja" : "en"].offScript);
 }

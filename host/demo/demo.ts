@@ -5,6 +5,7 @@ import { editScene, NOTES_FILE, NOTES_TEXT, offScriptReply, streamingScene, suba
 import { changesScene } from "./changes_scene.ts";
 import { startChildrenDemo } from "./children_scene.ts";
 import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";
+import { handOverScene } from "./hand_over_scene.ts";
 import type { Scene, SceneName } from "./scene.ts";
 import { writeDemoProject } from "./unity_project.ts";
 import { unityScene } from "./unity_scene.ts";
@@ -46,6 +47,7 @@ export function startDemo(usersEnv: Environment, isInstalled: (harness: string, 
     changes: changesScene,
     subagents: subagentsScene,
     children: children.scene,
+    handOver: handOverScene,
     unity: unityScene,
   };
   const api = startClaudeApi((request) => {

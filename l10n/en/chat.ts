@@ -9,7 +9,7 @@ export const chat = {
   },
   composer: {
     message: "Message",
-    placeholder: "Ask Claude…",
+    placeholder: (agent: string) => `Ask ${agent}…`,
     placeholderRunning: "Queue a follow-up…",
     send: "Send",
     stop: "Stop",
@@ -105,7 +105,7 @@ export const chat = {
     write: "Write this file?",
     use: (tool: string) => `Use ${tool}?`,
     everyMatch: "Every match in the file is replaced.",
-    question: "Claude has a question",
+    question: (agent: string) => `${agent} has a question`,
     serverQuestion: (server: string) => `The MCP server ${server} has a question`,
     other: "Your own answer",
     reply: "Answer",

@@ -62,6 +62,7 @@ export const children = {
   deleteRemote: "Delete remote",
   remoteIncomplete: "Fill in all three fields to save this remote.",
   remoteNameTaken: (name: string) => `Another remote is named “${name}”. Choose another name to save this one.`,
+  testing: "Connecting…",
   connected: "Connected.",
   available: "available",
 

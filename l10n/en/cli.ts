@@ -43,6 +43,7 @@ Options for every command:
     changes: "Put a lock on the door",
     subagents: "Have three subagents look at the door",
     children: "Ask each installed harness for a review",
+    handOver: "Hit a rate limit, then go on with another harness",
     unity: "Fix the compile error",
   },
 };

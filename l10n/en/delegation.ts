@@ -16,7 +16,7 @@ export const delegation = {
     max: "Max thinking",
   },
   modelUnknown: "Model not reported",
-  harnesses: { builtin: "Built-in", claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI" },
+  builtIn: "Built-in",
   elapsed: (minutes: number, seconds: number) => minutes > 0 ? `${minutes}m ${seconds}s` : `${seconds}s`,
   active: (agents: number) => agents === 1 ? "1 agent at work" : `${agents} agents at work`,
   stop: "Stop",

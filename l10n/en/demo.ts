@@ -3,7 +3,7 @@ export const demo = {
   thinking: "The project is small, so a short table and one code sample will do.",
   tour: `## A small Unity project
 
-This reply comes from a **scripted model**, through the real Claude Code. Nothing is billed.
+This reply comes from a **scripted model**, through the real CLI. Nothing is billed.
 
 | Place | What it holds |
 | --- | --- |
@@ -19,7 +19,7 @@ void Update()
 }
 \`\`\`
 
-Pick another model in the header and ask again: the status line shows which one ran.`,
+Pick another model or harness in the header and ask again: the status line shows which one ran.`,
   reading: "I'll read the notes first.",
   note: "Give the door a creak",
   edited: "The to-do is now in `NOTES.md`.",
@@ -42,6 +42,13 @@ Pick another model in the header and ask again: the status line shows which one 
       task: "Check the notes against the project.",
       report: "The notes match the project: the door exists, and no finished task is missing.",
     },
+  },
+  handOver: {
+    opening:
+      "I'll read the notes, and then the scripted API will refuse me. Its notice offers each other harness that is installed.",
+    goingOn:
+      "I have the conversation so far, and the notes that Claude Code read. Pick Claude Code in the header to go back: it gets only what it missed.",
+    claudeOnly: "This scene starts on Claude Code. Pick it in the header, or ask me for a tour of the project.",
   },
   offScript: "This demo's model is scripted, so it knows only the suggested prompts. Start a new session to see them.",
 };

@@ -1,10 +1,12 @@
 export const settings = {
   models: "Models",
+  defaultHarness: "Default harness",
+  modelOn: (name: string) => `Model for new ${name} sessions`,
   defaultModel: "Default model",
-  defaultModelHint: "New sessions start with this. To switch the current one, use the model picker in the header.",
-  notListedHint: "Claude Code does not list this model. It is kept, and used exactly as saved.",
+  defaultModelHint: "New sessions start with these. To switch the current one, use the pickers in the header.",
+  notListedHint: "The harness does not list this model. It is kept, and used exactly as saved.",
   refresh: "Refresh models",
-  catalogFrom: (version: string) => `Listed by Claude Code ${version}`,
+  catalogFrom: (versions: string) => `Listed by ${versions}`,
 
   subagents: "Subagents",
   subagentModel: "Subagent model",
@@ -37,9 +39,9 @@ export const settings = {
   fanOut: "Ask before more than N subagents for one prompt",
   fanOutHint: "0 never asks.",
 
-  otherAgents: "Codex, Gemini and remotes",
+  otherAgents: "Child agents",
   localCodexModels: "Choose models for local Codex",
-  localCodexModelsHint: "Off: Codex on this machine runs its own default model.",
+  localCodexModelsHint: "Off: a Codex child on this machine runs Codex's own default model.",
 
   unity: "Unity",
 

@@ -9,7 +9,7 @@ export const shell = {
   loading: "Loading…",
   backToChat: "Back to chat",
   demo: "Demo",
-  demoHint: "The real Claude Code, with scripted replies, in a scratch project. Nothing is billed.",
+  demoHint: "The real agents, with scripted replies, in a scratch project. Nothing is billed.",
 
   sessions: "Open sessions",
   allTabs: "All tabs",
@@ -29,7 +29,7 @@ export const shell = {
   notListed: (model: string) => `${model} (not listed)`,
   otherModel: "Other model id…",
   modelId: "Model id",
-  modelIdHint: "Passed to Claude Code exactly as typed: a full id, an alias, or your provider's id.",
+  modelIdHint: "Passed on exactly as typed: a full id, an alias, or your provider's id.",
   useModel: "Use this model",
   smallerWindow: "Smaller context window",
   switchAnyway: "Switch anyway",
@@ -89,7 +89,7 @@ export const shell = {
   mcp: {
     title: "MCP servers",
     none: "This session has no MCP servers.",
-    notStarted: "Servers show here once Claude Code has started for this session.",
+    notStarted: (name: string) => `Servers show here once ${name} has started for this session.`,
     reconnect: "Reconnect",
     failed: (servers: number) => `MCP: ${servers} failed`,
     status: {

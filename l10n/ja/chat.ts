@@ -8,7 +8,7 @@ export const chat: typeof english = {
   },
   composer: {
     message: "メッセージ",
-    placeholder: "Claude に依頼…",
+    placeholder: (agent) => `${agent} に依頼…`,
     placeholderRunning: "次の依頼を送信待ちに追加…",
     send: "送信",
     stop: "停止",
@@ -104,7 +104,7 @@ export const chat: typeof english = {
     write: "このファイルに書き込みますか？",
     use: (tool) => `${tool} を使用しますか？`,
     everyMatch: "ファイル内の一致箇所をすべて置き換えます。",
-    question: "Claude からの質問",
+    question: (agent) => `${agent} からの質問`,
     serverQuestion: (server) => `MCP サーバー ${server} からの質問`,
     other: "自由に回答",
     reply: "回答",

@@ -63,6 +63,7 @@ export const children: typeof english = {
   deleteRemote: "リモートを削除",
   remoteIncomplete: "3 つの欄をすべて入力すると保存されます。",
   remoteNameTaken: (name) => `「${name}」という名前のリモートが既にあります。別の名前にすると保存されます。`,
+  testing: "接続しています…",
   connected: "接続できました。",
   available: "利用可能",
 

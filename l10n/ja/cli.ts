@@ -45,6 +45,7 @@ export const cli: typeof english = {
     changes: "ドアに鍵を付けて",
     subagents: "3 つのサブエージェントでドアを調べて",
     children: "インストール済みの各ハーネスにレビューを頼んで",
+    handOver: "レート制限に達したら別のハーネスで続けて",
     unity: "コンパイルエラーを直して",
   },
 };

@@ -18,7 +18,7 @@ export const delegation: typeof english = {
     max: "思考: 最大",
   },
   modelUnknown: "モデル未確定",
-  harnesses: { builtin: "組み込み", claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI" },
+  builtIn: "組み込み",
   elapsed: (minutes, seconds) => minutes > 0 ? `${minutes}分${seconds}秒` : `${seconds}秒`,
   active: (agents) => `${agents} 個のエージェントが作業中`,
   stop: "停止",

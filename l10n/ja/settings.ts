@@ -2,12 +2,13 @@ import type { settings as english } from "../en/settings.ts";
 
 export const settings: typeof english = {
   models: "モデル",
+  defaultHarness: "既定のハーネス",
+  modelOn: (name) => `${name} の新しいセッションのモデル`,
   defaultModel: "既定のモデル",
-  defaultModelHint:
-    "新しいセッションはこのモデルで始まります。現在のセッションは、ヘッダーのモデル選択で切り替えます。",
-  notListedHint: "このモデルは Claude Code の一覧にありません。保存されたとおりに使います。",
+  defaultModelHint: "新しいセッションはこの設定で始まります。現在のセッションは、ヘッダーで切り替えます。",
+  notListedHint: "このモデルはハーネスの一覧にありません。保存されたとおりに使います。",
   refresh: "モデル一覧を更新",
-  catalogFrom: (version) => `Claude Code ${version} から取得`,
+  catalogFrom: (versions) => `${versions} から取得`,
 
   subagents: "サブエージェント",
   subagentModel: "サブエージェントのモデル",
@@ -43,9 +44,9 @@ export const settings: typeof english = {
   fanOut: "1 つのプロンプトでサブエージェントが N 個を超えるときに確認",
   fanOutHint: "0 にすると確認しません。",
 
-  otherAgents: "Codex、Gemini、リモート",
+  otherAgents: "子エージェント",
   localCodexModels: "ローカルの Codex でモデルを選ぶ",
-  localCodexModelsHint: "オフの場合、このマシンの Codex は自身の既定のモデルを使います。",
+  localCodexModelsHint: "オフの場合、このマシンの Codex の子エージェントは Codex 自身の既定のモデルを使います。",
 
   unity: "Unity",
 

@@ -9,7 +9,7 @@ export const shell: typeof english = {
   loading: "読み込み中…",
   backToChat: "チャットに戻る",
   demo: "デモ",
-  demoHint: "本物の Claude Code を、用意された応答と一時プロジェクトで動かしています。料金はかかりません。",
+  demoHint: "本物のエージェントを、用意された応答と一時プロジェクトで動かしています。料金はかかりません。",
 
   sessions: "開いているセッション",
   allTabs: "すべてのタブ",
@@ -29,7 +29,7 @@ export const shell: typeof english = {
   notListed: (model) => `${model}（一覧外）`,
   otherModel: "その他のモデル ID…",
   modelId: "モデル ID",
-  modelIdHint: "入力したとおりに Claude Code へ渡します。完全な ID、エイリアス、プロバイダーの ID が使えます。",
+  modelIdHint: "入力したとおりに渡します。完全な ID、エイリアス、プロバイダーの ID が使えます。",
   useModel: "このモデルを使う",
   smallerWindow: "コンテキストウィンドウが小さくなります",
   switchAnyway: "このまま切り替える",
@@ -81,7 +81,7 @@ export const shell: typeof english = {
   mcp: {
     title: "MCP サーバー",
     none: "このセッションに MCP サーバーはありません。",
-    notStarted: "このセッションの Claude Code が起動すると、ここに表示されます。",
+    notStarted: (name) => `このセッションの ${name} が起動すると、ここに表示されます。`,
     reconnect: "再接続",
     failed: (servers) => `MCP: ${servers} 件失敗`,
     status: {

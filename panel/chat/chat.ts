@@ -92,7 +92,7 @@ export class DockChat extends SessionElement {
     return html`
       ${started
         ? html`<dock-transcript .store=${store} .session=${session}></dock-transcript>`
-        : emptyState(store, this.t, (text) => this.#suggest(text))}
+        : emptyState(store, this.harness, (text) => this.#suggest(text))}
       <p class="visually-hidden" role="status">${asking ? this.t.chat.approval.label : nothing}</p>
       ${asking ? withApprovals(html`<dock-approvals .store=${store} .session=${session}></dock-approvals>`) : nothing}
       <slot></slot>

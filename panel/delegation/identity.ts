@@ -7,6 +7,7 @@ import failedIcon from "lucide-static/icons/circle-x.svg?raw";
 import runningIcon from "lucide-static/icons/loader-circle.svg?raw";
 import { type Delegation, type DelegationStatus, isActive, totalTokens } from "../../host/protocol/delegation.ts";
 import css from "../../styles/delegation/identity.css?inline";
+import { harnessName } from "../harnesses/harness_name.ts";
 import { badge, icon, idText } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { formatTokens } from "../state/format.ts";
@@ -52,7 +53,7 @@ export class DockDelegationIdentity extends SessionElement {
     const { id, name, type, harness, status, activity, child } = delegation;
     const label = modelLabel(delegation, t);
     const kind = type === "child"
-      ? [t.delegation.harnesses[harness as "builtin"], child?.remote].filter(Boolean).join(" @ ")
+      ? [harnessName(this.store, harness), child?.remote].filter(Boolean).join(" @ ")
       : type;
     const state = [t.delegation.status[status], isActive(delegation) && activity].filter(Boolean).join(" · ");
     const asks = this.session.approvals.get().some(({ delegate }) => delegate?.id === id);

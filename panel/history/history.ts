@@ -7,7 +7,8 @@ import renameIcon from "lucide-static/icons/pencil.svg?raw";
 import type { HistoryEntry } from "../../host/protocol/history.ts";
 import css from "../../styles/history/history.css?inline";
 import { loadTranscript } from "../chat/chat.ts";
-import { badge, button, hint, iconButton, textField } from "../kit/controls.ts";
+import { harnessIcon } from "../harnesses/harness_icon.ts";
+import { badge, button, hint, iconButton, idText, textField } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { entryAfterKey, isKey } from "../kit/keys.ts";
 import { loadActions } from "../shell/load_actions.ts";
@@ -102,6 +103,14 @@ export class DockHistory extends StoreElement {
     if (current >= 0) entryAfterKey(event, stops, current, "vertical")?.focus();
   }
 
+  #renderRanOn({ harness, modelId }: HistoryEntry): unknown {
+    if (!harness) return nothing;
+    return html`<span class="row hint ran-on">
+      ${harnessIcon(harness)}<span class="ellipsis name">${this.store.harness(harness).displayName}</span>
+      ${modelId ? idText(modelId) : nothing}
+    </span>`;
+  }
+
   #renderEntry(entry: HistoryEntry, query: string): TemplateResult {
     const { store, t } = this;
     const words = t.shell.historyView;
@@ -121,6 +130,7 @@ export class DockHistory extends StoreElement {
           <span class="row hint">
             ${formatMoment(updatedAt, store.language.get())} ${isOpen ? badge(words.open, "info") : nothing}
           </span>
+          ${this.#renderRanOn(entry)}
         </button>
         ${iconButton({ label: t.shell.rename, icon: renameIcon, onClick: () => this.#rename(entry) })}
         ${archive}

@@ -74,13 +74,17 @@ export interface PopupOptions<Value extends string> {
   class?: string;
 }
 
+/** For a select that has its true value in `data-value`, and goes back to that once `onChange` has settled. */
+export function changeHandler<Value extends string>(onChange: (value: Value) => unknown): (event: Event) => unknown {
+  return async ({ target }) => {
+    const select = target as HTMLSelectElement;
+    await onChange(select.value as Value);
+    select.value = select.dataset.value ?? "";
+  };
+}
+
 export function popup<Value extends string>(options: PopupOptions<Value>): TemplateResult {
   const { label, value, choices } = options;
-  async function handleChange(event: Event): Promise<void> {
-    const select = event.target as HTMLSelectElement;
-    await options.onChange(select.value as Value);
-    select.value = select.dataset.value ?? "";
-  }
   return html`
     <select
       class="popup ${options.class}"
@@ -88,7 +92,7 @@ export function popup<Value extends string>(options: PopupOptions<Value>): Templ
       title="${label}: ${choices.find((choice) => choice.value === value)?.label}"
       data-value=${value}
       ?disabled=${options.disabled}
-      @change=${handleChange}
+      @change=${changeHandler(options.onChange)}
     >${choices.map((choice) =>
       html`<option value=${choice.value} ?disabled=${choice.disabled} .selected=${
         choice.value === value

@@ -9,6 +9,8 @@ export interface MenuItem {
   label: string;
   onSelect(): unknown;
   disabled?: boolean;
+  /** Why it cannot be chosen. */
+  reason?: string;
 }
 
 /** A button that opens a menu; Unity's ⋮ unless it is given an icon. */
@@ -55,9 +57,11 @@ export class DockMenu extends DockElement {
       <div id="menu" popover role="menu" aria-label=${this.label} @toggle=${this.#place} @keydown=${this.#handleKey}>
         ${this.items.map((item) =>
           html`
-            <button role="menuitem" class="ellipsis" tabindex="-1" ?disabled=${item.disabled}
+            <button role="menuitem" class="ellipsis" tabindex="-1" ?disabled=${item.disabled || item.reason}
               @pointermove=${(event: Event) => (event.target as HTMLElement).focus()}
-              @click=${() => this.#select(item)}>${item.label}</button>
+              @click=${() => this.#select(item)}>${item.label}${item.reason && html`
+                <small>${item.reason}</small>
+              `}</button>
           `
         )}
       </div>

@@ -2,6 +2,7 @@
 import { type Catalog, isLevel, type Level, LEVELS, type ModelEntry } from "../../host/protocol/models.ts";
 import type { SessionInfo } from "../../host/protocol/session.ts";
 import type { ModelOverride, Settings } from "../../host/protocol/settings.ts";
+import { FIRST_HARNESS } from "../../host/rules/default_settings.ts";
 import { findModel, isSameType } from "../../host/rules/models.ts";
 import type { Messages } from "../../l10n/en.ts";
 import type { Choice } from "../kit/controls.ts";
@@ -29,6 +30,13 @@ export function modelChoices(catalog: Catalog, saved: string, t: Messages): Choi
   const named = catalog.models.filter(({ id }) => id !== CLI_DEFAULT);
   const cliDefault = findModel(named, catalog.cliDefaultModelId)?.displayName ?? catalog.cliDefaultModelId;
   return [{ value: "", label: t.shell.cliDefault(cliDefault) }, ...listedModels(catalog, saved, t)];
+}
+
+/** The change to the settings that makes `model` a harness's default; an empty one leaves it to the harness. */
+export function withDefaultModel({ harnessModels }: Settings, harness: string, model: string): Partial<Settings> {
+  const { [harness]: saved, ...others } = harnessModels;
+  if (harness === FIRST_HARNESS) return saved ? { model, harnessModels: others } : { model };
+  return { harnessModels: model ? { ...others, [harness]: model } : others };
 }
 
 /** Whether a row or an unforced fallback is skipped at launch. Nothing is claimed before the CLI has reported. */

@@ -1,12 +1,15 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Settings } from "../../host/protocol/settings.ts";
+import selectCss from "../../styles/harnesses/harness_select.css?inline";
 import css from "../../styles/settings/form.css?inline";
 import "../delegation/children/remote_settings.ts";
 import { choicesOf, field, hint, popup, textField, toggle } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { StoreElement } from "../state/store_element.ts";
 import "../unity/unity_settings.ts";
-import { defaultModelSection, subagentSection } from "./model_sections.ts";
+import "./acp_agents.ts";
+import { defaultsSection } from "./default_models.ts";
+import { subagentSection } from "./subagent_section.ts";
 
 const LONGEST_IDLE_SECONDS = 86_400;
 
@@ -21,7 +24,7 @@ function section(title: string, content: unknown): TemplateResult {
 
 /** Every setting, laid out like an Inspector. Each change is saved at once. */
 export class DockSettingsForm extends StoreElement {
-  static override styles = styles(css);
+  static override styles = styles(selectCss, css);
 
   #popup<Key extends "language" | "theme" | "sendKey">(
     key: Key,
@@ -61,7 +64,7 @@ export class DockSettingsForm extends StoreElement {
         onChange: async (value) => {
           await this.store.updateSettings({ [key]: value.trim() });
           // Shows at once whether the path is right, and the models of the program there.
-          if (key === "claudePath") this.store.run("catalog.refresh", {});
+          if (key.endsWith("Path")) this.store.recheck(key.slice(0, -"Path".length));
         },
       }),
     );
@@ -115,8 +118,9 @@ export class DockSettingsForm extends StoreElement {
     const { editor, settings } = store.host.get()!;
     const unity = html`<dock-unity-settings .store=${store}></dock-unity-settings>`;
     return html`
-      ${section(words.models, defaultModelSection(this))}
+      ${section(words.models, defaultsSection(this))}
       ${section(words.subagents, subagentSection(this))}
+      ${section(this.t.harnesses.agents.title, html`<dock-acp-agents .store=${store}></dock-acp-agents>`)}
       ${section(words.otherAgents, this.#renderOtherAgents())}
       ${editor?.unity ? section(words.unity, unity) : nothing}
       ${section(words.interface, this.#renderInterface())}

@@ -7,12 +7,14 @@ export interface ModelPickerOptions {
   label: string;
   value: string;
   choices: Choice[];
+  /** Adds "Other model id…". */
+  takesAnyId?: boolean;
   onChange(model: string): Promise<void>;
 }
 
-/** The picker of a default, a session's or the subagents' model, with "Other model id…". */
+/** The picker of a default, a session's or the subagents' model. */
 export function modelPicker(parent: StoreElement, options: ModelPickerOptions): TemplateResult {
-  const { label, value, choices, onChange } = options;
+  const { label, value, choices, takesAnyId, onChange } = options;
   const t = parent.store.messages.get()!;
   async function askForId(): Promise<string | undefined> {
     const { askText } = await import("../kit/ask.ts");
@@ -23,7 +25,7 @@ export function modelPicker(parent: StoreElement, options: ModelPickerOptions): 
     label,
     value,
     class: "model",
-    choices: [...choices, { value: OTHER_MODEL, label: t.shell.otherModel }],
+    choices: takesAnyId ? [...choices, { value: OTHER_MODEL, label: t.shell.otherModel }] : choices,
     async onChange(choice) {
       const model = choice === OTHER_MODEL ? await askForId() : choice;
       if (model !== undefined) await onChange(model);

@@ -30,7 +30,9 @@ export class DockMcpServers extends SessionElement {
   override render(): TemplateResult {
     const words = this.t.shell.mcp;
     const { mcpServers, connection } = this.session.info.get()!;
-    if (mcpServers.length === 0) return hint(connection === "connected" ? words.none : words.notStarted);
+    if (mcpServers.length === 0) {
+      return hint(connection === "connected" ? words.none : words.notStarted(this.harness.displayName));
+    }
     return html`<div class="stack" role="list">${mcpServers.map((server) => this.#renderServer(server))}</div>`;
   }
 }

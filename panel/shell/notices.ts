@@ -1,6 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { isActive } from "../../host/protocol/delegation.ts";
 import { type Problem, problem } from "../../host/protocol/problem.ts";
+import type { SessionInfo } from "../../host/protocol/session.ts";
+import { FIRST_HARNESS } from "../../host/rules/default_settings.ts";
 import { button, helpBox, type Severity } from "../kit/controls.ts";
 import type { DockStore } from "../state/dock_store.ts";
 import { formatTokens } from "../state/format.ts";
@@ -12,17 +14,20 @@ const LONG_SESSION_TOKENS = 30_000;
 /** The buttons that lead out of a problem. */
 function waysOn(store: DockStore, { code }: Problem): TemplateResult[] | undefined {
   const words = store.messages.get()!.shell;
-  const checkAgain = button({ label: words.checkAgain, onClick: () => store.run("catalog.refresh", {}) });
+  const harness = store.harness(store.session.get()?.info.get()?.harness ?? store.settings.get().harness);
+  const checkAgain = button({ label: words.checkAgain, onClick: () => store.recheck(harness.id) });
   switch (code) {
     case "cliNotFound":
     case "cliShimUnknown":
+    case "harnessNotInstalled":
       return [button({ label: words.setCliPath, onClick: () => store.view.set("settings") }), checkAgain];
     case "signedOut":
+    case "harnessSignedOut":
       return [checkAgain];
     case "sessionNotFound":
       return [button({ label: words.startAfresh, onClick: () => store.newSession() })];
     case "sessionWrittenElsewhere":
-      return [button({ label: words.fork, onClick: () => store.forkSession() })];
+      return harness.capabilities?.fork && [button({ label: words.fork, onClick: () => store.forkSession() })];
   }
 }
 
@@ -63,19 +68,42 @@ function activeDelegates(store: DockStore, session: SessionStore): TemplateResul
   `;
 }
 
+/** What keeps the session's harness from starting, as far as is known beforehand. */
+function setUpProblem(store: DockStore, { harness: id, connection }: SessionInfo): Problem | undefined {
+  const { displayName, reason } = store.harness(id);
+  const catalog = store.catalogOf(id);
+  const obstacle = connection === "connected" ? undefined : catalog.problem ?? reason;
+  if (obstacle || catalog.signedIn !== false) return obstacle;
+  const command = store.settings.get().acpAgents.find((agent) => agent.id === id)?.command ?? id;
+  return id === FIRST_HARNESS ? problem("signedOut") : problem("harnessSignedOut", displayName, command);
+}
+
+/** A rate limit, with a way to go on for each other harness. */
+function rateLimitBox(store: DockStore, info: SessionInfo): TemplateResult {
+  const { shell, harnesses: words } = store.messages.get()!;
+  const others = store.harnesses.get().filter(({ id, enabled }) => enabled && id !== info.harness);
+  const buttons = others.map(({ id, displayName }) =>
+    button({
+      label: words.continueOn(displayName),
+      onClick: () => store.run("session.setHarness", { sessionId: info.id, harness: id, resend: true }),
+    })
+  );
+  const text = info.problem ? store.describe(info.problem) : shell.rateLimit.rejected;
+  return helpBox(info.running ? "warning" : "error", text, buttons.length > 0 && buttons);
+}
+
 /** What stands between a session and its next turn. Shown above the composer. */
 export function sessionNotices(store: DockStore, session: SessionStore): TemplateResult {
   const words = store.messages.get()!.shell;
   const info = session.info.get()!;
-  const catalog = store.catalog.get()!;
   const obstacle = info.writtenElsewhere ? problem("sessionWrittenElsewhere") : info.problem;
-  const setUp = info.connection === "connected" ? undefined : catalog.problem;
-  const signIn = catalog.signedIn === false ? problem("signedOut") : undefined;
   const tokens = info.context?.tokens ?? 0;
   const cachedModelId = session.cachedModelId.get();
   const rebuildsCache = tokens >= LONG_SESSION_TOKENS && cachedModelId && cachedModelId !== info.modelId;
   return noticeList([
-    problemBox(store, obstacle ?? setUp ?? signIn, obstacle && !info.running ? "error" : "warning"),
+    info.isRateLimited && !info.writtenElsewhere
+      ? rateLimitBox(store, info)
+      : problemBox(store, obstacle ?? setUpProblem(store, info), obstacle && !info.running ? "error" : "warning"),
     store.connection.get() === "offline" && session.unsent.get().map(({ text }) => helpBox("info", words.unsent(text))),
     rebuildsCache && helpBox("info", words.cacheNote(formatTokens(tokens, store.language.get()))),
     activeDelegates(store, session),

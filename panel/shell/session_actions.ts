@@ -43,6 +43,16 @@ export function confirmSmallerWindow(parent: StoreElement, warning: Problem): Pr
   });
 }
 
+export function confirmPaidSwitch(parent: StoreElement, harness: string): Promise<boolean> {
+  const { shell: words, harnesses } = parent.store.messages.get()!;
+  return confirm(parent, {
+    label: harnesses.paidSwitch,
+    text: harnesses.paidSwitchWarning(harness),
+    accept: words.switchAnyway,
+    words,
+  });
+}
+
 export function confirmBypass(parent: StoreElement): Promise<boolean> {
   const words = wordsOf(parent);
   return confirm(parent, {

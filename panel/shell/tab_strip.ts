@@ -79,12 +79,17 @@ export class DockTabStrip extends StoreElement {
       onSelect: () => loadActions().then(act),
     });
     const isStored = tab && info && !info.isNew;
+    const harness = info && store.harness(info.harness);
+    const needing = (capability: "fork" | "terminal", item: MenuItem): MenuItem =>
+      !harness || harness.capabilities?.[capability]
+        ? item
+        : { ...item, reason: t.harnesses.lacks[capability](harness.displayName) };
 
     return [
       item(words.rename, isStored, (actions) => actions.renameSession(this, tab!)),
-      item(words.fork, isStored, () => store.forkSession()),
+      needing("fork", item(words.fork, isStored, () => store.forkSession())),
       item(words.exportMarkdown, isStored, (actions) => actions.exportMarkdown(this, tab!)),
-      item(words.copyCommand, isStored, (actions) => actions.copyTerminalCommand(this, tab!)),
+      needing("terminal", item(words.copyCommand, isStored, (actions) => actions.copyTerminalCommand(this, tab!))),
       item(t.delegation.spend.title, info, (actions) => actions.showSpend(this, session!)),
       item(words.mcp.title, info, (actions) => actions.showMcpServers(this, session!)),
       item(words.shortcuts.title, true, (actions) => actions.showShortcuts(this)),

@@ -1,4 +1,6 @@
 import { computed, signal } from "@lit-labs/signals";
+import type { HarnessEntry } from "../../host/protocol/harnesses.ts";
+import type { Catalog, HarnessId } from "../../host/protocol/models.ts";
 import { describeProblem, type Problem, toProblem } from "../../host/protocol/problem.ts";
 import type { Attachment } from "../../host/protocol/prompt.ts";
 import type { SessionTab } from "../../host/protocol/session.ts";
@@ -13,6 +15,8 @@ import { type Attention, attentionBetween, successorTab } from "./tabs.ts";
 import type { Transport } from "./transport.ts";
 
 export type PanelView = "chat" | "changes" | "history" | "settings";
+
+const NO_CATALOG: Catalog = { models: [], agentTypes: [], commands: [], hookModels: [], refreshing: false };
 
 /** What the element around a store takes over or adds. */
 export interface StoreHooks {
@@ -32,6 +36,7 @@ export class DockStore {
   #showsSessions = false;
   #creating?: Promise<void>;
   #earlyAttachments: Attachment[] = [];
+  #awaitedCatalogs = new Set<HarnessId>();
   #unsavedSettings = signal<Partial<Settings>[]>([]);
   #overrides = signal<Partial<Pick<Settings, "language" | "theme">>>({});
   #wording = signal<{ language: Language; messages: Messages } | undefined>(undefined);
@@ -53,6 +58,8 @@ export class DockStore {
     Object.assign({}, this.host.get()?.settings.values ?? DEFAULT_SETTINGS, ...this.#unsavedSettings.get())
   );
   readonly activeTab = computed(() => this.host.get()?.tabs.find(({ id }) => id === this.session.get()?.id));
+  readonly harnesses = computed(() => this.host.get()?.harnesses?.entries ?? []);
+  /** The catalog that the subagent settings choose from. `catalogOf` has any harness's. */
   readonly catalog = computed(() => this.host.get()?.catalog);
   readonly theme = computed(() => this.#overrides.get().theme ?? this.settings.get().theme);
   readonly language = computed(() => this.#wording.get()?.language ?? "en");
@@ -107,6 +114,28 @@ export class DockStore {
   describe(problem: Problem): string {
     const messages = this.messages.get();
     return messages ? describeProblem(messages, problem) : problem.code;
+  }
+
+  /** An agent that has left the settings still has its sessions, so an unknown id gets an entry too. */
+  harness(id: HarnessId): HarnessEntry {
+    return this.harnesses.get().find((entry) => entry.id === id) ?? { id, displayName: id, enabled: false };
+  }
+
+  /** Empty while it is on its way. The first call for a missing one asks the host for it. */
+  catalogOf(id: HarnessId): Catalog {
+    const catalogs = this.host.get()?.harnesses?.catalogs ?? {};
+    if (Object.hasOwn(catalogs, id)) return catalogs[id]!;
+    if (this.harness(id).enabled && !this.#awaitedCatalogs.has(id)) {
+      this.#awaitedCatalogs.add(id);
+      this.run("harness.inspect", { harness: id });
+    }
+    return NO_CATALOG;
+  }
+
+  /** Looks again at what is installed, and asks the harness for its catalog. */
+  async recheck(harness: HarnessId): Promise<void> {
+    await this.run("harness.inspect", {});
+    await this.run("catalog.refresh", { harness });
   }
 
   async updateSettings(patch: Partial<Settings>): Promise<void> {
@@ -178,6 +207,7 @@ export class DockStore {
       case "hello":
         this.#calls.resume((outgoing) => this.#transport?.send(outgoing));
         this.connection.set("online");
+        this.#awaitedCatalogs.clear();
         this.#setHost(message.state);
         return this.#sessions.forEach((session) => session.open());
       case "state":

@@ -134,6 +134,8 @@ export class SessionStore {
   }
 
   #setView(view: SessionView): void {
+    // Another harness has a cache of its own.
+    if (view.info.harness !== this.info.get()?.harness) this.cachedModelId.set(undefined);
     this.view.set(view);
     this.info.set(view.info);
     if (!view.info.isNew && !this.cachedModelId.get()) this.cachedModelId.set(view.info.modelId);

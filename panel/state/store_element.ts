@@ -1,4 +1,6 @@
 import type { CSSResult, PropertyDeclarations, PropertyValues } from "lit";
+import type { Capabilities, HarnessEntry } from "../../host/protocol/harnesses.ts";
+import type { Catalog } from "../../host/protocol/models.ts";
 import type { Messages } from "../../l10n/en.ts";
 import root from "../../styles/kit/root.css?inline";
 import tokens from "../../styles/tokens.css?inline";
@@ -25,6 +27,23 @@ export class StoreElement extends DockElement {
 export class SessionElement extends StoreElement {
   static override properties: PropertyDeclarations = { session: { attribute: false } };
   declare session: SessionStore;
+
+  /** The harness that the session is on. */
+  protected get harness(): HarnessEntry {
+    return this.store.harness(this.session.info.get()!.harness);
+  }
+
+  protected get can(): Capabilities {
+    return this.harness.capabilities ?? {};
+  }
+
+  protected get catalog(): Catalog {
+    return this.store.catalogOf(this.harness.id);
+  }
+
+  protected get agentName(): string {
+    return this.harness.agentName ?? this.harness.displayName;
+  }
 }
 
 /** `styles` for an outermost element: with the tokens, and with nothing inherited from the page. */

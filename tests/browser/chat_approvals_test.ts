@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sendMessage } from "../support/browser.ts";
 import { ChatRig, tool } from "../support/chat_rig.ts";
+import { FABLE } from "../support/claude_scripts.ts";
 import { until, write } from "../support/scratch.ts";
 
 Deno.test("approval cards", async (t) => {
@@ -19,6 +20,7 @@ Deno.test("approval cards", async (t) => {
   await rig.step("a folder's hook is listed, and runs only once trusted", async () => {
     await sendMessage(page, "Hello");
     await card("Trust this folder?").getByText("touch hooked").waitFor();
+    await card("Trust this folder?").getByText("code that Claude Code runs").waitFor();
     await rig.assertUsable("the trust card");
     assert.ok(!existsSync(path("hooked")));
     await rig.button("Trust").click();
@@ -149,7 +151,15 @@ Deno.test("approval cards", async (t) => {
     if (!await rig.button("Go on").isVisible()) await rig.button("Next request").click();
     await card("more subagent").getByText("Mapper").waitFor();
     await rig.assertUsable("the fan-out card");
-    await page.getByRole("combobox", { name: "Go on with" }).selectOption("haiku");
+    const picker = page.getByRole("combobox", { name: "Go on with" });
+    await picker.selectOption("sonnet");
+    const client = await rig.dock.connect();
+    await client.call("settings.update", { subagentModel: "fable" });
+    await card("more subagent").getByText(FABLE).first().waitFor();
+    assert.equal(await picker.count(), 0);
+    await client.call("settings.update", { subagentModel: "" });
+    assert.equal(await picker.inputValue(), "");
+    await picker.selectOption("haiku");
     await rig.button("Go on").click();
     assert.match((await scratch.request("Be Mapper")).model, /haiku/);
     await page.getByText("1 of 3").or(page.getByText("3 of 3")).waitFor();

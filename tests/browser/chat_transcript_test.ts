@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { linkSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sendMessage } from "../support/browser.ts";
 import { ChatRig, tool } from "../support/chat_rig.ts";
@@ -178,5 +178,18 @@ Deno.test("the transcript", async (t) => {
     assert.doesNotMatch(await history("A new start"), /Opening|Something better/);
     assert.deepEqual(await log.locator(".prompt p").allTextContents(), ["A new start"]);
     await rig.boxHolds("Half a thought");
+  });
+
+  await rig.step("names a file that a rewind could not restore, though the conversation is gone", async () => {
+    await rig.newSession();
+    await rig.turn("Make it five", ...edit(1, 5));
+    await act("Make it five", "Rewind to here");
+    await page.getByRole("listitem").getByText("src/a.ts").waitFor();
+    linkSync(source, `${source}.link`);
+    await rig.button("Conversation and files").click();
+    await page.getByRole("alert").filter({ hasText: /could not be restored.*src\/a\.ts/s }).waitFor();
+    assert.equal(speed(), 5);
+    await rig.button("Dismiss").click();
+    await rig.boxHolds("Make it five");
   });
 });

@@ -105,12 +105,23 @@ Deno.test("the cards for children, at 300 px", async (t) => {
     await page.getByText(`main @ ${here.slice(0, 7)}`).waitFor();
     await until(async () => (await optionsOf(model)).length > 2);
     assert.match((await optionsOf(harness)).at(-1)!, /Gemini CLI is not installed on box/);
+    await page.getByText(/^The default there is now gpt/).waitFor();
     await model.selectOption("default");
     await assertFits(page, "the plan card");
     await assertAccessible(page, "the plan card");
     await button(page, "Launch").click();
     const { config } = await until(() => answers[0]);
     assert.deepEqual(config, { harness: "codex", model_id: "default", mode: "remote", remote: "box", worktree: false });
+  });
+
+  await t.step("a remote child's request names its machine and folder", async () => {
+    homes.script = ({ step }) => step === 0 ? { command: "touch there" } : undefined;
+    answers = await ask(runAgents(["Touch"]), WAIT);
+    await page.getByRole("group", { name: "Run this command?" }).getByText(`On box, in ${sshd.remote.folder}`)
+      .waitFor();
+    await button(page, "Deny").click();
+    await until(() => answers[1]);
+    await button(page, "Stop").waitFor({ state: "hidden" });
   });
 
   await t.step("the confirmation card marks the differences, and a typed id reaches the API", async () => {
@@ -160,12 +171,16 @@ Deno.test("the cards for children, at 300 px", async (t) => {
       await button(page, words.deny).click();
     }
     assert.equal((await until(() => answers[1])).status, "declined");
+    const launch = page.locator("dock-tool", { hasText: words.tools.run_agents }).last();
+    await launch.getByRole("img", { name: ja.chat.transcript.toolStatus.denied }).waitFor();
 
     await button(page, words.edit).click();
     await combobox(page, words.harness).selectOption("claude");
     await assertFits(page, "the config editor");
     await button(page, words.save).click();
     await page.getByText("Claude Code · 既定のモデル · リモート: box").waitFor();
+    await (await dock.connect()).call("settings.update", { remotes: [] });
+    await page.getByRole("alert").getByText(words.configUnusable(ja.problems.noRemotes())).waitFor();
     await button(page, words.revoke).click();
     await button(page, words.edit).waitFor({ state: "detached" });
   });

@@ -9,6 +9,7 @@ import { iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import "./fan_out_card.ts";
+import "./hand_over_card.ts";
 import "./permission_card.ts";
 import "./plan_card.ts";
 import "./question_card.ts";
@@ -20,6 +21,7 @@ const CARDS: Partial<Record<ApprovalRequest["kind"], StaticValue>> = {
   plan: literal`dock-plan-card`,
   trust: literal`dock-trust-card`,
   fanOut: literal`dock-fan-out-card`,
+  handOver: literal`dock-hand-over-card`,
   run: literal`dock-run-card`,
 };
 

@@ -29,7 +29,7 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
 
   protected parts({ limit, waiting, models }: FanOutRequest): CardParts {
     const t = this.t.chat.approval;
-    const known = this.store.catalog.get()?.models ?? [];
+    const known = this.catalog.models;
     const choices = [
       { value: "", label: t.asListed },
       ...models.map((value) => ({ value, label: findModel(known, value)?.displayName ?? value })),

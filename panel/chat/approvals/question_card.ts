@@ -47,7 +47,7 @@ export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
   protected parts({ questions, server }: QuestionRequest): CardParts {
     const t = this.t.chat.approval;
     return {
-      title: server ? t.serverQuestion(server) : t.question,
+      title: server ? t.serverQuestion(server) : t.question(this.agentName),
       body: questions.map((question, index) => this.#renderQuestion(question, index)),
       actions: [
         this.answerButton(t.reply, this.#reply, { primary: true, disabled: !this.#complete }),

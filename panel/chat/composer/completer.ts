@@ -1,5 +1,6 @@
 import { signal } from "@lit-labs/signals";
 import { html, nothing } from "lit";
+import type { SlashCommand } from "../../../host/protocol/models.ts";
 import { isKey } from "../../kit/keys.ts";
 import type { DockStore } from "../../state/dock_store.ts";
 import { findTrigger, suggestCommands, suggestFile, type Suggestion, type Trigger } from "./completion.ts";
@@ -13,6 +14,7 @@ export class Completer {
 
   constructor(
     private readonly store: () => DockStore,
+    private readonly commands: () => SlashCommand[],
     private readonly box: () => HTMLTextAreaElement,
     private readonly onEdit: () => void,
   ) {}
@@ -28,7 +30,7 @@ export class Completer {
     const trigger = this.#trigger = findTrigger(value, selectionStart);
     if (!trigger) return this.close();
     if (trigger.kind === "command") {
-      return this.#show(suggestCommands(this.store().catalog.get()?.commands ?? [], trigger.query));
+      return this.#show(suggestCommands(this.commands(), trigger.query));
     }
     this.#search = this.store().run("files.search", { query: trigger.query }).then((paths = []) => {
       if (trigger === this.#trigger) {

@@ -9,8 +9,8 @@ import css from "../../../styles/chat/composer.css?inline";
 import { button, helpBox, iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { isImeKey, isKey } from "../../kit/keys.ts";
-import { attachmentChips } from "../attachment_chips.ts";
 import { SessionElement } from "../../state/store_element.ts";
+import { attachmentChips } from "../attachment_chips.ts";
 import type { Refusal } from "./attachments.ts";
 import { Completer } from "./completer.ts";
 import { Recall } from "./recall.ts";
@@ -22,7 +22,12 @@ export class DockComposer extends SessionElement {
   static override properties = { refusals: { state: true } };
   static override styles = styles(chipsCss, css);
   declare private refusals: Refusal[];
-  readonly #completer = new Completer(() => this.store, () => this.#box, () => this.#edit({ text: this.#box.value }));
+  readonly #completer = new Completer(
+    () => this.store,
+    () => this.catalog.commands,
+    () => this.#box,
+    () => this.#edit({ text: this.#box.value }),
+  );
   readonly #recall = new Recall();
   #focusingByScript = false;
   #engaged = false;
@@ -185,7 +190,7 @@ export class DockComposer extends SessionElement {
         aria-autocomplete="list"
         aria-controls=${activeId ? "suggestions" : nothing}
         aria-activedescendant=${activeId ?? nothing}
-        placeholder=${running ? t.placeholderRunning : t.placeholder}
+        placeholder=${running ? t.placeholderRunning : t.placeholder(this.agentName)}
         .value=${live(this.#composing ? this.#box.value : draft.text)}
         @compositionstart=${() => this.#composing = true}
         @compositionend=${() => this.#composing = false}

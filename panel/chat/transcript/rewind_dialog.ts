@@ -7,10 +7,10 @@ import { openDialog } from "../../kit/ask.ts";
 import { button, helpBox, hint, toggle } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, type DockElement, outermost, styles } from "../../kit/element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import { hasContent } from "../composer/composer.ts";
 import { isSendKey } from "../composer/send_key.ts";
 import { shortPath } from "../content/file_link.ts";
-import { SessionElement } from "../../state/store_element.ts";
 
 /** Goes back to before a prompt or, with `edit`, replaces it, after showing which files change. Fires `rewound`, `close`. */
 export class DockRewind extends SessionElement {
@@ -113,12 +113,13 @@ export class DockRewind extends SessionElement {
 
   override render(): TemplateResult {
     const t = this.t.chat.rewind;
+    const lacksRewind = this.t.harnesses.lacks.rewind(this.harness.displayName);
     const onClose = (): boolean => this.dispatchEvent(new Event("close"));
     return dialog(
       { label: this.edit ? t.edit : t.rewind, closeLabel: this.t.shell.close, onClose },
       html`
         ${this.#renderPrompt()}
-        ${hint(this.edit ? t.editHint : t.rewindHint)}
+        ${hint(this.can.rewind ? (this.edit ? t.editHint : t.rewindHint) : lacksRewind)}
         <div class="stack" role="status">${this.#renderFiles()}</div>
         ${this.failure ? helpBox("error", this.store.describe(this.failure)) : nothing}
         <div class="actions">${button({ label: this.t.shell.cancel, onClick: onClose })}${this.#renderActions()}</div>
@@ -159,12 +160,16 @@ export class DockRewind extends SessionElement {
     if (this.edit) {
       return button({ label: t.resend, look: "primary", disabled: !this.#canResend, onClick: () => this.#resend() });
     }
-    const disabled = this.busy || !this.#changesFiles;
-    return [
-      button({ label: t.files, disabled, onClick: () => this.#rewind(false, true) }),
-      button({ label: t.conversation, disabled: this.busy, onClick: () => this.#rewind(true, false) }),
-      button({ label: t.both, look: "primary", disabled, onClick: () => this.#rewind(true, true) }),
-    ];
+    const choices = [[t.files, false, true], [t.conversation, true, false], [t.both, true, true]] as const;
+    return choices.filter(([, conversation]) => this.can.rewind || !conversation)
+      .map(([label, conversation, files], index, offered) =>
+        button({
+          label,
+          look: index === offered.length - 1 ? "primary" : undefined,
+          disabled: this.busy || (files && !this.#changesFiles),
+          onClick: () => this.#rewind(conversation, files),
+        })
+      );
   }
 }
 define("dock-rewind", DockRewind);

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import forkIcon from "lucide-static/icons/git-branch.svg?raw";
 import editIcon from "lucide-static/icons/pencil.svg?raw";
 import rewindIcon from "lucide-static/icons/undo-2.svg?raw";
+import type { Capabilities } from "../../../host/protocol/harnesses.ts";
 import type { Item, PromptItem } from "../../../host/protocol/items.ts";
 import type { Messages } from "../../../l10n/en.ts";
 import { icon, iconButton, SEVERITY_ICONS } from "../../kit/controls.ts";
@@ -24,25 +25,38 @@ export interface RowContext {
   delegates: boolean;
   /** Whether this reply is what a delegate handed back. */
   isResult: boolean;
-  /** Absent in a delegate's conversation, which cannot be rewound. */
-  onPromptAction?(action: PromptAction, prompt: PromptItem): void;
+  promptActions: PromptAction[];
+  onPromptAction(action: PromptAction, prompt: PromptItem): void;
 }
 
-function promptRow(prompt: PromptItem, { t, running, found, onPromptAction }: RowContext): TemplateResult {
-  const action = (name: PromptAction, svg: string): TemplateResult =>
+const ACTION_ICONS: Record<PromptAction, string> = { edit: editIcon, rewind: rewindIcon, fork: forkIcon };
+
+/** Rewinding is always on offer, since its dialog may restore files where the conversation cannot go back. */
+export function promptActionsOf({ rewind, fork }: Capabilities): PromptAction[] {
+  return ([rewind && "edit", "rewind", fork && "fork"] as const).filter((action) => !!action);
+}
+
+export function isHandOver(item: Item): boolean {
+  return item.kind === "notice" && item.problem.code === "handedOver";
+}
+
+function promptRow(
+  prompt: PromptItem,
+  { t, running, found, promptActions, onPromptAction }: RowContext,
+): TemplateResult {
+  const action = (name: PromptAction): TemplateResult =>
     iconButton({
       label: t.chat.rewind[name],
-      icon: svg,
+      icon: ACTION_ICONS[name],
       disabled: running && name !== "fork",
-      onClick: () => onPromptAction?.(name, prompt),
+      onClick: () => onPromptAction(name, prompt),
     });
   const long = prompt.text.length > 1500 && !found;
   // deno-fmt-ignore
   return html`
     <p class=${long ? "long" : nothing} tabindex=${long ? 0 : nothing}>${prompt.text}</p>
     ${attachmentChips(prompt.attachments, t.chat.composer.attachments)}
-    ${onPromptAction &&
-      html`<div class="row tools">${[action("edit", editIcon), action("rewind", rewindIcon), action("fork", forkIcon)]}</div>`}
+    ${promptActions.length > 0 ? html`<div class="row tools">${promptActions.map(action)}</div>` : nothing}
   `;
 }
 
@@ -69,11 +83,18 @@ export function rowContent(item: Item, context: RowContext): unknown {
       if (/^#+ /.test(item.text)) return html`<dock-markdown .store=${store} .text=${item.text}></dock-markdown>`;
       return html`<dock-output .store=${store} .text=${item.text} unfolded></dock-output>`;
     case "notice":
+      if (isHandOver(item)) {
+        return html`<div class="divider" role="note" aria-label=${t.harnesses.handOver.divider}>${
+          store.describe(item.problem)
+        }</div>`;
+      }
       return html`<div class="help-box">${icon(SEVERITY_ICONS[item.severity], item.severity)}${
         store.describe(item.problem)
       }</div>`;
     case "compaction":
-      return item.tokensBefore ? t.chat.transcript.compactedFrom(item.tokensBefore) : t.chat.transcript.compacted;
+      return html`<div class="divider">${
+        item.tokensBefore ? t.chat.transcript.compactedFrom(item.tokensBefore) : t.chat.transcript.compacted
+      }</div>`;
     default:
       return nothing;
   }

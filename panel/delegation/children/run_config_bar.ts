@@ -9,7 +9,7 @@ import { helpBox, iconButton } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, styles } from "../../kit/element.ts";
 import { SessionElement } from "../../state/store_element.ts";
-import { harnessIcon } from "./harness_icon.ts";
+import { harnessIcon } from "../../harnesses/harness_icon.ts";
 import { configLabels } from "./labels.ts";
 import "./run_form.ts";
 

@@ -11,6 +11,8 @@ import {
 } from "../../../host/rules/run_choices.ts";
 import { differences, type RunField } from "../../../host/rules/run_match.ts";
 import css from "../../../styles/delegation/children/run_form.css?inline";
+import selectCss from "../../../styles/harnesses/harness_select.css?inline";
+import { harnessSelect } from "../../harnesses/harness_select.ts";
 import {
   button,
   type Choice,
@@ -26,7 +28,6 @@ import {
 import { define, styles } from "../../kit/element.ts";
 import { OTHER_MODEL } from "../../settings/choices.ts";
 import { SessionElement } from "../../state/store_element.ts";
-import { harnessSelect } from "./harness_select.ts";
 import { checkoutLabel, configLabels, modelLabel } from "./labels.ts";
 import {
   applyChange,
@@ -53,7 +54,7 @@ export class RunForm extends SessionElement {
     edit: { state: true },
     refreshing: { state: true },
   };
-  static override styles = styles(css);
+  static override styles = styles(selectCss, css);
   /** Where the edit starts. */
   declare config: RunConfig;
   /** Differences from this config are marked. */
@@ -210,11 +211,10 @@ export class RunForm extends SessionElement {
     const t = this.t.children;
     const choices = this.#choices;
     const config = editedConfig(this.edit, choices);
-    const harness = harnessSelect({
+    const harness = harnessSelect(this.store, {
       label: t.harness,
       value: config.harness,
       entries: harnessOptions(config, choices),
-      describe: (problem) => this.store.describe(problem),
       onChange: (id) => this.#change({ type: "harness", harness: id }),
     });
     const worktree = toggle({

@@ -2,8 +2,9 @@ import claudeCode from "@lobehub/icons-static-svg/icons/claudecode-color.svg?raw
 import codex from "@lobehub/icons-static-svg/icons/codex.svg?raw";
 import gemini from "@lobehub/icons-static-svg/icons/gemini.svg?raw";
 import type { TemplateResult } from "lit";
-import type { HarnessId } from "../../../host/protocol/models.ts";
-import { icon } from "../../kit/controls.ts";
+import plain from "lucide-static/icons/bot.svg?raw";
+import type { HarnessId } from "../../host/protocol/models.ts";
+import { icon } from "../kit/controls.ts";
 
 /** Agent Dock's own mark: a window with a pane docked at its side. */
 const DOCK = `<svg viewBox="0 0 24 24" fill="none" stroke="currentColor" stroke-width="2">
@@ -12,13 +13,10 @@ const DOCK = `<svg viewBox="0 0 24 24" fill="none" stroke="currentColor" stroke-
 /** A title would become part of an option's text, and the CSP forbids a style attribute. */
 const bare = (svg: string): string => svg.replace(/<title>.*?<\/title>| style="[^"]*"/g, "");
 
-const ICONS: Record<HarnessId, string> = {
-  builtin: DOCK,
-  claude: bare(claudeCode),
-  codex: bare(codex),
-  gemini: bare(gemini),
-};
+const ICONS = new Map(
+  Object.entries({ builtin: DOCK, claude: bare(claudeCode), codex: bare(codex), gemini: bare(gemini) }),
+);
 
 export function harnessIcon(harness: HarnessId): TemplateResult {
-  return icon(ICONS[harness] ?? ICONS.builtin!, `harness-${harness}`);
+  return icon(ICONS.get(harness) ?? plain);
 }

@@ -1,55 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
-import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
-import { findModel } from "../../host/rules/models.ts";
-import { button, field, foldout, helpBox, hint, popup, textField, toggle } from "../kit/controls.ts";
-import type { DockStore } from "../state/dock_store.ts";
+import { field, foldout, helpBox, hint, popup, textField, toggle } from "../kit/controls.ts";
 import type { StoreElement } from "../state/store_element.ts";
-import {
-  hookRejects,
-  modelChoices,
-  overridesAreIgnored,
-  subagentLevelChoices,
-  subagentModelChoices,
-} from "./choices.ts";
+import { hookRejects, overridesAreIgnored, subagentLevelChoices, subagentModelChoices } from "./choices.ts";
+import { notListedHint } from "./default_models.ts";
 import { modelPicker } from "./model_picker.ts";
 import "./overrides.ts";
 import "./preview.ts";
-
-/** A long id is cut before its mark in the picker, so the mark is repeated below. */
-function notListedHint(store: DockStore, model: string): unknown {
-  const { models } = store.catalog.get()!;
-  const isUnknown = model && models.length > 0 && !findModel(models, model);
-  return isUnknown ? hint(store.messages.get()!.settings.notListedHint) : nothing;
-}
-
-export function defaultModelSection(parent: StoreElement): TemplateResult {
-  const { store } = parent;
-  const words = store.messages.get()!.settings;
-  const { cliVersion, refreshing, problem } = store.catalog.get()!;
-  const { model } = store.settings.get();
-  const picker = modelPicker(parent, {
-    label: words.defaultModel,
-    value: model,
-    choices: modelChoices(store.catalog.get()!, model, store.messages.get()!),
-    onChange: (model) => store.updateSettings({ model }),
-  });
-  const refresh = button({
-    label: words.refresh,
-    icon: refreshIcon,
-    class: refreshing ? "spin" : "",
-    onClick: () => store.run("catalog.refresh", {}),
-  });
-  return html`
-    ${field(words.defaultModel, picker)}
-    ${notListedHint(store, model)}
-    ${hint(words.defaultModelHint)}
-    <div class="row">
-      <span class="hint grow">${cliVersion && words.catalogFrom(cliVersion)}</span>
-      ${refresh}
-    </div>
-    ${problem ? helpBox("warning", store.describe(problem)) : nothing}
-  `;
-}
 
 function subagentModelControls(parent: StoreElement): TemplateResult {
   const { store } = parent;
@@ -62,6 +18,7 @@ function subagentModelControls(parent: StoreElement): TemplateResult {
     label: words.subagentModel,
     value: model,
     choices: subagentModelChoices(catalog, model, t),
+    takesAnyId: true,
     onChange: (subagentModel) => store.updateSettings({ subagentModel }),
   });
   const levelPopup = popup({
@@ -79,7 +36,7 @@ function subagentModelControls(parent: StoreElement): TemplateResult {
   });
   return html`
     ${field(words.subagentModel, modelPopup)}
-    ${notListedHint(store, model)}
+    ${notListedHint(store, catalog, model)}
     ${field(t.shell.thinkingLevel, levelPopup)}
     ${force}
     ${hint(!model ? words.inheritHint : forced ? words.forcedHint : words.fallbackHint)}
@@ -87,7 +44,7 @@ function subagentModelControls(parent: StoreElement): TemplateResult {
   `;
 }
 
-export function subagentSection(parent: StoreElement): TemplateResult {
+function subagentModels(parent: StoreElement): TemplateResult {
   const { store } = parent;
   const words = store.messages.get()!.settings;
   const settings = store.settings.get();
@@ -102,6 +59,21 @@ export function subagentSection(parent: StoreElement): TemplateResult {
       onChange: (preferCheapSubagents) => store.updateSettings({ preferCheapSubagents }),
     })}
     ${hint(words.preferCheapHint)}
+  `;
+}
+
+export function subagentSection(parent: StoreElement): TemplateResult {
+  const { store } = parent;
+  const { settings: words, harnesses } = store.messages.get()!;
+  const settings = store.settings.get();
+  const info = store.session.get()?.info.get();
+  const harness = info && store.harness(info.harness);
+  const able = store.harnesses.get().filter(({ capabilities }) => capabilities?.subagentSettings);
+  return html`
+    ${!harness || able.includes(harness) ? subagentModels(parent) : helpBox(
+      "info",
+      harnesses.lacks.subagentSettings(harness.displayName, able.map(({ displayName }) => displayName).join(", ")),
+    )}
     <div class="row">
       <span class="grow phrases" aria-hidden="true">${words.fanOut}</span>
       ${textField({

@@ -1,0 +1,61 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { HandOverRequest } from "../../../host/protocol/harnesses.ts";
+import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
+import { foldout, helpBox, hint } from "../../kit/controls.ts";
+import { define } from "../../kit/element.ts";
+import { formatTokens } from "../../state/format.ts";
+import { ApprovalCard, type CardParts } from "./card.ts";
+
+/** Asks before a conversation goes to another harness, and says who gets what. */
+export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
+  static override properties = { text: { state: true } };
+  declare private text?: string | Problem;
+
+  async #loadText(): Promise<void> {
+    this.text = await this.store.call("session.handOverText", { sessionId: this.session.id }).catch(toProblem);
+  }
+
+  #renderText(): TemplateResult {
+    const { text = this.t.shell.loading } = this;
+    return foldout(
+      { label: this.t.harnesses.handOver.showText, onToggle: (open) => open && this.#loadText() },
+      typeof text === "string"
+        ? html`<pre class="call quoted">${text}</pre>`
+        : helpBox("error", this.store.describe(text)),
+    );
+  }
+
+  #renderWarnings({ to, leftOut, droppedRules, mayActUnasked, stopsWork }: HandOverRequest): unknown {
+    const t = this.t.harnesses.handOver;
+    const rules = droppedRules.map((rule) => html`<div><code>${rule}</code></div>`);
+    const warnings = [
+      rules.length > 0 && [t.droppedRules(to.name), rules],
+      mayActUnasked && this.t.harnesses.mayActUnasked(to.name),
+      leftOut.toolOutputs + leftOut.turns > 0 && t.leftOut(leftOut.toolOutputs, leftOut.turns),
+      stopsWork && t.stopsWork,
+    ];
+    return warnings.map((warning) => warning ? helpBox("warning", warning) : nothing);
+  }
+
+  protected parts(request: HandOverRequest): CardParts {
+    const t = this.t.harnesses.handOver;
+    const { from, to, isReturn, tokens, resends } = request;
+    const size = formatTokens(tokens, this.store.language.get());
+    const recipient = to.vendor ?? t.unknownVendor(to.name);
+    return {
+      title: t.title(to.name),
+      body: html`
+        ${hint(this.t.problems.handedOver(from.name, from.modelId ?? "", to.name, to.modelId ?? ""))}
+        <div class="phrases">${isReturn ? t.sendsMissed(recipient, size) : t.sends(recipient, size)}</div>
+        ${this.#renderWarnings(request)}
+        ${resends === undefined ? nothing : html`<p class="hint grants" title=${resends}>${t.resends(resends)}</p>`}
+        ${this.#renderText()}
+      `,
+      actions: [
+        this.answerButton(t.accept, () => ({ decision: "allow" }), { primary: true }),
+        this.answerButton(this.t.shell.cancel, this.denial),
+      ],
+    };
+  }
+}
+define("dock-hand-over-card", DockHandOverCard);
