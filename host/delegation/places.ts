@@ -9,7 +9,6 @@ import { BUILT_IN, type HarnessEntry } from "../protocol/harnesses.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import { problem, toProblem } from "../protocol/problem.ts";
 import type { Remote } from "../protocol/settings.ts";
-import { hidesLocalCodexModels } from "../rules/run_choices.ts";
 import { policyFiles } from "../store/policy.ts";
 import { localGit, readCheckout } from "./git.ts";
 import { readRemoteCheckout, type RemoteRunner } from "./remote_changes.ts";
@@ -87,8 +86,6 @@ export class Places {
       }));
 
     if (!harness || harness === BUILT_IN || withoutCatalog) return;
-    const mode = saved ? "remote" : "local";
-    if (hidesLocalCodexModels({ harness, mode, modelId: "" }, this.#host.settings.values)) return;
     if (!this.#entries(memory.survey!, remote).some(({ id, enabled }) => id === harness && enabled)) return;
     const known = memory.catalogs[harness];
     if ((refresh || !known || known.problem) && !memory.fetching.has(harness)) {

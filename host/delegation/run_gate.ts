@@ -6,7 +6,7 @@ import { BUILT_IN } from "../protocol/harnesses.ts";
 import type { HarnessId, Level } from "../protocol/models.ts";
 import { DockError, dockError } from "../protocol/problem.ts";
 import {
-  hidesLocalCodexModels,
+  hidesLocalModels,
   isKnownModel,
   offeredModels,
   placeOf,
@@ -183,9 +183,9 @@ export class RunGate {
     if (isKnownModel(config, choices)) return;
     const { info } = this.#session.view;
     const isOwn = [info.model, info.modelId].includes(modelId);
-    if (capabilities.anyModelId && (byUser || isOwn)) return;
+    if (capabilities.anyModelId ? byUser || isOwn : harness === BUILT_IN && isOwn) return;
 
-    if (hidesLocalCodexModels(config, choices)) throw dockError("localCodexModelsOff", modelId);
+    if (hidesLocalModels(config, choices)) throw dockError("localCodexModelsOff", modelId);
     const failure = placeOf(config, choices)?.catalogs[harness]?.problem;
     if (failure) throw new DockError(failure);
     const valid = (offeredModels(config, choices) ?? []).map(({ id }) => id).join(", ");

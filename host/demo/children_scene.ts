@@ -3,6 +3,7 @@ import { childrenDemo as ja } from "../../l10n/ja/children_demo.ts";
 import type { ClaudeReply, ClaudeRequest } from "./claude_api.ts";
 import { configureCodex, startCodexApi } from "./codex_api.ts";
 import { configureGemini, startGeminiApi } from "./gemini_api.ts";
+import { otherHarnessReply } from "./hand_over_scene.ts";
 import { type Scene, sceneLanguage } from "./scene.ts";
 
 /** The harnesses that the demo can script, and their names. */
@@ -55,8 +56,8 @@ function orchestrate(request: ClaudeRequest, lines: typeof en, isInstalled: (har
 
 /** Sets up Codex and Gemini CLI in the demo's HOME. The scene has one child run on each harness that is installed. */
 export function startChildrenDemo(home: string, isInstalled: (harness: string) => boolean): ChildrenDemo {
-  const codex = startCodexApi((request) => review("codex", request));
-  const gemini = startGeminiApi((request) => review("gemini", request));
+  const codex = startCodexApi((request) => review("codex", request) ?? otherHarnessReply(request));
+  const gemini = startGeminiApi((request) => review("gemini", request) ?? otherHarnessReply(request));
   return {
     scene(request): ClaudeReply | undefined {
       const language = sceneLanguage(request, "children");

@@ -4,8 +4,7 @@ import type { Catalog, HarnessId } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import { acpAgentSchema, harnessIdSchema } from "./settings.ts";
 
-/** For a child: the harness that its session is on, set up as the session is. */
-export const BUILT_IN = "builtin";
+export { BUILT_IN } from "./models.ts";
 
 /** What a harness can do. The panel asks this, never which harness it is. Levels go by each model's catalog entry. */
 export interface Capabilities {

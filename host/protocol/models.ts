@@ -8,6 +8,8 @@ export type ThinkingLevel = Level | "omit";
 
 /** A harness of the registry, an ACP agent of the settings or, for a child, `builtin`: one like its session. */
 export type HarnessId = string;
+/** For a child: the harness that its session is on, set up as the session is. */
+export const BUILT_IN = "builtin";
 
 export const PERMISSION_MODES = ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];

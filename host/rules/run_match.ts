@@ -1,5 +1,5 @@
 import type { RunConfig } from "../protocol/children.ts";
-import { isLevel, type Level, LEVELS, type ThinkingLevel } from "../protocol/models.ts";
+import { BUILT_IN, isLevel, type Level, LEVELS, type ThinkingLevel } from "../protocol/models.ts";
 import { type RunChoices, withSessionModel } from "./run_choices.ts";
 
 /** What a tool call asks for. An absent or empty field inherits. */
@@ -19,7 +19,7 @@ export function resolveWish(
   active: RunConfig | undefined,
   choices: Pick<RunChoices, "sessionModel" | "remotes">,
 ): RunConfig {
-  const harness = wish.harness || active?.harness || "builtin";
+  const harness = wish.harness || active?.harness || BUILT_IN;
   const mode = wish.mode || (wish.remote ? "remote" : active?.mode ?? "local");
   const onlyRemote = choices.remotes.length === 1 ? choices.remotes[0] : undefined;
   const remote = mode === "remote" ? wish.remote || active?.remote || onlyRemote : undefined;

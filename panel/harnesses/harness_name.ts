@@ -1,5 +1,4 @@
-import { BUILT_IN } from "../../host/protocol/harnesses.ts";
-import type { HarnessId } from "../../host/protocol/models.ts";
+import { BUILT_IN, type HarnessId } from "../../host/protocol/models.ts";
 import type { DockStore } from "../state/dock_store.ts";
 
 /** The name of what a session or a child runs on. */

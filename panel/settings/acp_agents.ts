@@ -1,4 +1,4 @@
-import { BUILT_IN } from "../../host/protocol/harnesses.ts";
+import { BUILT_IN } from "../../host/protocol/models.ts";
 import type { AcpAgent } from "../../host/protocol/settings.ts";
 import { FIRST_HARNESS } from "../../host/rules/default_settings.ts";
 import { define } from "../kit/element.ts";

@@ -71,9 +71,8 @@ export class DockHeader extends SessionElement {
 
   #renderLevel(info: SessionInfo): unknown {
     const { store, catalog, t } = this;
-    if (!info.chosenLevel && catalog.models.length > 0 && catalog.models.every(({ levels }) => levels.length === 0)) {
-      return nothing;
-    }
+    const hasNone = catalog.models.length > 0 && catalog.models.every(({ levels }) => levels.length === 0);
+    if (this.can.hidesLevels || (hasNone && !info.chosenLevel)) return nothing;
     const levels = sessionLevelChoices(catalog, { ...info, ...info.nextTurn }, t);
     return popup({
       label: t.shell.thinkingLevel,

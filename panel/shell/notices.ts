@@ -69,10 +69,10 @@ function activeDelegates(store: DockStore, session: SessionStore): TemplateResul
 }
 
 /** What keeps the session's harness from starting, as far as is known beforehand. */
-function setUpProblem(store: DockStore, { harness: id, connection }: SessionInfo): Problem | undefined {
+function setUpProblem(store: DockStore, { harness: id, connection, isNew }: SessionInfo): Problem | undefined {
   const { displayName, reason } = store.harness(id);
   const catalog = store.catalogOf(id);
-  const obstacle = connection === "connected" ? undefined : catalog.problem ?? reason;
+  const obstacle = connection === "connected" ? undefined : catalog.problem ?? (isNew ? reason : undefined);
   if (obstacle || catalog.signedIn !== false) return obstacle;
   const command = store.settings.get().acpAgents.find((agent) => agent.id === id)?.command ?? id;
   return id === FIRST_HARNESS ? problem("signedOut") : problem("harnessSignedOut", displayName, command);

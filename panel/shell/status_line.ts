@@ -68,12 +68,14 @@ export class DockStatusLine extends SessionElement {
   override render(): TemplateResult {
     const words = this.t.shell;
     const info = this.session.info.get()!;
-    const { demo, catalog } = this.store.host.get()!;
-    const model = info.modelId || info.model || words.cliDefault(catalog.cliDefaultModelId);
+    const { demo } = this.store.host.get()!;
+    const model = info.modelId || info.model || words.cliDefault(this.catalog.cliDefaultModelId);
     return html`<div class="line" role="group" aria-label=${words.status}>
       <div class="main row">
         ${demo ? html`<span class="row" title=${words.demoHint}>${badge(words.demo, "warning")}</span>` : nothing}
-        <span class="model grow ellipsis" title=${words.modelInUse(model)}>${model}</span>
+        <span class="model grow ellipsis keeps-end" title=${
+      words.modelInUse(model)
+    }><bdi dir="ltr">${model}</bdi></span>
         ${info.connection === "connecting" ? html`<span>${words.connecting}</span>` : nothing}
         ${this.#renderContext(info)}
         ${this.#renderSpend(info)}

@@ -3,7 +3,13 @@ import fc from "fast-check";
 import type { PlaceState, RunConfig } from "../../host/protocol/children.ts";
 import type { HarnessId } from "../../host/protocol/models.ts";
 import { problem } from "../../host/protocol/problem.ts";
-import { harnessOptions, offeredModels, placeProblem, type RunChoices } from "../../host/rules/run_choices.ts";
+import {
+  harnessOptions,
+  isKnownModel,
+  offeredModels,
+  placeProblem,
+  type RunChoices,
+} from "../../host/rules/run_choices.ts";
 import { resolveWish } from "../../host/rules/run_match.ts";
 import {
   applyChange,
@@ -19,12 +25,15 @@ import { HARNESS_IDS } from "../support/harnesses.ts";
 const models = (...ids: string[]) => ids.map((id) => ({ id, displayName: id.toUpperCase(), levels: [] }));
 const CATALOGS = { claude: ["opus", "haiku"], codex: ["gpt-a", "gpt-b"], gemini: ["auto", "flash"] };
 
+const CAPABILITIES = { claude: { anyModelId: true }, codex: { localModelsOptIn: true } };
+
 function place(catalogs: Record<string, string[]> = CATALOGS, disabled: string[] = [], remote?: string): PlaceState {
   return {
     remote,
     harnesses: HARNESS_IDS.map((id) => ({
       id,
       displayName: id,
+      capabilities: CAPABILITIES[id],
       enabled: !disabled.includes(id),
       reason: disabled.includes(id) ? problem("harnessNotInstalled", id) : undefined,
     })),
@@ -37,7 +46,8 @@ const BOX = place({ claude: ["opus"], codex: ["default", "gpt-a", "gpt-c"], gemi
 
 function choicesWith(patch: Partial<RunChoices> = {}): RunChoices {
   const sessionCatalog = models("default", "opus", "haiku");
-  const base = { sessionCatalog, sessionModel: "haiku", localCodexModels: false, remotes: ["box"] };
+  const sessionHarness = { id: "claude", displayName: "claude" };
+  const base = { sessionHarness, sessionCatalog, sessionModel: "haiku", localCodexModels: false, remotes: ["box"] };
   return { places: [place(), BOX], ...base, ...patch };
 }
 
@@ -50,10 +60,10 @@ const modelAfter = (edit: RunEdit, change: RunChange, choices = CHOICES) =>
   editedConfig(applyChange(edit, change, choices), choices).modelId;
 
 Deno.test("enabled harnesses come first, and a disabled one is listed but cannot be chosen", () => {
-  const choices = choicesWith({ places: [place(CATALOGS, ["claude"])] });
+  const choices = choicesWith({ places: [place(CATALOGS, ["codex"])] });
   const edit = on("builtin", "opus");
-  assert.deepEqual(harnessOptions(edit.config, choices).map(({ id }) => id), ["builtin", "codex", "gemini", "claude"]);
-  assert.equal(applyChange(edit, { type: "harness", harness: "claude" }, choices), edit);
+  assert.deepEqual(harnessOptions(edit.config, choices).map(({ id }) => id), ["builtin", "claude", "gemini", "codex"]);
+  assert.equal(applyChange(edit, { type: "harness", harness: "codex" }, choices), edit);
   assert.deepEqual(harnessOptions(edit.config, choicesWith({ places: [] })), []);
 });
 
@@ -69,6 +79,22 @@ Deno.test("a chosen harness that becomes disabled stays chosen, with the reason,
 Deno.test("Built-in offers the header's models, here and on a remote", () => {
   assert.deepEqual(listed(on("builtin", "opus")), ["default", "opus", "haiku", "<other>"]);
   assert.deepEqual(listed(on("builtin", "opus", "box")), ["default", "opus", "haiku", "<other>"]);
+});
+
+Deno.test("Built-in is the session's own harness: its catalog, what it takes, and whether it can run there", () => {
+  const sessionOn = (id: string, patch = {}) =>
+    choicesWith({
+      sessionHarness: { id, displayName: id },
+      sessionCatalog: models("gpt-a"),
+      sessionModel: "gpt-a",
+      ...patch,
+    });
+  assert.deepEqual(listed(on("builtin"), sessionOn("codex")), ["gpt-a"]);
+  assert.ok(canLaunch(on("builtin"), sessionOn("codex")));
+  assert.ok(!isKnownModel(on("claude", "gpt-a").config, sessionOn("codex")));
+  const withoutCodex = sessionOn("codex", { places: [place(), place(CATALOGS, ["codex"], "box")] });
+  assert.equal(placeProblem(on("builtin", "", "box").config, withoutCodex)?.code, "harnessNotInstalled");
+  assert.equal(placeProblem(on("builtin").config, sessionOn("my-agent"))?.code, "harnessRunsNoChildren");
 });
 
 Deno.test("Claude Code offers Default model, its catalog, then a typed id", () => {

@@ -1,16 +1,18 @@
 import type { Checkout, RunConfig } from "../../../host/protocol/children.ts";
-import type { HarnessId, ModelEntry } from "../../../host/protocol/models.ts";
+import { BUILT_IN } from "../../../host/protocol/models.ts";
 import { findModel } from "../../../host/rules/models.ts";
-import { harnessOptions, offeredModels, type RunChoices } from "../../../host/rules/run_choices.ts";
+import { capabilitiesOf, harnessOptions, offeredModels, type RunChoices } from "../../../host/rules/run_choices.ts";
 import type { RunField } from "../../../host/rules/run_match.ts";
 import type { Messages } from "../../../l10n/en.ts";
 
 /** A `default` entry that is our own, or the header's, is worded here. Every other name is the harness's. */
-export function modelLabel(t: Messages, harness: HarnessId, id: string, models: ModelEntry[]): string {
+export function modelLabel(t: Messages, config: RunConfig, choices: RunChoices): string {
+  const { harness, modelId: id } = config;
+  const models = offeredModels(config, choices) ?? [];
   const model = models.find((each) => each.id === id);
   const standsFor = findModel(models, model?.resolvedId)?.displayName;
-  if (id === "default" && harness === "builtin") return t.shell.cliDefault(standsFor);
-  if (id === "default" && harness === "codex") return t.children.codexDefault(standsFor);
+  if (id === "default" && harness === BUILT_IN) return t.shell.cliDefault(standsFor);
+  if (id === "default" && capabilitiesOf(config, choices).localModelsOptIn) return t.children.codexDefault(standsFor);
   return model?.displayName ?? (id || t.children.defaultModel);
 }
 
@@ -23,7 +25,7 @@ export function configLabels(
   const t = messages.children;
   return {
     harness: harnessOptions(config, choices).find(({ id }) => id === config.harness)?.displayName ?? config.harness,
-    model: modelLabel(messages, config.harness, config.modelId, offeredModels(config, choices) ?? []),
+    model: modelLabel(messages, config, choices),
     place: config.mode === "remote" ? t.remote(config.remote ?? "") : t.local,
     worktree: config.worktree ? t.inWorktrees : "",
   };

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from "lit";
-import { BUILT_IN } from "../../../host/protocol/harnesses.ts";
+import { BUILT_IN } from "../../../host/protocol/models.ts";
 import type { Remote } from "../../../host/protocol/settings.ts";
 import { harnessIcon } from "../../harnesses/harness_icon.ts";
 import { define } from "../../kit/element.ts";

@@ -1,5 +1,5 @@
 import type { RunConfig } from "../../../host/protocol/children.ts";
-import type { HarnessId } from "../../../host/protocol/models.ts";
+import { BUILT_IN, type HarnessId } from "../../../host/protocol/models.ts";
 import {
   harnessOptions,
   isKnownModel,
@@ -7,7 +7,7 @@ import {
   placeOf,
   placeProblem,
   type RunChoices,
-  runsClaudeCode,
+  takesAnyModelId,
   withSessionModel,
 } from "../../../host/rules/run_choices.ts";
 
@@ -41,9 +41,9 @@ export function startEdit(config: RunConfig): RunEdit {
 export function editedConfig({ config, typing, carried }: RunEdit, choices: RunChoices): RunConfig {
   if (typing) return { ...config, modelId: config.modelId.trim() };
   const offered = offeredModels(config, choices);
-  if (config.harness === "builtin") return offered?.length ? withSessionModel(config, choices) : config;
-  // On Claude Code an id beyond the catalog is one that the user typed earlier, or the session's own.
-  const stands = !offered || (runsClaudeCode(config.harness) && !carried) || isKnownModel(config, choices);
+  if (config.harness === BUILT_IN) return offered?.length ? withSessionModel(config, choices) : config;
+  // Where any id is taken, one beyond the catalog is one that the user typed earlier, or the session's own.
+  const stands = !offered || (takesAnyModelId(config, choices) && !carried) || isKnownModel(config, choices);
   return stands ? config : { ...config, modelId: "" };
 }
 
@@ -53,7 +53,7 @@ export function applyChange(edit: RunEdit, change: RunChange, choices: RunChoice
     case "harness": {
       const entry = harnessOptions(config, choices).find(({ id }) => id === change.harness);
       if (!entry?.enabled || entry.id === config.harness) return edit;
-      const modelId = entry.id === "builtin" ? choices.sessionCatalog[0]?.id ?? "" : "";
+      const modelId = entry.id === BUILT_IN ? choices.sessionCatalog[0]?.id ?? "" : "";
       return startEdit({ ...config, harness: entry.id, modelId });
     }
     case "place": {
@@ -61,7 +61,8 @@ export function applyChange(edit: RunEdit, change: RunChange, choices: RunChoice
       const moved: RunConfig = change.remote === undefined
         ? { harness, modelId, mode: "local", ...(worktree ? { worktree } : {}) }
         : { harness, modelId, mode: "remote", remote: change.remote };
-      const wasTyped = edit.typing || (runsClaudeCode(harness) && !edit.carried && !isKnownModel(config, choices));
+      const wasTyped = edit.typing ||
+        (takesAnyModelId(config, choices) && !edit.carried && !isKnownModel(config, choices));
       return { typing: edit.typing, config: moved, carried: !wasTyped };
     }
     case "model": {
@@ -69,7 +70,7 @@ export function applyChange(edit: RunEdit, change: RunChange, choices: RunChoice
       return isKnownModel(chosen, choices) ? startEdit(chosen) : edit;
     }
     case "typedModel":
-      return runsClaudeCode(config.harness) ? { typing: true, config: { ...config, modelId: change.text } } : edit;
+      return takesAnyModelId(config, choices) ? { typing: true, config: { ...config, modelId: change.text } } : edit;
     case "worktree": {
       const { worktree: _, ...rest } = config;
       return { ...edit, config: change.worktree && config.mode === "local" ? { ...rest, worktree: true } : rest };
@@ -82,14 +83,14 @@ export function modelOptions(edit: RunEdit, choices: RunChoices): ModelOption[] 
   const config = editedConfig(edit, choices);
   const offered = offeredModels(config, choices) ?? [];
   const options: ModelOption[] = offered.map(({ id }) => ({ kind: "model", id }));
-  if (config.harness !== "builtin" || offered.length === 0 || config.modelId === "") {
+  if (config.harness !== BUILT_IN || offered.length === 0 || config.modelId === "") {
     options.unshift({ kind: "default" });
   }
-  const ownModel = config.harness === "builtin" && offered.length > 0 ? choices.sessionModel : "";
+  const ownModel = config.harness === BUILT_IN && offered.length > 0 ? choices.sessionModel : "";
   for (const id of new Set([ownModel, edit.typing ? "" : config.modelId])) {
     if (id && !offered.some((model) => model.id === id)) options.push({ kind: "model", id });
   }
-  if (runsClaudeCode(config.harness) && (offered.length > 0 || edit.typing)) options.push({ kind: "other" });
+  if (takesAnyModelId(config, choices) && (offered.length > 0 || edit.typing)) options.push({ kind: "other" });
   return options;
 }
 
@@ -98,5 +99,5 @@ export function canLaunch(edit: RunEdit, choices: RunChoices): boolean {
   const config = editedConfig(edit, choices);
   if (!placeOf(config, choices) || placeProblem(config, choices)) return false;
   if (edit.typing) return config.modelId !== "";
-  return (runsClaudeCode(config.harness) && !edit.carried) || isKnownModel(config, choices);
+  return (takesAnyModelId(config, choices) && !edit.carried) || isKnownModel(config, choices);
 }

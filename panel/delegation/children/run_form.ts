@@ -1,7 +1,9 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
 import type { DroppedRules, RunConfig } from "../../../host/protocol/children.ts";
+import { BUILT_IN } from "../../../host/protocol/models.ts";
 import {
+  capabilitiesOf,
   harnessOptions,
   offeredModels,
   placeOf,
@@ -93,7 +95,7 @@ export class RunForm extends SessionElement {
     await Promise.all([
       this.store.run("children.inspect", { harness, remote, refresh }),
       remote !== undefined && this.store.run("children.inspect", {}),
-      refresh && harness === "builtin" && this.store.run("catalog.refresh", {}),
+      refresh && harness === BUILT_IN && this.store.run("catalog.refresh", { harness: this.harness.id }),
     ]);
     if (refresh) this.refreshing = false;
   }
@@ -136,7 +138,7 @@ export class RunForm extends SessionElement {
     const choiceOf = (option: ModelOption): Choice => {
       if (option.kind === "other") return { value: OTHER_MODEL, label: t.otherModel };
       const value = option.kind === "model" ? option.id : "";
-      return { value, label: modelLabel(this.t, config.harness, value, offeredModels(config, choices) ?? []) };
+      return { value, label: modelLabel(this.t, { ...config, modelId: value }, choices) };
     };
     const picker = idPopup({
       label: t.model,
@@ -155,8 +157,8 @@ export class RunForm extends SessionElement {
     return html`${field(t.model, picker)}${this.edit.typing ? field(t.modelId, typed) : note}`;
   }
 
-  #renderCodexNote(config: RunConfig): unknown {
-    if (config.harness !== "codex") return nothing;
+  #renderOptIn(config: RunConfig, choices: RunChoices): unknown {
+    if (!capabilitiesOf(config, choices).localModelsOptIn) return nothing;
     if (config.mode === "remote") return hint(this.t.children.codexOwnDefault);
     return toggle({
       label: this.t.children.localCodexModels,
@@ -196,7 +198,7 @@ export class RunForm extends SessionElement {
       ${obstacle ? helpBox("error", this.store.describe(obstacle)) : nothing}
       ${catalogProblem && !obstacle ? helpBox("warning", this.store.describe(catalogProblem)) : nothing}
       ${rules.length > 0 ? helpBox("warning", ruleList) : nothing}
-      ${subagentModel && forceSubagentModel ? hint(t.forcedModel(subagentModel)) : nothing}
+      ${subagentModel && forceSubagentModel && this.can.subagentSettings ? hint(t.forcedModel(subagentModel)) : nothing}
     `;
   }
 
@@ -228,7 +230,7 @@ export class RunForm extends SessionElement {
       ${this.#marked("harness", config, field(t.harness, harness))}
       ${this.#marked("place", config, this.#renderPlace(config, choices))}
       ${this.#marked("model", config, this.#renderModel(config, choices))}
-      ${this.#renderCodexNote(config)}
+      ${this.#renderOptIn(config, choices)}
       ${this.#marked("worktree", config, worktree)}
       ${config.worktree ? helpBox("warning", t.worktreeWarning) : nothing}
       ${this.#renderCheckouts(config, choices)}
