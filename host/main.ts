@@ -12,6 +12,7 @@ const COMMANDS: Record<string, () => Promise<{ command: CliCommand }>> = {
   run: () => import("./cli/run.ts"),
   show: () => import("./cli/show.ts"),
   changes: () => import("./cli/changes.ts"),
+  usage: () => import("./cli/usage.ts"),
   models: () => import("./cli/models.ts"),
   explain: () => import("./cli/explain.ts"),
   send: () => import("./cli/send.ts"),

@@ -17,6 +17,7 @@ import { historyCommands } from "./protocol/history.ts";
 import { dockError } from "./protocol/problem.ts";
 import { describeIssue } from "./protocol/schema_issue.ts";
 import { sessionCommands } from "./protocol/session_commands.ts";
+import { usageCommands } from "./protocol/usage.ts";
 import type { HostState } from "./protocol/wire.ts";
 import { Catalogs } from "./sessions/catalogs.ts";
 import { prepareForPage, sessionHandlers } from "./sessions/commands.ts";
@@ -26,6 +27,7 @@ import { StoredSessions } from "./sessions/stored_sessions.ts";
 import type { Environment, HostPlace } from "./store/place.ts";
 import { RecordStore } from "./store/record_store.ts";
 import { SettingsFile } from "./store/settings_file.ts";
+import { createFeature as usage } from "./usage/feature.ts";
 
 type AnyFeature = Omit<Feature<CommandTable>, "handlers"> & { handlers: object };
 type Handler = (args: unknown, client: Client) => unknown;
@@ -35,6 +37,7 @@ const COMMANDS: CommandTable = {
   ...harnessCommands,
   ...historyCommands,
   ...changesCommands,
+  ...usageCommands,
   ...childrenCommands,
   ...editorCommands,
 };
@@ -75,7 +78,7 @@ export class RunningHost implements Host {
       (session) => this.#features.flatMap((each) => each.extendSession?.(session) ?? []),
     );
     const sessions = { handlers: sessionHandlers(this), clientConnected: () => void prepareForPage(this) };
-    this.#features = [sessions, ...[history, changes, children, editor].map((create) => create(this))];
+    this.#features = [sessions, ...[usage, history, changes, children, editor].map((create) => create(this))];
     this.#handlers = new Map(this.#features.flatMap(({ handlers }) => Object.entries(handlers)));
   }
 

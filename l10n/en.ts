@@ -14,14 +14,17 @@ import { editorProblems } from "./en/problems/editor.ts";
 import { harnessProblems } from "./en/problems/harnesses.ts";
 import { historyProblems } from "./en/problems/history.ts";
 import { sessionProblems } from "./en/problems/sessions.ts";
+import { usageProblems } from "./en/problems/usage.ts";
 import { settings } from "./en/settings.ts";
 import { shell } from "./en/shell.ts";
+import { usage } from "./en/usage.ts";
 
 export const en = {
   shell,
   chat,
   changes,
   settings,
+  usage,
   delegation,
   children,
   harnesses,
@@ -32,6 +35,7 @@ export const en = {
   problems: {
     ...sessionProblems,
     ...historyProblems,
+    ...usageProblems,
     ...harnessProblems,
     ...acpProblems,
     ...childrenProblems,

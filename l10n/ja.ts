@@ -15,14 +15,17 @@ import { editorProblems } from "./ja/problems/editor.ts";
 import { harnessProblems } from "./ja/problems/harnesses.ts";
 import { historyProblems } from "./ja/problems/history.ts";
 import { sessionProblems } from "./ja/problems/sessions.ts";
+import { usageProblems } from "./ja/problems/usage.ts";
 import { settings } from "./ja/settings.ts";
 import { shell } from "./ja/shell.ts";
+import { usage } from "./ja/usage.ts";
 
 export const ja: Messages = {
   shell,
   chat,
   changes,
   settings,
+  usage,
   delegation,
   children,
   harnesses,
@@ -32,6 +35,7 @@ export const ja: Messages = {
   problems: {
     ...sessionProblems,
     ...historyProblems,
+    ...usageProblems,
     ...harnessProblems,
     ...acpProblems,
     ...childrenProblems,

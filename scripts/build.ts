@@ -11,10 +11,10 @@ await build({
   // The SDK's licence forbids bundling it.
   ssr: { noExternal: true, external: ["@anthropic-ai/claude-agent-sdk"] },
   build: {
-    ssr: "host/main.ts",
+    ssr: true,
     outDir: "dist/host",
     target: "esnext",
     license: { fileName: "third-party-licenses.md" },
-    rolldownOptions: { checks },
+    rolldownOptions: { checks, input: ["host/main.ts", "host/usage/reading_worker.ts"] },
   },
 });

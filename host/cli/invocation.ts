@@ -29,8 +29,16 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value));
 }
 
+/** A terminal gives Japanese characters two columns each. */
+const widthOf = (text: string): number => text.length + (text.match(/[\u3000-\u9fff\uff01-\uff60]/g)?.length ?? 0);
+
 /** Lines with their columns aligned. */
-export function table(rows: string[][]): string {
-  const widths = rows[0]?.map((_cell, column) => Math.max(...rows.map((row) => row[column]!.length))) ?? [];
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)).join("  ").trimEnd()).join("\n");
+export function table(rows: string[][], { alignsRight = (_column: number): boolean => false } = {}): string {
+  const widths =
+    rows[0]?.map((_cell, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column]!)), 0)) ?? [];
+  const padded = (cell: string, column: number): string => {
+    const padding = " ".repeat(widths[column]! - widthOf(cell));
+    return alignsRight(column) ? padding + cell : cell + padding;
+  };
+  return rows.map((row) => row.map(padded).join("  ").trimEnd()).join("\n");
 }

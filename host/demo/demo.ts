@@ -9,6 +9,7 @@ import { handOverScene } from "./hand_over_scene.ts";
 import type { Scene, SceneName } from "./scene.ts";
 import { writeDemoProject } from "./unity_project.ts";
 import { unityScene } from "./unity_scene.ts";
+import { writeUsageHistory } from "./usage_scene.ts";
 
 /** All that the demo takes from the user's environment: no key, no provider and no config folder. */
 const KEPT_VARIABLE =
@@ -32,6 +33,7 @@ export function startDemo(usersEnv: Environment, isInstalled: (harness: string, 
   ];
   for (const folder of [home, project, dataDir]) mkdirSync(folder, { mode: 0o700 });
   writeDemoProject(project);
+  writeUsageHistory(home, usersEnv.LC_ALL || usersEnv.LANG || "");
   writeFileSync(join(project, NOTES_FILE), NOTES_TEXT);
 
   const scratchEnv = {

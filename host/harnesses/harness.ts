@@ -16,8 +16,10 @@ import type { Prompt } from "../protocol/prompt.ts";
 import type { ConversationEvent, SessionInfo, TurnOutcome } from "../protocol/session.ts";
 import type { RewindPreview } from "../protocol/session_commands.ts";
 import type { Settings } from "../protocol/settings.ts";
+import type { Plan } from "../protocol/usage.ts";
 import type { Place, Program } from "./process/program.ts";
 import type { Transcripts } from "./transcripts.ts";
+import type { UsageLog } from "./usage_log.ts";
 
 /** What the registry lists: the harnesses that one adapter makes of the settings. It must load and start nothing. */
 export type Adapter = (settings: Settings) => Harness[];
@@ -46,6 +48,8 @@ export interface Harness extends Program {
   folderCode?(place: Place): Promise<TrustRequest["entries"]>;
   /** Absent where the harness keeps nothing that can be read. */
   transcripts?(): Promise<Transcripts>;
+  /** Absent where its files do not say what it has spent. */
+  usageLog?(): Promise<UsageLog>;
   /** For a harness with the capability `subagentSettings`. */
   probe?(place: Place, signal?: AbortSignal): Promise<Probe>;
 }
@@ -197,6 +201,8 @@ export type AgentEvent =
   | { type: "request"; request: ModelRequest }
   /** The harness's own running totals by model id, with its cost. They may start again from less. */
   | { type: "totals"; totals: Record<string, Usage> }
+  /** It runs under a subscription, which stands like this. */
+  | { type: "plan"; plan: Omit<Plan, "at"> }
   /** A subagent's whole record. */
   | { type: "delegation"; delegation: Delegation }
   | { type: "work"; work: Work }

@@ -7,8 +7,10 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens: number;
   cacheWriteTokens: number;
-  /** The harness's own estimate; absent where it gives none. */
+  /** An estimate; absent where none of the tokens has a price. */
   costUsd?: number;
+  /** Set where `costUsd` leaves some tokens out, since they have no price. */
+  unpricedTokens?: number;
 }
 
 export type DelegationStatus = "queued" | "running" | "completed" | "failed" | "stopped" | "interrupted";
@@ -44,6 +46,8 @@ export interface Delegation {
   startedAt: number;
   endedAt?: number;
   usage?: Usage;
+  /** It ran in the session that this one is a fork of, and counts there. */
+  isInherited?: true;
   child?: ChildDetails;
 }
 

@@ -16,6 +16,8 @@ export interface RateLimit {
   status: "allowed" | "warning" | "rejected";
   /** Milliseconds since the epoch. */
   resetsAt?: number;
+  /** The plan's limit is reached, and requests go on as paid extra usage. */
+  isOnExtraUsage?: true;
 }
 
 /** All that is true of a session apart from its conversation. */
@@ -48,10 +50,12 @@ export interface SessionInfo {
   queue: Prompt[];
   /** How often the host has put prompts back into the draft. */
   draftReturns?: number;
-  /** Keyed by model id; emptied by a model switch. */
+  /** All that followed from the last typed prompt, by model id; emptied by a model switch. */
   lastTurnUsage: Record<string, Usage>;
   /** The whole session by model id, subagents included and children left out. */
   spend: Record<string, Usage>;
+  /** The same of its children, once one has spent something. */
+  childSpend?: Record<string, Usage>;
   context?: { tokens: number; window?: number };
   rateLimit?: RateLimit;
   /** The turn is being retried, or has failed, because a rate limit or a quota was hit. */

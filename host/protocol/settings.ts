@@ -26,6 +26,16 @@ export const acpAgentSchema = z.looseObject({
 });
 export type AcpAgent = z.infer<typeof acpAgentSchema>;
 
+const rate = z.number().check(z.minimum(0));
+
+/** US dollars for a million tokens. Without a price of their own, cached tokens cost as much as other input. */
+const priceSchema = z.strictObject({
+  input: rate,
+  output: rate,
+  cacheRead: z.optional(rate),
+  cacheWrite: z.optional(rate),
+});
+
 export const settingsSchema = z.object({
   /** For new sessions. */
   harness: harnessIdSchema,
@@ -43,6 +53,8 @@ export const settingsSchema = z.object({
   preferCheapSubagents: z.boolean(),
   /** Ask before more than this many delegates for one prompt; 0 never asks. */
   fanOutLimit: z.int().check(z.minimum(0)),
+  /** By the id that the API gets. They win over every other source of a cost. */
+  prices: z.record(modelIdSchema, priceSchema),
   localCodexModels: z.boolean(),
   remotes: z.array(z.looseObject({ name: z.string(), destination: z.string(), folder: z.string() })),
   language: word(["auto", "en", "ja"]),

@@ -9,11 +9,13 @@ import type { Problem } from "./problem.ts";
 import type { SessionEvent, SessionTab } from "./session.ts";
 import type { sessionCommands } from "./session_commands.ts";
 import type { SettingsState } from "./settings.ts";
+import type { usageCommands, UsageState } from "./usage.ts";
 
 export type Commands =
   & typeof sessionCommands
   & typeof harnessCommands
   & typeof historyCommands
+  & typeof usageCommands
   & typeof changesCommands
   & typeof childrenCommands
   & typeof editorCommands;
@@ -37,6 +39,7 @@ export interface HostState {
   /** Trouble outside any session, such as a database that was set aside; null once it is over. */
   problem?: Problem | null;
   history?: HistoryState;
+  usage?: UsageState;
   changes?: ChangesState;
   children?: ChildrenState;
   editor?: EditorState;

@@ -11,6 +11,7 @@ export const DEFAULT_SETTINGS: Settings = {
   agentModelOverrides: [],
   preferCheapSubagents: false,
   fanOutLimit: 8,
+  prices: {},
   localCodexModels: false,
   remotes: [],
   language: "auto",

@@ -14,6 +14,8 @@ const RUN_AGAIN: ReadonlySet<string> = new Set<CommandName>([
   "history.find",
   "history.exportMarkdown",
   "history.terminalCommand",
+  "usage.report",
+  "usage.ofSessions",
   "changes.list",
   "changes.diff",
   "changes.images",

@@ -20,6 +20,7 @@ interface Needs {
 export class Catalogs {
   readonly #needs: Needs;
   readonly #catalogs = new Map<HarnessId, HarnessCatalog>();
+  readonly #listeners = new Set<() => void>();
   #entries: HarnessEntry[];
 
   constructor(needs: Needs) {
@@ -44,6 +45,11 @@ export class Catalogs {
     return catalog;
   }
 
+  /** Calls the listener after each change of a catalog. */
+  onChange(listener: () => void): void {
+    this.#listeners.add(listener);
+  }
+
   /** Looks again at what is installed and allowed. */
   inspect(): void {
     const entries = this.#needs.harnesses.entries();
@@ -66,5 +72,6 @@ export class Catalogs {
     const first = changed === FIRST_HARNESS && { catalog: this.of(changed).current };
     const catalogs = Object.fromEntries([...this.#catalogs].map(([id, { current }]) => [id, current]));
     this.#needs.publish({ ...first, harnesses: { entries: this.#entries, catalogs } });
+    if (changed) { for (const listener of this.#listeners) listener(); }
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Delegation, isActive } from "../protocol/delegation.ts";
 import type { Item } from "../protocol/items.ts";
 import type { ConversationEvent } from "../protocol/session.ts";
@@ -31,6 +32,7 @@ export class DelegationBook {
   readonly #log: EventLog;
   readonly #memory: SessionMemory;
   readonly #itemLogs = new Map<string, ItemLog>();
+  readonly #spend = new Map<string, Pick<Delegation, "usage" | "isInherited">>();
 
   constructor(services: Pick<Services, "records" | "stored">, log: EventLog, memory: SessionMemory) {
     this.#services = services;
@@ -62,7 +64,8 @@ export class DelegationBook {
   }
 
   /** Each change is stored, then shown. */
-  put(delegation: Delegation): void {
+  put(record: Delegation): void {
+    const delegation = this.#withSpend(record);
     if (!isActive(delegation)) {
       this.#itemLogs.get(delegation.id)?.save();
       this.#itemLogs.delete(delegation.id);
@@ -74,6 +77,14 @@ export class DelegationBook {
   update(id: string, patch: Partial<Delegation>): void {
     const record = this.get(id);
     if (record) this.put({ ...record, ...patch });
+  }
+
+  /** Shows what the ledger says of a delegate, which from then on outranks what its harness says. */
+  setSpend(id: string, spend: Pick<Delegation, "usage" | "isInherited">): void {
+    const record = this.get(id);
+    this.#spend.set(id, spend);
+    const delegation = record && this.#withSpend(record);
+    if (delegation && !isDeepStrictEqual(delegation, record)) this.#log.append({ type: "delegation", delegation });
   }
 
   /** Shows a change to a delegate's conversation and, with `keep`, stores it. */
@@ -97,5 +108,9 @@ export class DelegationBook {
       : kept;
     // What is written lags a little behind a running delegate.
     return [...new Map([...written, ...live].map((item) => [item.id, item])).values()];
+  }
+
+  #withSpend({ isInherited: _outdated, ...record }: Delegation): Delegation {
+    return { ...record, ...this.#spend.get(record.id) };
   }
 }

@@ -21,7 +21,6 @@ import { EMPTY_DRAFT, Outbox } from "./outbox.ts";
 import type { Services } from "./services.ts";
 import { SessionMemory } from "./session_memory.ts";
 import { SessionSelection } from "./session_selection.ts";
-import { SessionSpend } from "./session_spend.ts";
 import { Turns } from "./turns.ts";
 
 /** What a session needs of whoever holds it. */
@@ -78,7 +77,6 @@ export class Session {
   readonly inOrder = pLimit(1);
   readonly #services: Services;
   readonly #owner: SessionOwner;
-  readonly #spend: SessionSpend;
 
   constructor(services: Services, readonly id: string, record: SessionRecord, owner: SessionOwner) {
     const { records, settings, attended } = services;
@@ -95,7 +93,6 @@ export class Session {
     const outbox = this.outbox = new Outbox(log, attended ? records : undefined);
     this.approvals = new ApprovalDesk(log, attended);
     this.delegations = new DelegationBook(services, log, memory);
-    this.#spend = new SessionSpend(log, memory);
     const fanOut = this.fanOut = new FanOutGuard(this.approvals, () => settings.values.fanOutLimit);
     this.writers = new OtherWriters(services, log, memory, () => {
       return ["opening", "closing"].includes(life.state.process.is) ? "changing" : life.agent?.pid;
@@ -104,7 +101,7 @@ export class Session {
       selection.adopt(facts.lastAnswer);
       await this.delegations.restore();
       const { contextTokens: tokens } = facts;
-      selection.publish({ spend: memory.values.spend ?? {}, context: tokens === undefined ? undefined : { tokens } });
+      selection.publish({ context: tokens === undefined ? undefined : { tokens } });
     });
     const opener = this.opener = new AgentOpener(services, {
       log,
@@ -249,7 +246,6 @@ export class Session {
 
   #onAgentEvent(event: AgentEvent, agent: Agent): void {
     if (event.type === "closed") this.writers.mark(agent.pid, false);
-    this.#spend.onEvent(event);
     showAgentEvent(event, this.#services, this);
     this.observe(event, { harness: this.memory.harness, nativeId: agent.nativeId });
   }

@@ -15,6 +15,7 @@ const CLASSES: Record<keyof Settings, ChangeClass> = {
   agentModelOverrides: "live",
   preferCheapSubagents: "reconnect",
   fanOutLimit: "live",
+  prices: "live",
   localCodexModels: "live",
   remotes: "live",
   language: "live",

@@ -114,9 +114,8 @@ const session = z.object({
   updatedAt: maybe(number),
   /** Counts the changes to the conversation, by which one host notices another's. */
   revision: maybe(number),
+  /** From format 1, until the ledger has taken it in. */
   spend: maybe(z.record(text, usage)),
-  /** The harness's running totals at the last turn's end. */
-  reportedTotals: maybe(z.record(text, usage)),
 });
 
 /** One record, so that a prompt moves between draft, queue and agent in one step and is never in two or none. */
@@ -186,7 +185,7 @@ export const MIGRATIONS = [
   // In format 1 every session was one thread on Claude Code, under the session's id. A patch drops keys that are null.
   `UPDATE records SET value = json_patch('{}', json_object(
     'project', value -> 'project', 'harness', 'claude', 'permissionMode', value -> 'permissionMode',
-    'spend', value -> 'spend', 'reportedTotals', value -> 'reportedTotals',
+    'spend', value -> 'spend',
     'threads', json_object('claude', json_object(
       'nativeId', CASE WHEN value ->> 'started' OR value ->> 'hadTranscript' THEN owner END,
       'hadTranscript', value -> 'hadTranscript', 'model', value -> 'model', 'modelId', value -> 'modelId',

@@ -10,6 +10,9 @@ Usage:
       Show a stored session and its delegations.
   agent-dock changes ID
       List the files that a session changed.
+  agent-dock usage [--by day|model|harness|project|session|agentType] [--since DATE] [--until DATE]
+                   [--all-projects] [--csv]
+      Show tokens and cost; by default this project's last 30 days, by day.
   agent-dock models
       List the harnesses, their models and the agent types.
   agent-dock explain

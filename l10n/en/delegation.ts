@@ -55,6 +55,6 @@ export const delegation = {
       `${input} in, ${output} out, ${cacheRead} cache read, ${cacheWrite} cache write`,
     estimate: (cost: string) => `${cost} est.`,
     empty: "This session has spent nothing yet.",
-    hint: "Costs are the CLI's own estimates, shown only where it gives one. Delegations are part of the total.",
+    hint: "Costs are estimates. Delegations are part of the total.",
   },
 };

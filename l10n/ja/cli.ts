@@ -12,6 +12,9 @@ export const cli: typeof english = {
       保存されたセッションと、その委任の記録を表示します。
   agent-dock changes ID
       セッションが変更したファイルを一覧表示します。
+  agent-dock usage [--by day|model|harness|project|session|agentType] [--since DATE] [--until DATE]
+                   [--all-projects] [--csv]
+      トークン数とコストを表示します（既定: このプロジェクトの過去 30 日間、日別）。
   agent-dock models
       ハーネス、そのモデル、エージェントタイプを一覧表示します。
   agent-dock explain

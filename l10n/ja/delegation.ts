@@ -57,6 +57,6 @@ export const delegation: typeof english = {
       `入力 ${input}、出力 ${output}、キャッシュ読み取り ${cacheRead}、キャッシュ書き込み ${cacheWrite}`,
     estimate: (cost) => `推定 ${cost}`,
     empty: "このセッションの使用量はまだありません。",
-    hint: "コストは CLI 自身の推定値で、報告がある場合にだけ表示します。委任の分は合計に含まれます。",
+    hint: "コストは推定値です。委任の分は合計に含まれます。",
   },
 };

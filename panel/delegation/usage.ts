@@ -1,15 +1,14 @@
-import { addUsage, type Delegation, type Usage } from "../../host/protocol/delegation.ts";
-
-/** Of at least one part. */
-export function sumUsage(parts: Usage[]): Usage {
-  return parts.reduce((total, part) => addUsage(total, part));
-}
+import type { SessionInfo } from "../../host/protocol/session.ts";
+import type { Figures } from "../../host/protocol/usage.ts";
+import { figuresOf, sumFigures } from "../../host/rules/figures.ts";
 
 /** A session's own figures include its subagents; its children are processes of their own, and are added. */
-export function spendByModel(sessionSpend: Record<string, Usage>, delegations: Delegation[]): Map<string, Usage> {
-  const spend = new Map(Object.entries(sessionSpend));
-  for (const { type, modelId = "", usage } of delegations) {
-    if (type === "child" && usage) spend.set(modelId, addUsage(spend.get(modelId), usage));
+export function spendByModel(
+  { spend, childSpend = {} }: Pick<SessionInfo, "spend" | "childSpend">,
+): Map<string, Figures> {
+  const byModel = new Map<string, Figures>();
+  for (const [modelId, usage] of [...Object.entries(spend), ...Object.entries(childSpend)]) {
+    byModel.set(modelId, sumFigures([figuresOf(usage), byModel.get(modelId) ?? sumFigures([])]));
   }
-  return spend;
+  return byModel;
 }

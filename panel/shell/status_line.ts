@@ -1,11 +1,12 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { totalTokens } from "../../host/protocol/delegation.ts";
 import type { SessionInfo } from "../../host/protocol/session.ts";
+import { describeCost, sumFigures } from "../../host/rules/figures.ts";
 import css from "../../styles/shell/status_line.css?inline";
-import { spendByModel, sumUsage } from "../delegation/usage.ts";
+import { spendByModel } from "../delegation/usage.ts";
 import { badge, button } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
-import { formatCost, formatMoment, formatTokens } from "../state/format.ts";
+import { formatMoment, formatTokens } from "../state/format.ts";
 import { SessionElement } from "../state/store_element.ts";
 import { loadActions } from "./load_actions.ts";
 
@@ -28,15 +29,20 @@ export class DockStatusLine extends SessionElement {
     </span>`;
   }
 
-  #renderSpend({ spend }: SessionInfo): unknown {
+  #renderSpend(info: SessionInfo): unknown {
     const { t, session } = this;
-    const parts = [...spendByModel(spend, session.delegations.get()).values()];
-    if (parts.length === 0) return nothing;
-    const total = sumUsage(parts);
+    const total = sumFigures(spendByModel(info).values());
+    if (totalTokens(total) === 0) return nothing;
+    const cost = describeCost(total, t.usage);
+    const hasPlan = this.store.host.get()!.usage?.plans[info.harness] !== undefined;
     return button({
-      label: total.costUsd === undefined
-        ? t.shell.tokens(this.#short(totalTokens(total)))
-        : t.delegation.spend.estimate(formatCost(total.costUsd, this.store.language.get())),
+      label: total.unpricedTokens === totalTokens(total)
+        ? t.usage.unpricedTokens(this.#short(totalTokens(total)))
+        : hasPlan
+        ? t.usage.apiEquivalentShort(cost)
+        : total.unpricedTokens > 0
+        ? cost
+        : t.delegation.spend.estimate(cost),
       title: t.delegation.spend.title,
       look: "flat",
       onClick: () => loadActions().then(({ showSpend }) => showSpend(this, session)),
@@ -54,7 +60,9 @@ export class DockStatusLine extends SessionElement {
   #renderAlerts({ reconnectPending, rateLimit, mcpServers }: SessionInfo): TemplateResult {
     const words = this.t.shell;
     const failedServers = mcpServers.filter(({ status }) => status === "failed").length;
-    const limit = rateLimit && rateLimit.status !== "allowed" && words.rateLimit[rateLimit.status];
+    const limit = rateLimit?.isOnExtraUsage
+      ? this.t.usage.plan.extraUsage
+      : rateLimit && rateLimit.status !== "allowed" && words.rateLimit[rateLimit.status];
     const resetsAt = rateLimit?.resetsAt && formatMoment(rateLimit.resetsAt, this.store.language.get());
     const showServers = () => loadActions().then(({ showMcpServers }) => showMcpServers(this, this.session));
     const servers = button({ label: words.mcp.failed(failedServers), look: "flat", onClick: showServers });

@@ -19,12 +19,6 @@ export function formatTokens(tokens: number, language: Language): string {
   return numberFormat(language, { notation: "compact", maximumFractionDigits: 1, useGrouping: true }).format(tokens);
 }
 
-/** Small sums keep enough digits not to read as nothing. */
-export function formatCost(usd: number, language: Language): string {
-  const maximumFractionDigits = usd < 0.1 ? 4 : 2;
-  return numberFormat(language, { style: "currency", currency: "USD", maximumFractionDigits }).format(usd);
-}
-
 /** The time of day, with the date unless it is today's and the year unless it is this one. */
 export function formatMoment(time: number, language: Language): string {
   const [date, now] = [new Date(time), new Date()];

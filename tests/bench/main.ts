@@ -7,6 +7,7 @@ import { type Figure, isMet, toTable } from "./figure.ts";
 import { history } from "./history.ts";
 import { startup } from "./startup.ts";
 import { streaming } from "./streaming.ts";
+import { usage } from "./usage.ts";
 
 const GROUPS: Record<string, (runs: number) => Promise<Figure[]>> = {
   startup,
@@ -14,6 +15,7 @@ const GROUPS: Record<string, (runs: number) => Promise<Figure[]>> = {
   streaming,
   completion,
   changes,
+  usage,
 };
 
 function refuse(reason: string): never {

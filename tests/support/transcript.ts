@@ -28,7 +28,7 @@ export class Transcript {
 
   /** Writes one reply, a row for each block. */
   reply(blocks: Row[], extra: Row = {}, model = "claude-sonnet-5-6"): Row[] {
-    const id = `msg_${this.#count}`;
+    const id = `msg_${this.id.slice(0, 8)}${this.id.slice(-4)}_${this.#count}`;
     const stop_reason = blocks.some(({ type }) => type === "tool_use") ? "tool_use" : "end_turn";
     const usage = { input_tokens: 10, cache_read_input_tokens: 500, cache_creation_input_tokens: 40, output_tokens: 7 };
     return blocks.map((block, apiBlockIndex) => {

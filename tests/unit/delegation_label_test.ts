@@ -3,7 +3,7 @@ import type { Delegation } from "../../host/protocol/delegation.ts";
 import { en } from "../../l10n/en.ts";
 import { ja } from "../../l10n/ja.ts";
 import { modelLabel } from "../../panel/delegation/label.ts";
-import { spendByModel, sumUsage } from "../../panel/delegation/usage.ts";
+import { spendByModel } from "../../panel/delegation/usage.ts";
 
 Deno.test("modelLabel words every level above off, in both languages", () => {
   for (
@@ -32,18 +32,12 @@ Deno.test("modelLabel never shows the requested model in place of an unknown one
   assert.equal(modelLabel(record, en), "Model not reported");
 });
 
-Deno.test("spendByModel adds children, counts subagents once, and makes up no cost", () => {
+Deno.test("spendByModel adds children, and keeps apart what has no price", () => {
   const usage = { inputTokens: 10, outputTokens: 1, cacheReadTokens: 0, cacheWriteTokens: 0 };
-  const spend = spendByModel({ big: { ...usage, costUsd: 2 } }, [
-    { type: "Explore", modelId: "big", usage },
-    { type: "child", modelId: "big", usage: { ...usage, costUsd: 1 } },
-    { type: "child", modelId: "other", usage },
-    { type: "child", modelId: "other", usage },
-  ] as Delegation[]);
-  assert.deepEqual([...spend].map(([model, { inputTokens, costUsd }]) => [model, inputTokens, costUsd]), [[
-    "big",
-    20,
-    3,
-  ], ["other", 20, undefined]]);
-  assert.equal(sumUsage([...spend.values()]).costUsd, 3);
+  const spend = spendByModel({
+    spend: { big: { ...usage, costUsd: 2 } },
+    childSpend: { big: { ...usage, costUsd: 1 }, other: usage },
+  });
+  const figures = [...spend].map(([model, each]) => [model, each.inputTokens, each.costUsd, each.unpricedTokens]);
+  assert.deepEqual(figures, [["big", 20, 3, 0], ["other", 10, 0, 11]]);
 });

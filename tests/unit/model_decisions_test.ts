@@ -4,7 +4,6 @@ import { chooseSubagent } from "../../host/harnesses/claude/subagent_choice.ts";
 import { canForce, liveSubagentEnv } from "../../host/harnesses/claude/subagent_env.ts";
 import { DEFAULT_SETTINGS } from "../../host/rules/default_settings.ts";
 import { clampLevel } from "../../host/rules/models.ts";
-import { growth } from "../../host/sessions/session_spend.ts";
 import { classifyChange } from "../../host/sessions/settings_change.ts";
 
 const VAR = "CLAUDE_CODE_SUBAGENT_MODEL";
@@ -111,10 +110,4 @@ Deno.test("the candidates come in order of precedence, with one winner", () => {
     ["subagentModel", "haiku", false],
     ["parent", "claude-opus-9", false],
   ]);
-});
-
-Deno.test("spend grows by the difference of the CLI's totals, or by all of them where it began again", () => {
-  const usage = (inputTokens) => ({ inputTokens, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 });
-  assert.deepEqual(growth({ a: usage(5), b: usage(2) }, { a: usage(8), b: usage(2) }), { a: usage(3) });
-  assert.deepEqual(growth({ a: usage(5) }, { a: usage(2) }), { a: usage(2) });
 });

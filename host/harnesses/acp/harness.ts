@@ -29,6 +29,7 @@ export const gemini: Adapter = ({ geminiPath: configuredPath }) => [{
   capabilities: { hidesLevels: true, switchesMidTurn: true, holdsModes: true, terminal: true },
   carries: (denyRule) => geminiDenial(denyRule) !== undefined,
   transcripts: async () => (await import("./gemini/transcripts.ts")).geminiTranscripts,
+  usageLog: async () => (await import("./gemini/usage_log.ts")).usageLog,
 }];
 
 function userAgent(agent: AcpAgent): Harness {

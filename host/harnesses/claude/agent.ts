@@ -11,6 +11,7 @@ import { answerRequests } from "./agent_requests.ts";
 import { AgentSelection } from "./agent_selection.ts";
 import { catalogReport, type ClaudeCli, startClaude } from "./claude_cli.ts";
 import { hostToolServer } from "./host_tools.ts";
+import { planOf } from "./plan_limits.ts";
 import { RequestMeter } from "./request_meter.ts";
 import { inSession, rethrowInSession } from "./session_problems.ts";
 import { spawnOptions } from "./spawn_options.ts";
@@ -219,6 +220,7 @@ export class ClaudeAgent implements Agent {
       case "result":
         return await this.#endTurn(message);
       case "rate_limit_event":
+        this.events.emit(planOf(message.rate_limit_info));
         return this.events.emit({ type: "status", status: { rateLimit: rateLimitOf(message.rate_limit_info) } });
       case "assistant":
         return this.#emit(this.#meter.reply(message, asker));

@@ -42,6 +42,7 @@ export const claude: Adapter = ({ claudePath }) => {
     open: async (options) => (await import("./agent.ts")).ClaudeAgent.open(harness, options),
     folderCode: async (place) => (await import("./folder_code.ts")).folderCode(place),
     transcripts: async () => (await import("./transcripts.ts")).claudeTranscripts,
+    usageLog: async () => (await import("./usage_log.ts")).usageLog,
   };
   return [harness];
 };

@@ -11,7 +11,9 @@ import type { Refusal, TurnEnd } from "../harness.ts";
 import { HOST_SERVER } from "../run_tool.ts";
 import { apiModelId } from "./claude_cli.ts";
 
-export function rateLimitOf({ status, resetsAt }: SDKRateLimitInfo): RateLimit {
+export function rateLimitOf({ status, resetsAt, isUsingOverage }: SDKRateLimitInfo): RateLimit {
+  // The CLI says `rejected` of the plan's own limit, while requests go through.
+  if (isUsingOverage) return { status: "warning", resetsAt: resetsAt && resetsAt * 1000, isOnExtraUsage: true };
   return { status: status === "allowed_warning" ? "warning" : status, resetsAt: resetsAt && resetsAt * 1000 };
 }
 

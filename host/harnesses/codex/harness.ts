@@ -25,6 +25,7 @@ export const codex: Adapter = ({ codexPath }) => {
     open: async (options) => (await import("./open.ts")).openAgent(harness, options),
     folderCode: async (place) => (await import("./folder_config.ts")).folderCode(harness, place),
     transcripts: async () => (await import("./rollout/transcripts.ts")).transcriptsOf(harness),
+    usageLog: async () => (await import("./usage_log.ts")).usageLog,
   };
   return [harness];
 };
