@@ -8,6 +8,7 @@ import * as z from "zod/mini";
 import type { HostTool } from "../../host/harnesses/harness.ts";
 import { hostText } from "../../host/harnesses/host_text.ts";
 import type { Item } from "../../host/protocol/items.ts";
+import { ASKING_SERVER } from "../support/asking_server.ts";
 import { CodexRig, FOREVER, spawnAgent } from "../support/codex_rig.ts";
 import { processesOf } from "../support/processes.ts";
 import { until, write } from "../support/scratch.ts";
@@ -33,7 +34,9 @@ Deno.test("Codex: a conversation shows all that happens, and reads back the same
   const held: { tool: string; toolId?: string; hadRun: boolean }[] = [];
   const beforeTool = async (call: { tool: string }) => void held.push({ ...call, hadRun: await exists("scripted") });
   const exists = (name: string) => access(join(project, name)).then(() => true, () => false);
-  const chat = await rig.open({ tools: [ping], instructions: ["HOUSE RULE"], beforeTool });
+  write(join(home, "server.cjs"), ASKING_SERVER);
+  const mcpServers = { desk: { command: "node", args: [join(home, "server.cjs")] } };
+  const chat = await rig.open({ mcpServers, tools: [ping], instructions: ["HOUSE RULE"], beforeTool });
   const { agent, say } = chat;
   const lastTool = () => chat.items.findLast((item) => item.kind === "tool")!;
 
@@ -124,6 +127,19 @@ Deno.test("Codex: a conversation shows all that happens, and reads back the same
       tools.map(({ name, id }) => [name, id, false]),
     );
     assert.ok(await exists("scripted"));
+  });
+
+  await t.step("an MCP server's tool asks until Always, and its form is put to the user", async () => {
+    const requestedSchema = { type: "object", properties: { count: { type: "integer" } } };
+    const call = { tool: { name: "ask", namespace: "mcp__desk", input: { message: "Build?", requestedSchema } } };
+    rig.replies.Form = [call, call, call];
+    const reply = { decision: "reply" as const, answers: { "Build? — count (integer)": "3" } };
+    chat.answers.push({ decision: "deny", reason: "Later" }, { decision: "allow", always: true }, reply, reply);
+    await say("Form");
+    const cards = chat.asked.slice(-4).map((card) => card.kind === "permission" ? card.tool : card.kind);
+    assert.deepEqual(cards, ["mcp__desk__ask", "mcp__desk__ask", "question", "question"]);
+    assert.deepEqual(JSON.parse(lastTool().result!.text).content, { count: 3 });
+    assert.deepEqual(chat.items.filter((item) => item.kind === "tool").at(-3)!.result!.denied, { reason: "Later" });
   });
 
   await t.step("a question that does not wait is answered into the running turn", async () => {

@@ -11,6 +11,8 @@ import { until } from "../support/scratch.ts";
 
 const prompts = ({ view }: TestSession) => view.items.flatMap((item) => item.kind === "prompt" ? [item.text] : []);
 
+const tool = (name: string, input: object) => ({ tool: { name, namespace: "mcp__agent_dock", input } });
+
 Deno.test("a session runs on Codex", async (t) => {
   await using rig = new CodexRig();
   const { scratch } = rig;
@@ -43,6 +45,12 @@ Deno.test("a session runs on Codex", async (t) => {
     await session.call("session.answer", { approvalId: approval.id, answer: given });
     await until(() => !session.view.approvals.some(({ id }) => id === approval.id));
     return approval;
+  }
+
+  async function launch() {
+    const { request } = await session.approval();
+    assert.ok(request.kind === "run");
+    await answer({ decision: "launch", config: request.config });
   }
 
   await t.step("a session's model is apart from the default", async () => {
@@ -95,7 +103,6 @@ Deno.test("a session runs on Codex", async (t) => {
   });
 
   await t.step("Codex launches a Claude child, and a subagent of its own", async () => {
-    const tool = (name: string, input: object) => ({ tool: { name, namespace: "mcp__agent_dock", input } });
     scratch.script = () => ({ text: "Claude's verdict" });
     const agents = [{ name: "judge", prompt: "Judge it" }];
     rig.replies.Launch = [
@@ -104,9 +111,7 @@ Deno.test("a session runs on Codex", async (t) => {
       spawnAgent("own"),
     ];
     const turn = session.turn("Launch");
-    const { request } = await session.approval();
-    assert.ok(request.kind === "run");
-    await answer({ decision: "launch", config: request.config });
+    await launch();
     await turn;
     await session.idle();
     assert.equal((await scratch.request("Judge it")).model, "claude-haiku-5-5");
@@ -117,6 +122,25 @@ Deno.test("a session runs on Codex", async (t) => {
       ["own", "codex", "completed", rig.requests.find(({ subagent }) => subagent === "own")!.model],
     ]);
     assert.ok(delegations.every(({ toolId }) => items.some(({ id }) => id === toolId)));
+  });
+
+  await t.step("a Codex child's own subagent waits at the fan-out card, and has a record under it", async () => {
+    await client.call("settings.update", { fanOutLimit: 1 });
+    const input = { harness: "builtin", agents: [{ name: "lead", prompt: "Lead it" }] };
+    rig.replies.Nest = [tool("run_agents", input), tool("task_wait", {})];
+    rig.replies["Lead it"] = [spawnAgent("nested"), {
+      tool: { name: "wait_agent", namespace: "collaboration", input: {} },
+    }];
+    const turn = session.turn("Nest");
+    await launch();
+    const { request } = await session.approval();
+    assert.deepEqual([request.kind, rig.requests.some(({ subagent }) => subagent === "nested")], ["fanOut", false]);
+    await answer({ decision: "allow", model: "gpt-6-luna" });
+    await turn;
+    await session.idle();
+    const [lead, nested] = session.view.delegations.slice(-2);
+    assert.deepEqual([nested!.parentId, nested!.status, nested!.modelId], [lead!.id, "completed", "gpt-6-luna"]);
+    assert.equal(rig.requests.find(({ subagent }) => subagent === "nested")!.model, "gpt-6-luna");
   });
 
   await t.step("after a restart it is the same, on the same model, whatever the default has become", async () => {

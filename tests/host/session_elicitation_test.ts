@@ -1,30 +1,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { ASKING_SERVER } from "../support/asking_server.ts";
 import { calling, obey, userSettings } from "../support/claude_scripts.ts";
 import { Dock } from "../support/dock.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
-/** An MCP server whose one tool puts its arguments to the user, and returns the answer. */
-const SERVER = `
-const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
-const tools = [{ name: "ask", inputSchema: { type: "object" } }];
-let callId;
-require("node:readline").createInterface(process.stdin).on("line", (line) => {
-  const { id, method, params, result, error } = JSON.parse(line);
-  if (method === "initialize") {
-    const serverInfo = { name: "desk", version: "1" };
-    send({ id, result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo } });
-  } else if (method === "tools/list") send({ id, result: { tools } });
-  else if (method === "tools/call") {
-    callId = id;
-    send({ id: "question", method: "elicitation/create", params: params.arguments });
-  } else if (!method) send({ id: callId, result: { content: [{ type: "text", text: JSON.stringify(result ?? error) }] } });
-  else if (id !== undefined) send({ id, error: { code: -32601, message: method } });
-});`;
-
 Deno.test("an MCP server's request for input is put to the user, and gets typed values back", async (t) => {
   using scratch = new Scratch(obey);
-  write(join(scratch.root, "server.cjs"), SERVER);
+  write(join(scratch.root, "server.cjs"), ASKING_SERVER);
   write(join(scratch.home, ".claude.json"), {
     mcpServers: { desk: { command: "node", args: [join(scratch.root, "server.cjs")], alwaysLoad: true } },
   });

@@ -1,7 +1,8 @@
 import { mkdir } from "node:fs/promises";
-import { dirname, posix } from "node:path";
+import { dirname, posix, sep } from "node:path";
 import type { Answer } from "../../protocol/approvals.ts";
 import type { PermissionMode } from "../../protocol/models.ts";
+import { elicit } from "../elicitation.ts";
 import type { AskOptions, OpenOptions } from "../harness.ts";
 import { type Attempt, decide } from "../permission_gate.ts";
 import type { Place } from "../process/program.ts";
@@ -38,17 +39,22 @@ interface ToolCallMeta {
 
 const movedTo = (kind: FileUpdateChange["kind"]): string | null => kind.type === "update" ? kind.move_path : null;
 
-function editAttempt(changes: FileUpdateChange[], { grantRoot, reason }: FileChangeRequestApprovalParams): Attempt {
+function editAttempt(
+  { cwd, remote }: Place,
+  changes: FileUpdateChange[],
+  { grantRoot, reason }: FileChangeRequestApprovalParams,
+): Attempt {
+  const short = (path: string): string => !remote && path.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path;
   const calls = changes.map(editOf);
   const edits = changes.flatMap(({ path, kind }) => [path, movedTo(kind) ?? path]);
-  const files = Object.fromEntries(changes.map(({ path, kind, diff }) => [`${kind.type} ${path}`, diff]));
+  const files = Object.fromEntries(changes.map(({ path, kind, diff }) => [`${kind.type} ${short(path)}`, diff]));
   const [only] = calls.length === 1 && !grantRoot ? calls : [];
   return {
     tool: only?.name ?? "ApplyPatch",
     input: only?.input ?? { ...files, ...grantRoot && { grantRoot } },
     reason: reason ?? undefined,
     edits: grantRoot ? undefined : edits,
-    alwaysAllows: grantRoot ? [] : [...new Set(edits)].map((path) => `Edit(${path})`),
+    alwaysAllows: grantRoot ? [] : [...new Set(edits)].map((path) => `Edit(${short(path)})`),
   };
 }
 
@@ -67,8 +73,10 @@ function alwaysFor(command: string, offered: CommandExecutionApprovalDecision[])
   }
   for (const decision of offered) {
     if (typeof decision !== "object" || !("acceptWithExecpolicyAmendment" in decision)) continue;
-    const prefix = decision.acceptWithExecpolicyAmendment.execpolicy_amendment.join(" ");
-    return { decision, grants: `Bash(${prefix}:*) → ~/.codex/rules/default.rules` };
+    const words = decision.acceptWithExecpolicyAmendment.execpolicy_amendment;
+    // A command that Codex cannot take apart is allowed whole, with the shell that runs it.
+    const rule = words.length === 3 && words[2] === command ? command : `${words.join(" ")}:*`;
+    return { decision, grants: `Bash(${rule}) → ~/.codex/rules/default.rules` };
   }
 }
 
@@ -101,7 +109,7 @@ export function answerers(desk: Desk): Answerers {
       const always = alwaysFor(command, params.availableDecisions ?? []);
       const verdict = await put(params, {
         tool: "Bash",
-        input: { command, cwd: params.cwd },
+        input: { command, ...params.cwd !== place.cwd && { cwd: params.cwd } },
         reason: params.reason ?? undefined,
         alwaysAllows: always && [always.grants],
       });
@@ -111,7 +119,7 @@ export function answerers(desk: Desk): Answerers {
     async "item/fileChange/requestApproval"(params) {
       const { view, signal } = desk.askerOf(params.threadId);
       const changes = view?.patches.get(params.itemId) ?? [];
-      const verdict = await put(params, editAttempt(changes, params));
+      const verdict = await put(params, editAttempt(place, changes, params));
       // If this fails, so does the patch, and Codex tells the model why.
       if (verdict === "accept" || verdict === "always") await makeFolders(place, changes, signal).catch(() => {});
       return { decision: verdict === "always" ? "acceptForSession" : verdict };
@@ -119,8 +127,12 @@ export function answerers(desk: Desk): Answerers {
 
     async "mcpServer/elicitation/request"(params) {
       const meta: ToolCallMeta = Object(params._meta);
-      if (!("message" in params) || meta.codex_approval_kind !== "mcp_tool_call") {
-        return { action: "decline", content: null, _meta: null };
+      if (!("message" in params)) return { action: "decline", content: null, _meta: null };
+      if (meta.codex_approval_kind !== "mcp_tool_call") {
+        const { view: _, ...options } = desk.askerOf(params.threadId);
+        // A child has nobody to fill in a form.
+        const result = desk.role === "child" ? undefined : await elicit(params, (card) => ask(card, options));
+        return { action: result?.action ?? "decline", content: result?.content ?? null, _meta: null };
       }
       const call = desk.askerOf(params.threadId).view?.items.all.findLast((item) =>
         item.kind === "tool" && !item.result && item.name.startsWith(`mcp__${params.serverName}__`) &&

@@ -120,10 +120,18 @@ function mcpResult(blocks: McpBlock[]): Pick<ToolResult, "text" | "images"> {
   return { text: blocks.flatMap(({ text }) => text ?? []).join("\n"), ...images.length > 0 && { images } };
 }
 
+/** A refused MCP call is known only by its error. */
+function statusOf(item: ThreadItem): string {
+  if (item.type === "mcpToolCall" && /^user (rejected|cancelled) MCP/.test(item.error?.message ?? "")) {
+    return "declined";
+  }
+  return "status" in item ? item.status : "completed";
+}
+
 /** The rows for one of Codex's items. A kind that is not known here has none, and neither has an empty text. */
 export function toItems(item: ThreadItem, done: boolean): Item[] {
   const { id } = item;
-  const status = "status" in item ? item.status : "completed";
+  const status = statusOf(item);
   const isError = status !== "completed";
   const words = (kind: "text" | "thinking", text: string): Item[] =>
     text ? [{ kind, id, text, ...!done && { streaming: true } }] : [];

@@ -118,7 +118,12 @@ export class RowMapper {
       if (item.type === "ContextCompaction") this.#firstAt = at;
       this.#openCalls.delete(item.id);
       const items = toItems(toThreadItem(item), true);
-      if (item.status === "declined") this.#declined.set(item.id, items.map(({ id }) => id));
+      if (items.some((each) => each.kind === "tool" && each.result?.denied)) {
+        this.#declined.set(
+          item.id,
+          items.map(({ id }) => id),
+        );
+      }
       // Its files take the place of the call that an earlier Codex's patch was shown as.
       const replaced = type === "patch_apply_end" ? [{ type: "item_removed" as const, itemId: item.id }] : [];
       return [...this.#takeCommand(), ...replaced, ...items.map(put)];
