@@ -156,7 +156,7 @@ Deno.test("a session runs on Codex", async (t) => {
     const fork = await client.session((await session.call("session.fork", { promptId })).sessionId);
     assert.deepEqual([prompts(fork), fork.view.draft.text], [["One", "Two"], "Touch"]);
     await session.call("session.rewind", { promptId, conversation: true, files: true });
-assert.deepEqual(["allowed", "acceptEdits"].filter((name) => existsSync(join(scratch.project, name))), []);
+    assert.deepEqual(["allowed", "acceptEdits"].filter((name) => existsSync(join(scratch.project, name))), []);
     for (const [one, prompt] of [[fork, "Forked"], [session, "Rewound"]] as const) {
       await ranOn(one, prompt);
       assert.deepEqual([prompts(one), /"Two"/.test(rig.sent), /"Touch"/.test(rig.sent)], [
