@@ -51,7 +51,8 @@ export class DockChanges extends SessionElement {
     super.disconnectedCallback();
     this.#sizes.disconnect();
     this.#listening?.abort();
-    this.#review.outcome.set(undefined);
+    this.#loaded = undefined;
+    this.#review.reset();
   }
 
   get #review(): Review {
@@ -72,7 +73,7 @@ export class DockChanges extends SessionElement {
     if (wanted === this.#loaded) return;
     this.#loaded = wanted;
     const review = this.#review;
-    queueMicrotask(() => review.load().then(() => review.loadUncommitted()));
+    queueMicrotask(() => Promise.all([review.load(), review.loadUncommitted()]));
   }
 
   /** What had the focus may have gone with a revert. The keys then go on from the file that is in view. */
@@ -213,7 +214,7 @@ export class DockChanges extends SessionElement {
     const t = this.t.changes;
     const review = this.#review;
     const { problem, warnings = [], branch } = this.#summary ?? {};
-    const [list, rows, shown] = [review.list.get(), review.rows.get(), review.shownRows.get()];
+    const [list, rows, shown] = [review.list.get(), review.rows.get(), review.drawnRows.get()];
     const context = { store, review, t, isSplit: this.isWide && wantsSplit.get(), canCommit: Boolean(branch) };
     return html`
       ${this.#renderToolbar(list)}
@@ -221,7 +222,7 @@ export class DockChanges extends SessionElement {
         @focusout=${this.#keepFocus}>
         ${[problem ?? [], warnings].flat().map((each) => helpBox("warning", store.describe(each)))}
         <ul>${repeat(rows.slice(0, shown), ([{ path }]) => path, (row) => fileSection(row, context))}</ul>
-        ${rows.length > shown
+        ${rows.length > shown && shown === review.wantedRows.get()
           ? button({ label: t.moreFiles(rows.length - shown), class: "more", onClick: () => review.showMore() })
           : nothing}
         ${problem ? nothing : hint(

@@ -58,11 +58,11 @@ export class DockDiffPiece extends NearElement {
     if (!line) return html`<div class="side absent"></div>`;
     const t = this.t.changes;
     const number = isOld ? line.oldNumber ?? line.number : line.number;
+    const label = t.commentOn(line.number!);
     const comment = ({ target }: { target: Element }): unknown => this.#comment(line, target.closest(".lines")!);
     // deno-fmt-ignore
-    return html`<div class="side"><button type="button" class="gutter" tabindex="-1"
-      aria-label=${t.commentOn(line.number!)} title=${t.commentOn(line.number!)} @click=${comment}></button>${
-      renderLine(line, painted.get(this.piece)?.get(line) ?? line.text, number)}${
+    return html`<div class="side">${renderLine(line, painted.get(this.piece)?.get(line) ?? line.text, number)}<button
+      type="button" class="gutter" tabindex="-1" aria-label=${label} title=${label} @click=${comment}></button>${
       line.ending === "none" && line.kind !== "same" ? html`<span class="ending dim">${t.noLastNewline}</span>` : nothing
     }</div>`;
   }

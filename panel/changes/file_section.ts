@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import openIcon from "lucide-static/icons/external-link.svg?raw";
 import type { ChangedFile } from "../../host/protocol/changes.ts";
@@ -67,12 +68,15 @@ export function fileSection(row: Row, context: SectionContext): TemplateResult {
   const [file, meta] = row;
   const { path, status } = file;
   const isOpen = review.isOpen(file);
+  const rowCount = review.hunksOf(file)?.reduce((sum, { lines }) => sum + lines.length + 1, 0) ?? 0;
   const nameAt = path.lastIndexOf("/") + 1;
   const open = (): void => store.openFile(path, review.hunksOf(file)?.[0]?.newStart);
   const revert = ({ detail }: MouseEvent): unknown => detail < 2 && review.revert([file]);
+  const body = (each: ChangedFile): unknown =>
+    guard([each, review.hunksOf(each), context.isSplit, t], () => renderBody(each, context));
   const counts = { added: file.added + (meta?.added ?? 0), removed: file.removed + (meta?.removed ?? 0) };
   return html`
-    <li>
+    <li .style=${`--rows: ${isOpen ? rowCount : 0}`}>
       <div class="head row">
         ${canCommit ? renderTick(row, context) : nothing}
         <button type="button" class="name row grow" aria-expanded=${isOpen}
@@ -92,7 +96,7 @@ export function fileSection(row: Row, context: SectionContext): TemplateResult {
         ${iconButton({ label: t.open, icon: openIcon, disabled: status === "deleted", onClick: open })}
         ${button({ label: t.revert, onClick: revert })}
       </div>
-      ${isOpen ? html`<div class="body">${row.map((each) => renderBody(each!, context))}</div>` : nothing}
+      ${isOpen ? html`<div class="body">${row.map((each) => body(each!))}</div>` : nothing}
     </li>
   `;
 }

@@ -24,7 +24,7 @@ export abstract class NearElement extends StoreElement {
     const root = this.closest(".files")!;
     const handle = (entries: IntersectionObserverEntry[]): void =>
       entries.forEach((entry) => (entry.target as NearElement).#moved(entry));
-    this.#observer = observers.get(root) ?? new IntersectionObserver(handle, { root, rootMargin: "400px 0px" });
+    this.#observer = observers.get(root) ?? new IntersectionObserver(handle, { root, rootMargin: "200px 0px" });
     observers.set(root, this.#observer);
     this.#observer.observe(this);
   }
@@ -44,7 +44,8 @@ export abstract class NearElement extends StoreElement {
   #moved({ isIntersecting, boundingClientRect }: IntersectionObserverEntry): void {
     if (isIntersecting) return void this.show();
     if (!this.isNear || this.matches(":focus-within")) return;
-    this.style.height = `${boundingClientRect.height}px`;
+    // In a file that the browser skips, it has no height to keep.
+    if (boundingClientRect.height > 0) this.style.height = `${boundingClientRect.height}px`;
     this.isNear = false;
   }
 

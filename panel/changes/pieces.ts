@@ -1,7 +1,7 @@
 import type { DiffHunk } from "../../host/protocol/items.ts";
 import { type DiffLine, diffLines, type LinePair, sideBySide } from "../chat/content/diff_lines.ts";
 
-const PIECE_ROWS = 40;
+const PIECE_ROWS = 25;
 
 export interface HunkHead {
   hunk: number;

@@ -7,6 +7,8 @@ import type { Call } from "../state/calls.ts";
 import { Comments } from "./comments.ts";
 
 const ROWS_AT_ONCE = 300;
+/** Rows come in steps, so that the first show at once and no step holds up scrolling. */
+const ROWS_PER_STEP = 10;
 /** A file with more changed lines starts folded, and so do all once the list has more than the second figure. */
 const LONGEST_OPEN_FILE = 3000;
 const MOST_OPEN_LINES = 50_000;
@@ -30,7 +32,9 @@ export class Review {
   readonly promptId = signal<string | undefined>(undefined);
   readonly list = signal<ChangeList | undefined>(undefined);
   readonly rows = signal<Row[]>([]);
-  readonly shownRows = signal(ROWS_AT_ONCE);
+  /** How many rows are drawn, and how many will be without a click. */
+  readonly drawnRows = signal(0);
+  readonly wantedRows = signal(ROWS_AT_ONCE);
   /** Absent until the user's git has answered. */
   readonly uncommitted = signal<Set<string> | undefined>(undefined);
   readonly unticked = signal(new Set<string>());
@@ -82,13 +86,20 @@ export class Review {
       const metas = new Map(list.files.map((file) => [file.asset, file]));
       const rows = list.files.filter(({ asset }) => !asset)
         .map((file): Row => metas.has(file.path) ? [file, metas.get(file.path)] : [file]);
-      const open = this.#openAmong(rows.slice(0, this.shownRows.get()));
-      const hunks = await this.#hunksFor(open.flat() as ChangedFile[]);
-      if (load !== this.#loads) return;
-      this.list.set(list);
-      this.rows.set(rows);
-      this.#hunks.set(hunks);
-      this.#open.set(new Set(open.map(([{ path }]) => path)));
+      const wanted = Math.min(rows.length, this.wantedRows.get());
+      let count = this.drawnRows.get();
+      do {
+        count = Math.min(wanted, count + ROWS_PER_STEP);
+        const open = this.#openAmong(rows.slice(0, count));
+        const hunks = await this.#hunksFor(open.flat() as ChangedFile[]);
+        if (load !== this.#loads) return;
+        this.list.set(list);
+        this.rows.set(rows);
+        this.drawnRows.set(count);
+        this.#hunks.set(hunks);
+        this.#open.set(new Set(open.map(([{ path }]) => path)));
+        await new Promise((resolve) => setTimeout(resolve));
+      } while (count < wanted);
     } catch (error) {
       this.outcome.set({ problem: toProblem(error) });
     }
@@ -102,12 +113,19 @@ export class Review {
 
   showTurn(promptId: string | undefined): Promise<void> {
     this.promptId.set(promptId);
-    this.outcome.set(undefined);
+    this.reset();
     return this.load();
   }
 
+  /** Stops loading, and starts from the top the next time. */
+  reset(): void {
+    this.#loads++;
+    this.outcome.set(undefined);
+    this.drawnRows.set(0);
+  }
+
   showMore(): Promise<void> {
-    this.shownRows.set(this.shownRows.get() + ROWS_AT_ONCE);
+    this.wantedRows.set(this.wantedRows.get() + ROWS_AT_ONCE);
     return this.load();
   }
 

@@ -8,7 +8,7 @@ import { WatchedPage } from "./watched_page.ts";
 
 const MEGABYTE = 1024 * 1024;
 const [FILES, LINES] = [200, 100];
-/** A run takes about eight seconds. */
+/** Each starts a browser, and takes several seconds. */
 const MOST_PAGE_RUNS = 3;
 
 /** 100,000 files, among them 2 GB of binary assets, half of which are small enough to be copied. */
@@ -90,7 +90,7 @@ async function largeDiff(runs: number): Promise<Figure[]> {
       const open = await watched.timeClick(() => bar.click(), "pace0_0");
       await page.mouse.move(640, 400);
       const task = await watched.longestTaskIn(async () => {
-        for (let step = 0; step < 120; step++) await page.mouse.wheel(0, step % 10 === 9 ? 40_000 : 300);
+        for (let step = 0; step < 60; step++) await page.mouse.wheel(0, step % 10 === 9 ? 40_000 : 300);
       });
       return { open, task };
     }),

@@ -6,6 +6,7 @@ import { agent, bash, calling, obey, userSettings } from "../support/claude_scri
 import type { TestSession } from "../support/client.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
+import { Orchestrator, runAgents } from "../support/orchestrator.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
 const lines = (...texts: string[]) => texts.map((text) => `${text}\n`).join("");
@@ -129,8 +130,24 @@ Deno.test("what sessions change is tracked with the real CLIs, in a folder with 
     assert.deepEqual(await asked(Uint8Array.of(0x93, 0xfa, 0x96, 0x7b)), [undefined, ["replacesUnshown"]]);
   });
 
-  await t.step("a prompt with no snapshots rewinds from Claude Code's own copies", async () => {
+  await t.step("a Gemini CLI child counts for the turn that started it, which has ended by then", async () => {
+    const held = Promise.withResolvers<void>();
+    homes.script = async ({ step }) => {
+      await held.promise;
+      return step === 0 ? { write: { path: at("child.txt"), content: "child\n" } } : { text: "Done." };
+    };
+    const orchestrator = new Orchestrator(scratch);
     await session.call("session.setPermissionMode", { mode: "acceptEdits" });
+    await session.call("children.setConfig", { config: { harness: "gemini" } });
+    const promptId = await turn(session, orchestrator.plan(runAgents(["Write the file"])).prompt);
+    held.resolve();
+    await until(() => existsSync(at("child.txt")));
+    await session.idle();
+    assert.deepEqual(await listed(session, promptId), ["added child.txt +1 -0"]);
+    scratch.script = obey;
+  });
+
+  await t.step("a prompt with no snapshots rewinds from Claude Code's own copies", async () => {
     const promptId = await turn(session, calling({ name: "Write", input: { file_path: at("d.txt"), content: "d\n" } }));
     await session.call("changes.list");
     const snapshots = join(scratch.dataDir, "snapshots");
