@@ -35,7 +35,7 @@ export async function promptWithInput({ argument, messages }: Invocation): Promi
   if (piped === undefined) console.error(describeProblem(await messages(), problem("pipeSilent", FIRST_BYTE_SECONDS)));
   const hasPrompt = argument.trim() !== "";
   if (!piped?.trim()) {
-    if (!hasPrompt) throw dockError("missingArgument", "PROMPT");
+    if (!argument) throw dockError("missingArgument", "PROMPT");
     return { text: argument, attachments: [] };
   }
   return hasPrompt

@@ -1,12 +1,14 @@
 import { type RunConfig, runConfigSchema } from "../protocol/children.ts";
 import { BUILT_IN } from "../protocol/harnesses.ts";
 import { PERMISSION_MODES, type PermissionMode } from "../protocol/models.ts";
-import { describeProblem, DockError, dockError, type Problem } from "../protocol/problem.ts";
+import { DockError, dockError } from "../protocol/problem.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";
 import { setHarness } from "../sessions/hand_over.ts";
 import { submit, typedModelId } from "../sessions/typed_commands.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
+import { promptWithInput } from "./piped_input.ts";
+import { RunWatch } from "./run_watch.ts";
 import { printSummary, summarize } from "./summary.ts";
 
 function modeOf(value: string): PermissionMode {
@@ -46,6 +48,7 @@ export const command: CliCommand = {
     "run-config": { type: "string" },
   },
   argument: "PROMPT",
+  isArgumentOptional: true,
   async run(invocation) {
     const option = <Value>(name: string, read: (value: string) => Value): Value | undefined => {
       const value = invocation.values[name];
@@ -61,6 +64,7 @@ export const command: CliCommand = {
     const harness = option("harness", (value) => knownHarness("--harness", value, harnessIds));
     if (runConfig) knownHarness("--run-config", runConfig.harness, [BUILT_IN, ...harnessIds]);
 
+    const prompt = await promptWithInput(invocation);
     const messages = await invocation.messages();
     let session = await (option("resume", (id) => host.sessions.open(id)) ?? host.sessions.create(harness));
     if (mode) await session.selection.setPermissionMode(mode);
@@ -70,34 +74,28 @@ export const command: CliCommand = {
     if (model !== undefined && !handOver) await session.selection.setModel(model, true);
     if (runConfig) session.log.updateInfo({ runConfig });
 
-    let failure: Problem | undefined;
-    let told: Problem["code"] | undefined;
-    host.sessions.onEvent(({ view: { info } }, event) => {
+    const watch = new RunWatch(messages);
+    host.sessions.onEvent((source, event) => {
       if (invocation.json) printJson(event);
       if (event.type === "replaced") session = host.sessions.loaded(event.sessionId) ?? session;
-      if (event.type === "turn_ended" && event.outcome === "failed") failure ??= info.problem;
-      // A retry is told at once: the last one can be minutes away.
-      if (info.running && info.problem && info.problem.code !== told) {
-        console.error(describeProblem(messages, info.problem));
-      }
-      if (info.running) told = info.problem?.code ?? told;
-      // No retry mends a refused key, and nobody is there to press Stop.
-      if (event.type === "info" && info.running && info.problem?.code === "unauthorized" && !failure) {
-        failure = info.problem;
-        session.turns.stop();
-      }
+      watch.see(source, event);
     });
     const sentAt = Date.now();
-    await submit(session, { id: crypto.randomUUID(), text: invocation.argument, attachments: [] });
+    await submit(session, { ...prompt, id: crypto.randomUUID() });
     await host.sessions.whenIdle(session);
 
     // The transcript is whole once the CLI has ended.
     await session.life.holdClosed(() => session.conversation.settle());
-    const { transcript } = session.conversation;
-    const answer = !failure ? (await transcript?.facts())?.lastAnswer : undefined;
-    const summary = summarize(session.view, answer && answer.at >= sentAt ? answer : undefined);
-    if (!failure || session.conversation.stored.label()) await printSummary(invocation, summary);
-    if (failure && failure.code !== told) throw new DockError(failure);
-    return failure ? 1 : 0;
+    const { exchange, told } = watch;
+    const hasFailed = exchange.outcome === "failed";
+    const { transcript, stored } = session.conversation;
+    const answer = hasFailed ? undefined : (await transcript?.facts())?.lastAnswer;
+    const summary = summarize(session.view, {
+      ...exchange,
+      answer: answer && answer.at >= sentAt ? answer : undefined,
+    });
+    if (!hasFailed || invocation.json || stored.label()) await printSummary(invocation, summary);
+    if (exchange.problem && exchange.problem.code !== told) throw new DockError(exchange.problem);
+    return hasFailed ? 1 : 0;
   },
 };

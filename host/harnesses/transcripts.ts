@@ -42,6 +42,8 @@ export interface LastAnswer {
   modelId: string;
   level?: Level;
   permissionMode?: PermissionMode;
+  /** What came before its last item, where it ran into the output limit and was continued. */
+  earlierPieces?: string;
 }
 
 /** What a resume needs to know. */

@@ -4,8 +4,9 @@ export const cli = {
 Usage:
   agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
       Serve the panel and open it.
-  agent-dock run [--resume ID] [--model M] [--permission-mode P] [--run-config JSON] PROMPT
+  agent-dock run [--resume ID] [--harness ID] [--model M] [--permission-mode P] [--run-config JSON] [PROMPT]
       Run one turn without a page. What would need a click is denied.
+      Piped input is attached to PROMPT or, with none, is the prompt.
   agent-dock show ID
       Show a stored session and its delegations.
   agent-dock changes ID
@@ -20,7 +21,7 @@ Usage:
   agent-dock send [--file PATH [--lines A-B]] [--text T]
       Add context to the running panel's composer.
   agent-dock doctor
-      Check the CLIs, the sign-in, and settings that affect models.
+      Check each harness, its sign-in and its store, and settings that affect models.
 
 Options for every command:
   --project DIR    The project folder (default: the current folder)

@@ -6,8 +6,9 @@ export const cli: typeof english = {
 使い方:
   agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
       パネルを起動して開きます。
-  agent-dock run [--resume ID] [--model M] [--permission-mode P] [--run-config JSON] PROMPT
+  agent-dock run [--resume ID] [--harness ID] [--model M] [--permission-mode P] [--run-config JSON] [PROMPT]
       画面なしで 1 ターン実行します。クリックが必要な操作は拒否されます。
+      パイプで渡した入力は PROMPT に添付され、PROMPT がなければそのままプロンプトになります。
   agent-dock show ID
       保存されたセッションと、その委任の記録を表示します。
   agent-dock changes ID
@@ -22,7 +23,7 @@ export const cli: typeof english = {
   agent-dock send [--file PATH [--lines A-B]] [--text T]
       起動中のパネルの入力欄にコンテキストを追加します。
   agent-dock doctor
-      CLI、サインイン状態、モデルに影響する設定を確認します。
+      各ハーネスとそのサインイン状態、保存先、モデルに影響する設定を確認します。
 
 共通のオプション:
   --project DIR    プロジェクトフォルダー（既定: 現在のフォルダー）

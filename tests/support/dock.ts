@@ -1,18 +1,26 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { TestClient } from "./client.ts";
 import { ROOT, type Scratch } from "./scratch.ts";
 
-function launch(scratch: Scratch, args: string[]) {
+interface LaunchOptions extends Pick<SpawnOptions, "uid" | "gid"> {
+  /** What is piped in. With `null` the pipe stays open and silent. */
+  input?: string | null;
+}
+
+function launch(scratch: Scratch, args: string[], { input, ...user }: LaunchOptions) {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const all = args.toSpliced(end, 0, "--data-dir", scratch.dataDir);
   const child = spawn(join(scratch.bin, "node"), [join(ROOT, "bin/agent-dock.js"), ...all], {
     cwd: scratch.project,
     env: scratch.env,
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    ...user,
   });
+  // A command may refuse its input before it has read all.
+  if (typeof input === "string") child.stdin.on("error", () => {}).end(input);
   const output = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => output.stdout += text);
   child.stderr.setEncoding("utf8").on("data", (text) => output.stderr += text);
@@ -20,8 +28,8 @@ function launch(scratch: Scratch, args: string[]) {
 }
 
 /** Runs a command of the built product to its end. `lines` are the JSON lines of stdout; `last` is the final one. */
-export async function runCommand(scratch: Scratch, args: string[]) {
-  const { output, closed } = launch(scratch, args);
+export async function runCommand(scratch: Scratch, args: string[], options: LaunchOptions = {}) {
+  const { output, closed } = launch(scratch, args, options);
   const [code] = await closed;
   const lines = args.includes("--json")
     ? output.stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line))
@@ -41,9 +49,9 @@ export class Dock {
     readonly closed: Promise<unknown>,
   ) {}
 
-  static async start(scratch: Scratch, args: string[] = []) {
+  static async start(scratch: Scratch, args: string[] = [], options: LaunchOptions = {}) {
     const port = args.includes("--port") ? [] : ["--port", "0"];
-    const { child, output, closed } = launch(scratch, [...port, "--no-open", "--json", ...args]);
+    const { child, output, closed } = launch(scratch, [...port, "--no-open", "--json", ...args], options);
     await Promise.race([once(createInterface(child.stdout), "line", { signal: AbortSignal.timeout(60_000) }), closed]);
     if (!output.stdout) throw new Error(`The host did not start: ${output.stderr}`);
     return new Dock(JSON.parse(output.stdout).url, child, output, closed);
