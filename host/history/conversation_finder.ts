@@ -1,9 +1,8 @@
 import { Buffer } from "node:buffer";
-import { statSync } from "node:fs";
-import { readRuns } from "../harnesses/claude/transcript/read_page.ts";
 import type { ItemMatches } from "../protocol/history.ts";
 import type { Item } from "../protocol/items.ts";
 import { MATCHES_PER_ITEM } from "../protocol/limits.ts";
+import type { StoredConversation } from "../sessions/stored_conversation.ts";
 import { Pacer } from "../store/pacer.ts";
 import { itemText, type Query, searchable } from "./search_text.ts";
 
@@ -31,10 +30,10 @@ function matchesIn({ ids, lines }: Batch, { pattern }: Query): ItemMatches[] {
   });
 }
 
-async function readBatches(path: string, leaf?: string): Promise<Batch[]> {
+async function readBatches(conversation: StoredConversation): Promise<Batch[]> {
   const batches: Batch[] = [];
   const pending: Item[] = [];
-  for await (const { items } of readRuns(path, { leaf })) {
+  for await (const { items } of conversation.runs()) {
     pending.push(...items.toReversed());
     if (pending.length >= BATCH_ITEMS) batches.push(toBatch(pending.splice(0)));
   }
@@ -52,10 +51,10 @@ export class ConversationFinder {
    */
   async find(
     query: Query,
-    stored: { path: string; leaf?: string } | undefined,
+    stored: StoredConversation,
     liveItems: Item[],
   ): Promise<ItemMatches[]> {
-    const batches = stored ? await this.#batchesOf(stored.path, stored.leaf) : [];
+    const batches = await this.#batchesOf(stored);
     const pacer = new Pacer();
     const found: ItemMatches[] = [];
     for (const batch of batches) {
@@ -71,10 +70,9 @@ export class ConversationFinder {
     this.#kept = undefined;
   }
 
-  #batchesOf(path: string, leaf?: string): Promise<Batch[]> {
-    const { size, mtimeMs } = statSync(path);
-    const version = JSON.stringify([path, leaf, size, mtimeMs]);
-    const kept = this.#kept?.version === version ? this.#kept : { version, batches: readBatches(path, leaf) };
+  #batchesOf(conversation: StoredConversation): Promise<Batch[]> {
+    const version = `${conversation.id} ${conversation.version}`;
+    const kept = this.#kept?.version === version ? this.#kept : { version, batches: readBatches(conversation) };
     this.forget();
     this.#kept = kept;
     this.#timer = setTimeout(() => this.forget(), KEEP_MS);

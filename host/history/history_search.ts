@@ -1,24 +1,22 @@
-import { createHash } from "node:crypto";
-import { join } from "node:path";
 import type { HistoryState } from "../protocol/history.ts";
 import { DockError, dockError } from "../protocol/problem.ts";
+import type { StoredConversation } from "../sessions/stored_conversation.ts";
 import { isDamage, setAside } from "../store/database.ts";
 import { Pacer } from "../store/pacer.ts";
 import type { HostPlace } from "../store/place.ts";
 import { unlessUnreadable } from "../store/unreadable.ts";
+import { cacheFile } from "./cache_file.ts";
 import { indexStep } from "./index_step.ts";
 import { SearchIndex } from "./search_index.ts";
-import type { Query } from "./search_text.ts";
-import type { SessionList, TranscriptFile } from "./session_list.ts";
+import { type SearchSource, sourceIdsOf, sourcesOf } from "./search_sources.ts";
+import { type Query, searchable } from "./search_text.ts";
+import type { Matcher, SessionList } from "./session_list.ts";
 
 /** A search waits for the index to catch up on this much. Past it, progress shows and results are partial. */
 const QUIET_BYTES = 2 * 1024 * 1024;
 const PROGRESS_MS = 250;
 
-/** Tells whether a session matches, and with what text. */
-export type Matcher = (file: TranscriptFile) => Promise<{ snippet?: string } | undefined>;
-
-/** Keeps the search index in step with the transcripts, a few milliseconds at a time, and searches it. */
+/** Keeps the search index in step with the stored sessions, a few milliseconds at a time, and searches it. */
 export class HistorySearch {
   readonly #path: string;
   readonly #list: SessionList;
@@ -29,34 +27,35 @@ export class HistorySearch {
   #failure?: unknown;
   #isClosed = false;
 
-  constructor({ dataDir, project }: HostPlace, list: SessionList, publish: (state: HistoryState) => void) {
-    const name = createHash("sha256").update(project).digest("hex").slice(0, 16);
-    this.#path = join(dataDir, "cache", `search-v1-${name}.db`);
+  constructor(place: HostPlace, list: SessionList, publish: (state: HistoryState) => void) {
+    this.#path = cacheFile(place, "search-v1", "db");
     this.#list = list;
     this.#publish = publish;
   }
 
   /** Starts indexing what has changed. A failure is left for the next search to report. */
-  prepare(): void {
-    this.#withIndex(() => this.#catchUp(this.#list.files())).catch((error) => this.#failure = error);
+  prepare(list: () => Promise<StoredConversation[]>): void {
+    this.#withIndex(async () => this.#catchUp(await list())).catch((error) => this.#failure = error);
   }
 
   /** Calls `use` with a matcher for the query, and again if the index turns out to be damaged. */
-  search<Result>(query: Query, files: TranscriptFile[], use: (matches: Matcher) => Promise<Result>): Promise<Result> {
+  search<Result>(query: Query, all: StoredConversation[], use: (matches: Matcher) => Promise<Result>): Promise<Result> {
     return this.#withIndex(async () => {
       const failure = this.#failure;
       this.#failure = undefined;
       if (failure) throw failure;
-      const sessions = await this.#catchUp(files);
+      const sessions = await this.#catchUp(all);
       const candidates = this.#index.candidates(query);
       const pacer = new Pacer();
-      return await use(async ({ id }) => {
-        for (const chunkId of candidates.get(id) ?? []) {
+      return await use(async ({ id, record }) => {
+        const [transcriptId, ownId] = sourceIdsOf(id);
+        for (const chunkId of [ownId, transcriptId].flatMap((each) => candidates.get(each) ?? [])) {
           if (pacer.isDue) await pacer.pause();
           const snippet = this.#index.snippet(chunkId, query);
           if (snippet) return { snippet };
         }
-        return query.pattern.test(sessions.get(id)?.title ?? "") ? {} : undefined;
+        const title = record?.title ? searchable(record.title) : sessions.get(transcriptId)?.title;
+        return query.pattern.test(title ?? "") ? {} : undefined;
       });
     });
   }
@@ -89,14 +88,14 @@ export class HistorySearch {
   }
 
   /** Gives the indexed sessions once a short update has ended, or at once during a long one. */
-  async #catchUp(files: TranscriptFile[]): Promise<ReturnType<SearchIndex["sessions"]>> {
+  async #catchUp(all: StoredConversation[]): Promise<ReturnType<SearchIndex["sessions"]>> {
     while (this.#update && !this.#update.isLong) await this.#update.finished;
     const indexed = this.#index.sessions();
     if (this.#update) return indexed;
 
     const gone = new Set(indexed.keys());
     let unreadBytes = 0;
-    const stale = files.filter(({ id, size, modifiedAt }) => {
+    const stale = all.flatMap(sourcesOf).filter(({ id, size, modifiedAt }) => {
       gone.delete(id);
       const known = indexed.get(id);
       unreadBytes += size < (known?.size ?? 0) ? size : size - (known?.size ?? 0);
@@ -115,18 +114,20 @@ export class HistorySearch {
     return this.#index.sessions();
   }
 
-  async #indexAll(stale: TranscriptFile[], gone: Set<string>, showsProgress: boolean): Promise<void> {
+  async #indexAll(stale: SearchSource[], gone: Set<string>, showsProgress: boolean): Promise<void> {
     const pacer = new Pacer();
     const repeat = async (step: () => boolean | undefined): Promise<void> => {
       do if (pacer.isDue) await pacer.pause(); while (!this.#isClosed && step());
     };
     let shownAt = -Infinity;
-    for (const [done, file] of stale.entries()) {
+    for (const [done, source] of stale.entries()) {
       if (showsProgress && performance.now() - shownAt > PROGRESS_MS) {
         shownAt = performance.now();
         this.#publish({ indexing: { done, total: stale.length } });
       }
-      await repeat(() => unlessUnreadable(() => !indexStep(this.#index, file, this.#list.titleOf(file))));
+      if (this.#isClosed) return;
+      const title = this.#list.labelOf(source.conversation)?.title;
+      await repeat(() => unlessUnreadable(() => !indexStep(this.#index, source, title)));
     }
     for (const id of gone) await repeat(() => this.#index.removeSome(id));
   }

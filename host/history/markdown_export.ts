@@ -14,6 +14,10 @@ export interface Conversation {
   /** The last run first, so that a long conversation is never held whole. */
   runs: AsyncIterable<Page> | Iterable<Page>;
   delegations: Delegation[];
+  /** What the agent that has it now is called. */
+  agentName: string;
+  /** The same for each harness, by its name, for what came before a hand-over. */
+  agentNames?: ReadonlyMap<string, string>;
 }
 
 class MarkdownWriter {
@@ -25,22 +29,27 @@ class MarkdownWriter {
     this.#clean = redactor(env, messages.markdownExport.redacted);
   }
 
-  async write({ title, runs, delegations }: Conversation): Promise<string> {
-    const { user, assistant } = this.#messages.markdownExport;
+  async write({ title, runs, delegations, agentName, agentNames }: Conversation): Promise<string> {
+    const { user } = this.#messages.markdownExport;
     const byTool = Map.groupBy(delegations, ({ toolId }) => toolId);
     const parts: string[] = [];
     let following: Item | undefined;
+    let speaker = agentName;
     for await (const { items } of runs) {
-      const blocks = items.flatMap((item, index) => {
-        const next = items[index + 1] ?? following;
+      const blocks = items.toReversed().map((item) => {
         const own = this.#item(item);
+        const next = following;
+        following = item;
         if (item.kind === "prompt") {
-          return [`## ${user}`, ...own, next && next.kind !== "prompt" ? `## ${assistant}` : ""];
+          return [`## ${user}`, ...own, next && next.kind !== "prompt" ? `## ${this.#plain(speaker)}` : ""];
+        }
+        if (item.kind === "notice" && item.problem.code === "handedOver") {
+          const left = String(item.problem.args[0]);
+          speaker = agentNames?.get(left) ?? left;
         }
         return [...own, ...(byTool.get(item.id) ?? []).flatMap((each) => this.#delegation(each, delegations))];
-      });
+      }).reverse().flat();
       if (items.length > 0) parts.push(this.#clean(`\n${blocks.filter(Boolean).join("\n\n")}\n`));
-      following = items[0] ?? following;
     }
     return [...parts, `# ${this.#plain(title)}\n`].reverse().join("");
   }

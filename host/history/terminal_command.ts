@@ -1,20 +1,38 @@
 import { quote } from "shell-quote";
-import type { HostPlace } from "../store/place.ts";
+import which from "which";
+import type { Harness } from "../harnesses/harness.ts";
+import type { Environment } from "../store/place.ts";
+
+export interface TerminalStart {
+  folder: string;
+  env: Environment;
+  program: string;
+  args: string[];
+}
 
 const forPowerShell = (text: string): string => `'${text.replace(/['‘’]/g, "$&$&")}'`;
+const asArgument = (text: string): string => /^[\w-]+$/.test(text) ? text : forPowerShell(text);
 
-/** The line that resumes a session: for PowerShell on Windows, and for a POSIX shell elsewhere. */
-export function terminalCommand(
-  { project, env: { CLAUDE_CONFIG_DIR: store } }: HostPlace,
-  sessionId: string,
-  { program = "claude", os = Deno.build.os }: { program?: string; os?: string } = {},
-): string {
-  if (os === "windows") {
-    const setStore = store ? `$env:CLAUDE_CONFIG_DIR = ${forPowerShell(store)}; ` : "";
-    return `Set-Location -LiteralPath ${forPowerShell(project)}; ${setStore}& ${
-      forPowerShell(program)
-    } --resume ${sessionId}`;
+/** The harness's usual command, unless a terminal would find another program by it than the one that runs here. */
+export function programOf(harness: Harness, env: Environment): string {
+  try {
+    const { path } = harness.find(env);
+    return path === which.sync(harness.command, { path: env.PATH, nothrow: true }) ? harness.command : path;
+  } catch {
+    return harness.command;
   }
-  const setStore = store ? `CLAUDE_CONFIG_DIR=${quote([store])} ` : "";
-  return `${quote(["cd", project])} && ${setStore}${quote([program, "--resume", sessionId])}`;
+}
+
+/** A line for PowerShell on Windows, and for a POSIX shell elsewhere. */
+export function terminalCommand({ folder, env, program, args }: TerminalStart, os: string = Deno.build.os): string {
+  const variables = Object.entries(env);
+  if (os === "windows") {
+    return [
+      `Set-Location -LiteralPath ${forPowerShell(folder)}`,
+      ...variables.map(([name, value]) => `$env:${name} = ${forPowerShell(value)}`),
+      ["&", forPowerShell(program), ...args.map(asArgument)].join(" "),
+    ].join("; ");
+  }
+  const assignments = variables.map(([name, value]) => `${name}=${quote([value])}`);
+  return [quote(["cd", folder]), "&&", ...assignments, quote([program, ...args])].join(" ");
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Delegation, isActive } from "../protocol/delegation.ts";
 import type { Item } from "../protocol/items.ts";
 import type { ConversationEvent } from "../protocol/session.ts";
+import type { SessionRecord } from "../store/records.ts";
 import type { EventLog } from "./event_log.ts";
 import { ItemLog, storedItems } from "./item_log.ts";
 import type { Services } from "./services.ts";
@@ -24,6 +25,20 @@ function restored(stored: Delegation[], fromTranscripts: Delegation[]): Delegati
   return [...merged, ...rebuilt.values()].map((record) =>
     isActive(record) ? { ...record, status: "interrupted", activity: undefined } : record
   );
+}
+
+export async function restoredDelegations(
+  { records, stored }: Pick<Services, "records" | "stored">,
+  sessionId: string,
+  session: SessionRecord,
+): Promise<Delegation[]> {
+  const read = await Promise.all(
+    Object.keys(session.threads).map(async (harness) => {
+      await stored.loadStore(harness);
+      return await stored.transcript(session, harness)?.delegations?.() ?? [];
+    }),
+  );
+  return restored(records.list("delegation", sessionId), read.flat());
 }
 
 /** A session's delegation records, and the conversations of those that no transcript holds. */
@@ -50,15 +65,7 @@ export class DelegationBook {
 
   /** Shows those that are stored, or that a transcript tells of. Children run on while a transcript is read again. */
   async restore(): Promise<void> {
-    const { records, stored } = this.#services;
-    const { values } = this.#memory;
-    const read = await Promise.all(
-      Object.keys(values.threads).map(async (harness) => {
-        await stored.loadStore(harness);
-        return await stored.transcript(values, harness)?.delegations?.() ?? [];
-      }),
-    );
-    for (const delegation of restored(records.list("delegation", this.#log.view.info.id), read.flat())) {
+    for (const delegation of await restoredDelegations(this.#services, this.#log.view.info.id, this.#memory.values)) {
       if (!this.get(delegation.id)) this.#log.append({ type: "delegation", delegation });
     }
   }

@@ -95,6 +95,8 @@ export class LiveConversation {
   /** Takes in any news. `onNews` comes first, since an agent that is open knows nothing of them. */
   catchUp(onNews: () => void): Promise<void> {
     return this.#oneAtATime(async () => {
+      // Its worktree may have been removed.
+      if (this.#log.view.info.folder) this.#followFolder();
       if (!await this.hasNews()) return;
       onNews();
       this.#memory.reread();
@@ -168,8 +170,7 @@ export class LiveConversation {
         this.#memory.note({ thread: { afterItemId, isRecording: undefined } });
       }
       // The turn may have moved the session, as into a worktree.
-      const label = this.transcript?.label();
-      if (label) this.#log.updateInfo({ folder: label.folder });
+      this.#followFolder();
     });
   }
 
@@ -185,6 +186,11 @@ export class LiveConversation {
     const { items: [first], before } = await this.stored.page();
     const start = log.view.items.findIndex(({ id }) => id === first?.id);
     if (start > 0) log.trim({ items: log.view.items.slice(start), before });
+  }
+
+  #followFolder(): void {
+    const label = this.transcript?.label();
+    if (label) this.#log.updateInfo({ folder: label.folder });
   }
 
   /** Format 1 kept a rewind in the database until the next turn. It now goes into the transcript. */

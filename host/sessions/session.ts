@@ -197,9 +197,7 @@ export class Session {
   }
 
   async rename(title: string): Promise<void> {
-    const { transcript } = this.conversation;
-    await transcript?.rename?.(title);
-    if (!transcript?.rename || this.memory.values.title !== undefined) this.memory.save({ title });
+    await this.#services.stored.rename(this.memory, title);
     this.log.updateInfo({ title });
   }
 

@@ -3,7 +3,7 @@ import type { Item, Page } from "../protocol/items.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import type { RecordStore } from "../store/record_store.ts";
 import type { SessionRecord } from "../store/records.ts";
-import { atRest } from "./item_log.ts";
+import { atRest, storedItems } from "./item_log.ts";
 
 const OWN_CURSOR = /^own:(\d*)$/;
 const OWN_RUN_ITEMS = 50;
@@ -24,9 +24,19 @@ export class StoredConversation {
     readonly harness: HarnessId,
     /** That of the harness which it is on now. */
     readonly transcript: Transcript | undefined,
-    /** Absent for a session that only its harness's own terminal has had. */
-    private readonly record?: SessionRecord,
+    /** May be absent where the transcript tells all. */
+    readonly record?: SessionRecord,
   ) {}
+
+  /** Changes whenever the conversation or its label may have. */
+  get version(): string {
+    const { transcript, record } = this;
+    return [transcript?.path, transcript?.size, transcript?.modifiedAt, record?.revision, record?.title].join(" ");
+  }
+
+  ownItems(): Item[] {
+    return storedItems(this.records, this.id);
+  }
 
   get hasOwnItems(): boolean {
     return this.record !== undefined && this.records.page("item", this.id, { limit: 1 }).values.length > 0;

@@ -5,6 +5,7 @@ import type { HarnessId } from "../protocol/models.ts";
 import type { HostPlace } from "../store/place.ts";
 import type { RecordStore } from "../store/record_store.ts";
 import type { SessionRecord } from "../store/records.ts";
+import type { SessionMemory } from "./session_memory.ts";
 import { StoredConversation } from "./stored_conversation.ts";
 
 const threadKey = (harness: HarnessId, nativeId: string): string => `${harness}:${nativeId}`;
@@ -47,6 +48,13 @@ export class StoredSessions {
     this.#records.putOrReport("thread", this.place.cwd, threadKey(harness, nativeId), { harness, nativeId, sessionId });
   }
 
+  /** Names a session in its harness's store, and in its record where that store takes no name or has had none. */
+  async rename(memory: SessionMemory, title: string): Promise<void> {
+    const transcript = this.transcript(memory.values, memory.harness);
+    await transcript?.rename?.(title);
+    if (!transcript?.rename || memory.values.title !== undefined) memory.save({ title });
+  }
+
   /** The session with this id, or that which a harness's id belongs to. One from a terminal has a record made up. */
   async find(id: string): Promise<{ id: string; record: SessionRecord } | undefined> {
     const project = this.place.cwd;
@@ -73,24 +81,28 @@ export class StoredSessions {
     return found && this.conversation(found.id, found.record);
   }
 
-  /** One for each session, in no order. Some may turn out not to be the project's, which their `label` tells. */
+  /**
+   * One for each session, in no order. Some may turn out not to be the project's, which their `label` tells.
+   * A record with no title adds nothing to its transcript, and is not read: the host's own items always bring one.
+   */
   async list(): Promise<StoredConversation[]> {
     const claims = this.#records.list("thread", this.place.cwd);
-    const claimed = new Set(claims.map(({ harness, nativeId }) => threadKey(harness, nativeId)));
+    const owners = new Map(claims.map(({ harness, nativeId, sessionId }) => [threadKey(harness, nativeId), sessionId]));
+    const titled = this.#records.titledSessions(this.place.cwd);
     const transcripts = new Map<string, Transcript>();
     const conversations: StoredConversation[] = [];
     for (const { id: harness } of this.#harnesses.all) {
       for (const transcript of (await this.loadStore(harness))?.list(this.place) ?? []) {
         const key = threadKey(harness, transcript.nativeId);
-        if (claimed.has(key)) transcripts.set(key, transcript);
-        else conversations.push(new StoredConversation(this.#records, transcript.nativeId, harness, transcript));
+        const id = owners.get(key) ?? transcript.nativeId;
+        if (titled.has(id)) transcripts.set(key, transcript);
+        else conversations.push(new StoredConversation(this.#records, id, harness, transcript));
       }
     }
-    for (const id of new Set(claims.map(({ sessionId }) => sessionId))) {
-      const record = this.#records.get("session", id, "");
-      if (!record?.harness) continue;
-      const transcript = transcripts.get(threadKey(record.harness, record.threads[record.harness]?.nativeId ?? ""));
-      conversations.push(new StoredConversation(this.#records, id, record.harness, transcript, record));
+    for (const [id, record] of titled) {
+      const { harness = "", threads } = record;
+      const transcript = transcripts.get(threadKey(harness, threads[harness]?.nativeId ?? ""));
+      conversations.push(new StoredConversation(this.#records, id, harness, transcript, record));
     }
     return conversations;
   }

@@ -45,6 +45,16 @@ export class RecordStore {
     return [...rows.values()].flatMap((json) => this.#parse(kind, json));
   }
 
+  /** The project's sessions whose records hold a title, by id. The others are not parsed. */
+  titledSessions(project: string): Map<string, Stored<"session">> {
+    const sql = `SELECT owner, value FROM records
+      WHERE kind = 'session' AND json_valid(value) AND value ->> 'title' IS NOT NULL AND value ->> 'project' = ?`;
+    const rows = this.#use((database) => database.prepare(sql).all(project));
+    return new Map(
+      rows.flatMap(({ owner, value }) => this.#parse("session", value).map((each) => [String(owner), each])),
+    );
+  }
+
   /** The last `limit` of those before a place in that order, and the place where they begin unless they are the first. */
   page<Kind extends RecordKind>(
     kind: Kind,

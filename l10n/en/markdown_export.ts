@@ -1,6 +1,5 @@
 export const markdownExport = {
   user: "You",
-  assistant: "Claude",
   thinking: "Thinking",
   tool: (name: string) => `Tool: ${name}`,
   failed: "The tool failed.",

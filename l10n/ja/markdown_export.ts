@@ -2,7 +2,6 @@ import type { markdownExport as english } from "../en/markdown_export.ts";
 
 export const markdownExport: typeof english = {
   user: "あなた",
-  assistant: "Claude",
   thinking: "思考",
   tool: (name) => `ツール: ${name}`,
   failed: "ツールの実行に失敗しました。",

@@ -44,6 +44,7 @@ export function writeHistory({ home, project }: Scratch, sessions: number, longM
   let turns = 0;
   const save = (transcript: Transcript) => {
     const seconds = 1_760_000_000 + turns;
+    for (const row of transcript.rows) row.timestamp = new Date(seconds * 1000).toISOString();
     utimesSync(transcript.save(home), seconds, seconds);
   };
   for (let number = 0; number < sessions; number++) {

@@ -13,8 +13,11 @@ const run = promisify(execFile);
 let clock = 1_700_000_000;
 /** Saves a session as the newest so far. */
 function save(scratch: Scratch, transcript: Transcript, content?: string) {
+  for (const row of transcript.rows) row.timestamp = new Date(++clock * 1000).toISOString();
   const path = transcript.save(scratch.home, content);
-  utimesSync(path, ++clock, clock);
+  // The order of the files' own times is the reverse, as it can be after a restart or a copy.
+  const fileTime = 2_000_000_000 - clock / 10;
+  utimesSync(path, fileTime, fileTime);
   return path;
 }
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { readPage } from "../../host/harnesses/claude/transcript/read_page.ts";
-import { findTranscript, subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
+import { subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
+import { findTranscript, readPage } from "../support/claude_store.ts";
 import { Dock } from "../support/dock.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 

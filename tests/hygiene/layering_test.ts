@@ -97,3 +97,9 @@ Deno.test("the host has no circle of imports, not even of types", () => {
   for (const file of targets.keys()) follow(file, []);
   assert.ok(cleared.size > 100);
 });
+
+Deno.test("an adapter's folder is reached only through the registry", () => {
+  const adapterOf = (path: string) => /^host\/harnesses\/(?!process\/)(\w+)\//.exec(path)?.[1];
+  const reaching = withinHost.filter(({ from, to }) => adapterOf(to) && adapterOf(to) !== adapterOf(from));
+  assert.deepEqual([...new Set(reaching.map(({ from }) => from))], ["host/harnesses/registry.ts"]);
+});

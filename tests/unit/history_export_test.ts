@@ -18,14 +18,18 @@ Deno.test("toMarkdown keeps markup in titles, prompts and output as text, and cl
     { kind: "text", id: "3", text: "```ts\nconst stopped" },
     { kind: "prompt", id: "4", text: "next", attachments: [] },
   ];
-  const html = marked.parse(await toMarkdown({ title: markup, runs: [{ items }], delegations: [] }, "ja", {}));
+  const html = marked.parse(
+    await toMarkdown({ title: markup, runs: [{ items }], delegations: [], agentName: "Claude" }, "ja", {}),
+  );
   assert.doesNotMatch(html, /<img/);
   assert.deepEqual([...html.matchAll(/<h2>(.*)<\/h2>/g)].map(([, name]) => name), ["あなた", "Claude", "あなた"]);
 });
 
 async function renderedReplies(...replies: string[]) {
   const items = replies.map((text, id) => ({ kind: "text", id: String(id), text }));
-  return marked.parse(await toMarkdown({ title: "Title", runs: [{ items }], delegations: [] }, "en", {}));
+  return marked.parse(
+    await toMarkdown({ title: "Title", runs: [{ items }], delegations: [], agentName: "Claude" }, "en", {}),
+  );
 }
 
 Deno.test("toMarkdown keeps a reply's HTML and images inert, and its code and styles as they are", async () => {
@@ -49,7 +53,9 @@ Deno.test("toMarkdown keeps a reply's HTML and images inert, and its code and st
 Deno.test("toMarkdown leaves out a secret that escaping would otherwise disguise", async () => {
   const secret = 'a_b*c"d-123456';
   const items = [{ kind: "tool", id: "1", name: "Fetch", input: { header: secret, file_path: secret } }];
-  const markdown = await toMarkdown({ title: secret, runs: [{ items }], delegations: [] }, "en", { MY_TOKEN: secret });
+  const markdown = await toMarkdown({ title: secret, runs: [{ items }], delegations: [], agentName: "Claude" }, "en", {
+    MY_TOKEN: secret,
+  });
   assert.doesNotMatch(markdown, /123456/);
   assert.match(markdown, /"header": "\[redacted\]"/);
 });
@@ -77,13 +83,18 @@ Deno.test("terminalCommand passes awkward paths through a real shell intact", ()
   mkdirSync(project);
   write(program, '#!/bin/sh\nprintf "%s\\n" "$PWD" "$CLAUDE_CONFIG_DIR" "$@"');
   chmodSync(program, 0o755);
-  const line = terminalCommand({ project, dataDir: "", env: { CLAUDE_CONFIG_DIR: "/a b" } }, "id", { program });
+  const line = terminalCommand({
+    folder: project,
+    env: { CLAUDE_CONFIG_DIR: "/a b" },
+    program,
+    args: ["--resume", "id"],
+  });
   assert.equal(execFileSync("/bin/sh", ["-c", line], { encoding: "utf8" }), `${project}\n/a b\n--resume\nid\n`);
 });
 
 Deno.test("terminalCommand quotes for PowerShell on Windows", () => {
   assert.equal(
-    terminalCommand({ project: "C:\\My [Game]'s", dataDir: "", env: {} }, "id", { os: "windows" }),
+    terminalCommand({ folder: "C:\\My [Game]'s", env: {}, program: "claude", args: ["--resume", "id"] }, "windows"),
     "Set-Location -LiteralPath 'C:\\My [Game]''s'; & 'claude' --resume id",
   );
 });

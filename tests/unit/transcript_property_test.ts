@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { MessageMapper } from "../../host/harnesses/claude/transcript/message_mapper.ts";
 import { fromContent, toContent } from "../../host/harnesses/claude/transcript/prompt_content.ts";
-import { readPage } from "../../host/harnesses/claude/transcript/read_page.ts";
 import type { Item } from "../../host/protocol/items.ts";
 import { reduceItems } from "../../host/protocol/reducer.ts";
+import { readPage } from "../support/claude_store.ts";
 import { type Row, temporaryFolder, Transcript } from "../support/transcript.ts";
 
 const RUNS = { seed: 20260101, numRuns: 150 };

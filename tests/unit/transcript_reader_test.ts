@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { findPrompt, readPage } from "../../host/harnesses/claude/transcript/read_page.ts";
-import { readSessionFacts } from "../../host/harnesses/claude/transcript/session_facts.ts";
+import { findPrompt } from "../../host/harnesses/claude/transcript/read_page.ts";
+import { readFacts } from "../../host/harnesses/claude/transcript/session_facts.ts";
 import { readLabel, writeTitle } from "../../host/harnesses/claude/transcript/session_label.ts";
-import { findTranscript, subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
+import { subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
 import { readDelegations } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
 import { hostText } from "../../host/harnesses/host_text.ts";
 import { MAX_LINE_BYTES } from "../../host/store/line_file.ts";
+import { findTranscript, readPage } from "../support/claude_store.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder, Transcript } from "../support/transcript.ts";
 
@@ -22,7 +23,7 @@ async function shown(transcript: Transcript, content?: string, options = {}) {
 
 const twoTurns = () => new Transcript().turn("one", "日本語🙂").turn("two", "2");
 
-Deno.test("readPage shows the good lines around NUL bytes and before a torn last line", async () => {
+Deno.test("readRuns shows the good lines around NUL bytes and before a torn last line", async () => {
   const transcript = twoTurns();
   const [first, second, third] = transcript.lines;
   for (const nuls of ["\0".repeat(5000), `${"\0".repeat(5000)}\n`]) {
@@ -33,19 +34,19 @@ Deno.test("readPage shows the good lines around NUL bytes and before a torn last
   }
 });
 
-Deno.test("readPage keeps an entry that was written straight after a torn one", async () => {
+Deno.test("readRuns keeps an entry that was written straight after a torn one", async () => {
   const transcript = twoTurns();
   const content = transcript.lines.with(1, transcript.lines[1].slice(0, 90)).join("");
   assert.deepEqual(await shown(transcript, content), ["one", "entryDamaged", "two", "2"]);
 });
 
-Deno.test("readPage reads a file with a BOM, CRLF, blank lines, spaced JSON and no last newline", async () => {
+Deno.test("readRuns reads a file with a BOM, CRLF, blank lines, spaced JSON and no last newline", async () => {
   const transcript = twoTurns();
   const spaced = transcript.rows.map((row) => JSON.stringify(row, null, 1).replaceAll("\n", ""));
   assert.deepEqual(await shown(transcript, `\uFEFF${spaced.join("\r\n\r\n")}`), ["one", "日本語🙂", "two", "2"]);
 });
 
-Deno.test("readPage notes an unknown entry in the conversation and passes over unknown bookkeeping", async () => {
+Deno.test("readRuns notes an unknown entry in the conversation and passes over unknown bookkeeping", async () => {
   const transcript = new Transcript().turn("one", "1");
   transcript.add({ type: "hologram" });
   transcript.rows.push({ type: "future-counter", count: 1 });
@@ -53,43 +54,42 @@ Deno.test("readPage notes an unknown entry in the conversation and passes over u
   assert.deepEqual(await shown(transcript), ["one", "1", "entryUnknown", "two", "2", "entryUnknown"]);
 });
 
-Deno.test("readPage shortens a line of megabytes and skips one past the limit", async () => {
+Deno.test("readRuns shortens a line of megabytes and skips one past the limit", async () => {
   const long = new Transcript().turn("one", "x".repeat(3_000_000)).turn("two", "2");
   assert.deepEqual(await shown(long), ["one", "x".repeat(1_000_000), "entryShortened", "two", "2"]);
   const huge = new Transcript().turn("one", "x".repeat(MAX_LINE_BYTES)).turn("two", "2");
   assert.deepEqual(await shown(huge), ["one", "entryTooLarge", "two", "2"]);
 });
 
-Deno.test("readPage ends at a given leaf, or at a rewind that the terminal recorded", async () => {
+Deno.test("readRuns ends at a rewind that was recorded", async () => {
   const transcript = twoTurns();
   const leaf = transcript.rows[1].uuid;
-  assert.deepEqual(await shown(transcript, undefined, { leaf }), ["one", "日本語🙂"]);
   transcript.rows.push({ type: "last-prompt", leafUuid: leaf, explicit: true, rewound: true });
   assert.deepEqual(await shown(transcript), ["one", "日本語🙂"]);
 });
 
-Deno.test("readPage reads across an automatic compaction", async () => {
+Deno.test("readRuns reads across an automatic compaction", async () => {
   const transcript = new Transcript().turn("one", "1");
   transcript.add({ type: "system", subtype: "compact_boundary", parentUuid: null, logicalParentUuid: transcript.tip });
   transcript.prompt("Summary", { isCompactSummary: true });
   assert.deepEqual(await shown(transcript.turn("two", "2")), ["one", "1", "compaction", "two", "2"]);
 });
 
-Deno.test("readPage refuses a cursor that it did not give", async () => {
+Deno.test("readRuns refuses a cursor that it did not give", async () => {
   await assert.rejects(shown(twoTurns(), undefined, { before: "-1" }), /badHistoryCursor/);
 });
 
-Deno.test("findPrompt gives a prompt's draft and the entry before it", async () => {
+Deno.test("findPrompt gives a prompt's draft and the entry before it", () => {
   using home = temporaryFolder();
   const transcript = twoTurns();
   const [first, answer, second] = transcript.rows.map(({ uuid }) => uuid);
   const path = transcript.save(home.path);
-  assert.deepEqual(await findPrompt(path, second), { parentUuid: answer, draft: { text: "two", attachments: [] } });
-  assert.equal((await findPrompt(path, first))?.parentUuid, null);
-  assert.equal(await findPrompt(path, answer), undefined);
+  assert.deepEqual(findPrompt(path, second), { parentUuid: answer, draft: { text: "two", attachments: [] } });
+  assert.equal(findPrompt(path, first)?.parentUuid, null);
+  assert.equal(findPrompt(path, answer), undefined);
 });
 
-Deno.test("readSessionFacts passes over turns that failed, fell back or got no answer", async () => {
+Deno.test("readFacts passes over turns that failed, fell back or got no answer", async () => {
   using home = temporaryFolder();
   const transcript = new Transcript().turn("first", "1");
   const good = transcript.prompt("good", { permissionMode: "plan" });
@@ -100,8 +100,7 @@ Deno.test("readSessionFacts passes over turns that failed, fell back or got no a
   transcript.turn("fails half way", "4").say("Overloaded", { isApiErrorMessage: true }, "<synthetic>");
   const last = transcript.prompt("unanswered");
   transcript.prompt("[Request interrupted by user]");
-  assert.deepEqual(await readSessionFacts(transcript.save(home.path)), {
-    title: "first",
+  assert.deepEqual(await readFacts(transcript.save(home.path)), {
     contextTokens: 550,
     lastPromptId: last.uuid,
     lastAnswer: {
@@ -125,7 +124,8 @@ Deno.test("the host's words count as sent and never show, and the CLI's own do n
   const answer = transcript.say("3");
   const path = transcript.save(home.path);
   assert.deepEqual((await readPage(path)).items.map(({ text }) => text), ["typed", "1", "2", "3"]);
-  const { title, lastPromptId, lastAnswer } = await readSessionFacts(path);
+  const { title } = readLabel(path);
+  const { lastPromptId, lastAnswer } = await readFacts(path);
   assert.deepEqual([title, lastPromptId, lastAnswer!.promptId], ["typed", report.uuid, report.uuid]);
   assert.equal(readLabel(path).updatedAt, Date.parse(answer.timestamp));
 });

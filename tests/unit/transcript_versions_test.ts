@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { readPage } from "../../host/harnesses/claude/transcript/read_page.ts";
 import { readLabel } from "../../host/harnesses/claude/transcript/session_label.ts";
 import { subagentTranscript } from "../../host/harnesses/claude/transcript/store_paths.ts";
 import { readDelegations, readSubagentItems } from "../../host/harnesses/claude/transcript/stored_delegations.ts";
+import { readPage } from "../support/claude_store.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder, Transcript } from "../support/transcript.ts";
 

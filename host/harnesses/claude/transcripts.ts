@@ -41,7 +41,7 @@ class ClaudeTranscript implements Transcript {
   }
 
   runs(before?: string): AsyncIterable<Page> {
-    return readRuns(this.path, { before });
+    return readRuns(this.path, before);
   }
 
   eventsFrom(offset: number): ReturnType<Transcript["eventsFrom"]> {
@@ -65,13 +65,15 @@ class ClaudeTranscript implements Transcript {
     this.#label = undefined;
   }
 
-  async findPrompt(promptId: string): Promise<{ draft: Draft; isFirst: boolean } | undefined> {
-    const found = await findPrompt(this.path, promptId);
-    return found && { draft: found.draft, isFirst: isEmptyUpTo(this.path, found.parentUuid) };
+  findPrompt(promptId: string): Promise<{ draft: Draft; isFirst: boolean } | undefined> {
+    return Promise.try(() => {
+      const found = findPrompt(this.path, promptId);
+      return found && { draft: found.draft, isFirst: isEmptyUpTo(this.path, found.parentUuid) };
+    });
   }
 
-  async rewind(promptId: string): Promise<void> {
-    this.endAt(await this.#entryBefore(promptId));
+  rewind(promptId: string): Promise<void> {
+    return Promise.try(() => this.endAt(this.#entryBefore(promptId)));
   }
 
   endAt(entryId: string): void {
@@ -79,12 +81,12 @@ class ClaudeTranscript implements Transcript {
   }
 
   async fork(beforePromptId?: string): Promise<string> {
-    const lastEntry = beforePromptId ? await this.#entryBefore(beforePromptId) : rewoundTo(this.path);
+    const lastEntry = beforePromptId ? this.#entryBefore(beforePromptId) : rewoundTo(this.path);
     return await forkTranscript(this.#place, this.nativeId, lastEntry);
   }
 
-  async #entryBefore(promptId: string): Promise<string> {
-    const parentUuid = (await findPrompt(this.path, promptId))?.parentUuid;
+  #entryBefore(promptId: string): string {
+    const parentUuid = findPrompt(this.path, promptId)?.parentUuid;
     if (!parentUuid) throw dockError("promptNotFound");
     return parentUuid;
   }

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { addUsage, type Usage } from "../../protocol/delegation.ts";
 import { isLevel } from "../../protocol/models.ts";
+import { oneLine, promptTitle } from "../../rules/titles.ts";
 import { type FileMemo, filesBelow, type Found, pathsIn, rowMatching, type UsageLog } from "../usage_log.ts";
 import { claudeConfigFolder, readConfig } from "./config_files.ts";
 import { askedModelOf, type Entry, SYNTHETIC_MODEL, usageOf } from "./transcript/entry.ts";
 import { parseLine } from "./transcript/parse_line.ts";
-import { oneLine, promptTitle } from "./transcript/session_label.ts";
 import { promptOf } from "./transcript/user_items.ts";
 
 interface Memo extends FileMemo {

@@ -22,6 +22,8 @@ export const historyProblems = {
     `Nothing came on standard input within ${seconds} s, so it is left out. To skip this wait, add "< /dev/null"; for a slow command, save its output to a file first.`,
   pipedTooLarge: (megabytes: number) =>
     `Piped input can be at most ${megabytes} MB. Save it to a file, and name the file in the prompt.`,
+  noTerminalCommand: (harness: string) =>
+    `${harness} has no stored copy of this conversation that a terminal could resume. Go on with it in the panel, or export it.`,
   titleEmpty: () => "A title cannot be empty. Type a name for the session.",
   titleTooLong: (limit: number) => `A title can have at most ${limit} characters. Shorten it.`,
   queryTooLong: (limit: number) => `A search can have at most ${limit} characters. Shorten it.`,

@@ -23,6 +23,8 @@ export const historyProblems: typeof english = {
     `標準入力に ${seconds} 秒間何も届かなかったため、入力なしで続けます。待たずに始めるには「< /dev/null」を付け、時間のかかるコマンドの出力は先にファイルへ保存してください。`,
   pipedTooLarge: (megabytes) =>
     `パイプで渡せる入力は ${megabytes} MB までです。ファイルに保存し、プロンプトでそのファイルを指定してください。`,
+  noTerminalCommand: (harness) =>
+    `${harness} には、ターミナルで再開できるこの会話の記録がありません。パネルで続けるか、エクスポートしてください。`,
   titleEmpty: () => "タイトルは空にできません。セッションの名前を入力してください。",
   titleTooLong: (limit) => `タイトルは ${limit} 文字までです。短くしてください。`,
   queryTooLong: (limit) => `検索語は ${limit} 文字までです。短くしてください。`,

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import type { Item, Page } from "../../../protocol/items.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { dockError, problem } from "../../../protocol/problem.ts";
@@ -12,20 +11,6 @@ import { type BranchPosition, type BranchRow, liveBranch } from "./live_branch.t
 import { MessageMapper, notice } from "./message_mapper.ts";
 import { entriesMentioning, parseLine } from "./parse_line.ts";
 import { isCompactCommand, promptOf } from "./user_items.ts";
-
-const PAGE_ITEMS = 100;
-const MOST_PAGE_ITEMS = 1000;
-/** A page gains an item for each this many bytes that lie after it. */
-const BYTES_PER_EXTRA_ITEM = 2048;
-
-export interface ReadOptions {
-  /** The cursor that the page after this one gave. */
-  before?: string;
-  /** The page ends at the first point past this many items at which the conversation can be cut. */
-  limit?: number;
-  /** The entry at which the conversation ends, where that is not the file's last. */
-  leaf?: string;
-}
 
 const toCursor = ({ offset, uuid = "" }: BranchPosition): string => `${offset}:${uuid}`;
 
@@ -83,13 +68,13 @@ function canCutBetween(previous: BranchRow, first: Entry, awaitedCalls: Readonly
 }
 
 /** A conversation as short runs of items, the last run first. Every tool call comes with its result. */
-export async function* readRuns(path: string, { before, leaf }: ReadOptions = {}): AsyncGenerator<Page> {
+export async function* readRuns(path: string, before?: string): AsyncGenerator<Page> {
   using file = new LineFile(path);
   const pacer = new Pacer();
   const awaitedCalls = new Set<string | undefined>();
   let rows: BranchRow[] = [];
 
-  for (const row of liveBranch(file, before ? fromCursor(before) : { offset: file.size, uuid: leaf })) {
+  for (const row of liveBranch(file, before ? fromCursor(before) : { offset: file.size })) {
     const first = rows.at(-1);
     if (first?.kind === "chain" && first.earlier && canCutBetween(row, first.entry, awaitedCalls)) {
       yield { items: itemsOf(rows.reverse()), before: toCursor(first.earlier) };
@@ -106,39 +91,18 @@ export async function* readRuns(path: string, { before, leaf }: ReadOptions = {}
   yield { items: itemsOf(rows.reverse()) };
 }
 
-/** Whoever has gone far back is likely to go further, as Find does, so pages grow with their distance from the end. */
-function usualLimit(path: string, before?: string): number {
-  const distance = before ? Math.max(0, statSync(path).size - fromCursor(before).offset) : 0;
-  return Math.min(PAGE_ITEMS + distance / BYTES_PER_EXTRA_ITEM, MOST_PAGE_ITEMS);
-}
-
-/** Reads the end of a session's or a subagent's conversation, or the page before a cursor. */
-export async function readPage(path: string, options: ReadOptions = {}): Promise<Page> {
-  const limit = options.limit ?? usualLimit(path, options.before);
-  const runs: Page[] = [];
-  let count = 0;
-  for await (const run of readRuns(path, options)) {
-    runs.push(run);
-    count += run.items.length;
-    if (count >= limit) break;
-  }
-  const before = runs.at(-1)?.before;
-  return { items: runs.reverse().flatMap(({ items }) => items), ...before && { before } };
-}
-
 /** A stored prompt, and the entry that a conversation rewound to just before it ends with. */
 export function findPrompt(
   path: string,
   promptId: string,
-): Promise<{ parentUuid: string | null; draft: Draft } | undefined> {
+): { parentUuid: string | null; draft: Draft } | undefined {
   using file = new LineFile(path);
   for (const entry of entriesMentioning(file.backward(), [promptId])) {
     const prompt = promptOf(entry);
     if (prompt?.id !== promptId) continue;
     const { text, attachments } = prompt;
-    return Promise.resolve({ parentUuid: entry.parentUuid ?? null, draft: { text, attachments } });
+    return { parentUuid: entry.parentUuid ?? null, draft: { text, attachments } };
   }
-  return Promise.resolve(undefined);
 }
 
 /** Whether the transcript holds the row with this id, be it one that the conversation shows or not. */

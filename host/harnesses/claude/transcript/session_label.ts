@@ -1,13 +1,11 @@
 import { Buffer } from "node:buffer";
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Draft } from "../../../protocol/prompt.ts";
+import { oneLine, promptTitle } from "../../../rules/titles.ts";
 import { LineFile } from "../../../store/line_file.ts";
 import { askedModelOf, type Entry, isReply } from "./entry.ts";
 import { entriesMentioning, parseLine } from "./parse_line.ts";
 import { promptOf, sentIdOf } from "./user_items.ts";
-
-export const TITLE_CHARACTERS = 200;
 
 /** The CLI keeps writing a session's titles anew, so that they stay this close to the end of its file. */
 const TAIL_BYTES = 64 * 1024;
@@ -34,15 +32,6 @@ export function sideFolder(transcriptPath: string): string {
 
 function titleFile(transcriptPath: string): string {
   return join(sideFolder(transcriptPath), "custom-title.json");
-}
-
-export function oneLine(text: string): string {
-  return text.trim().slice(0, TITLE_CHARACTERS).toWellFormed().replace(/\s+/g, " ").trim();
-}
-
-/** The title that a session has from its first prompt. */
-export function promptTitle({ text, attachments }: Draft): string {
-  return oneLine(text.trim() || (attachments[0]?.label ?? ""));
 }
 
 type Head = SessionLabel & Pick<Entry, "customTitle" | "aiTitle">;

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, renameSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { HostPlace } from "../../../store/place.ts";
 import { unlessUnreadable } from "../../../store/unreadable.ts";
 import type { Place } from "../../process/program.ts";
 import type { Label } from "../../transcripts.ts";
@@ -106,14 +105,4 @@ export function subagentTranscript(transcriptPath: string, agentId: string): str
 /** Where a subagent's transcript is just now. It moves with its session, into a worktree's folder and back. */
 export function findSubagentTranscript(place: Place, sessionId: string, agentId: string): string | undefined {
   return filesNamed(place, sessionId).map((path) => subagentTranscript(path, agentId)).find((path) => existsSync(path));
-}
-
-export function projectFolders({ project, env }: HostPlace): string[] {
-  return ownFolders({ cwd: project, env });
-}
-
-/** The transcript of one of this project's sessions. */
-export function findTranscript({ project, env }: HostPlace, sessionId: string): string | undefined {
-  const place = { cwd: project, env };
-  return filesNamed(place, sessionId).find((path) => projectLabel(place, path, 0));
 }

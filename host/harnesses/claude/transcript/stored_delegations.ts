@@ -10,7 +10,7 @@ import { Pacer } from "../../../store/pacer.ts";
 import { textOf } from "./entry.ts";
 import { MessageMapper } from "./message_mapper.ts";
 import { predatesSubagentFolder, readInlineSubagents } from "./old_subagents.ts";
-import { readPage } from "./read_page.ts";
+import { readRuns } from "./read_page.ts";
 import { namesIn, subagentFolder, subagentTranscript } from "./store_paths.ts";
 import { type Launches, readLaunches } from "./stored_launches.ts";
 import { readSubagentRun, type SubagentRun, subagentRunOf } from "./subagent_run.ts";
@@ -128,7 +128,7 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
 export async function readSubagentItems(path: string, agentId: string): Promise<Item[] | undefined> {
   const file = fileOf(path, agentId);
   if (file) {
-    const { items } = await readPage(file, { limit: Infinity });
+    const items = (await Array.fromAsync(readRuns(file))).reverse().flatMap((run) => run.items);
     return items.slice(items[0]?.kind === "prompt" ? 1 : 0);
   }
   const rows = predatesSubagentFolder(path) ? (await readInlineSubagents(path)).get(agentId) : undefined;
