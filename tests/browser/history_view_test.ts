@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { utimesSync } from "node:fs";
 import { en } from "../../l10n/en.ts";
 import { assertAccessible, assertFits, TestBrowser } from "../support/browser.ts";
 import { Dock } from "../support/dock.ts";
@@ -13,8 +12,9 @@ Deno.test("a long history shows its indexing, and is paged", async (t) => {
   using scratch = new Scratch();
   for (let age = 0; age < SESSIONS; age++) {
     const answer = `needle-${age}. ${"hay ".repeat(6000)}`;
-    const path = new Transcript(scratch.project).turn(`Session ${age}.`, answer).save(scratch.home);
-    utimesSync(path, 2e9 - age, 2e9 - age);
+    const transcript = new Transcript(scratch.project).turn(`Session ${age}.`, answer);
+    for (const row of transcript.rows) row.timestamp = new Date(Date.UTC(2026, 0, 1, 0, -2 * age)).toISOString();
+    transcript.save(scratch.home);
   }
   await using browser = await TestBrowser.launch();
   await using dock = await Dock.start(scratch);

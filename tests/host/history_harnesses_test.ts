@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { OPUS } from "../support/claude_scripts.ts";
+import { OPUS, refusedWith } from "../support/claude_scripts.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
+import { DeadEnd, openCode } from "../support/opencode.ts";
 import { Scratch } from "../support/scratch.ts";
 
 Deno.test("history covers every harness's terminal, and a session that was handed over", async (t) => {
@@ -92,4 +93,23 @@ Deno.test("history covers every harness's terminal, and a session that was hande
     assert.deepEqual([await found("gecko-reply"), await found("heron-reply")], [[gemini], [moved]]);
     assert.equal((await list()).length, 3);
   });
+});
+
+Deno.test("an ACP agent with no transcript is in History, models and doctor", async () => {
+  using scratch = new Scratch(() => ({ text: "An ibex" }));
+  using deadEnd = new DeadEnd();
+  scratch.settings({ acpAgents: [openCode(scratch, deadEnd)] });
+  const json = async (...args: string[]) => (await runCommand(scratch, [...args, "--json"])).last;
+  const { sessionId, modelId } = await json("run", "--harness", "oc", "jackal");
+  assert.partialDeepStrictEqual(await json("show", sessionId), { harness: "oc", result: "An ibex" });
+  assert.ok((await json("models")).harnesses.find(({ id }) => id === "oc").models.length > 0);
+  const { clis, problems } = await json("doctor");
+  assert.match(clis.find(({ name }) => name === "oc").version, /^\d+\./);
+  assert.deepEqual(problems, []);
+
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const { entries } = await client.call("history.list", { query: "ibex" });
+  assert.partialDeepStrictEqual(entries, [{ id: sessionId, title: "jackal", harness: "oc", modelId }]);
+  await assert.rejects(client.call("history.terminalCommand", { sessionId }), refusedWith("noTerminalCommand"));
 });
