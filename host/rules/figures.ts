@@ -41,9 +41,9 @@ export function costAt(rates: Rates, usage: Usage): number {
     usage.cacheReadTokens * rates.cacheRead + usage.cacheWriteTokens * rates.cacheWrite) / 1e6;
 }
 
-/** Small sums keep two significant digits, so that none reads as nothing. */
+/** Small sums keep four decimals and at least two significant digits, so that none reads as nothing. */
 export function formatUsd(usd: number): string {
-  const digits = usd > 0 && usd < 0.1 ? Math.min(20, 1 - Math.floor(Math.log10(usd))) : 2;
+  const digits = usd > 0 && usd < 0.1 ? Math.min(20, Math.max(4, 1 - Math.floor(Math.log10(usd)))) : 2;
   const [whole, fraction] = usd.toFixed(digits).split(".") as [string, string];
   return `$${whole.replace(/\B(?=(\d{3})+$)/g, ",")}.${fraction.replace(/(?<=\d\d)0+$/, "")}`;
 }

@@ -8,6 +8,7 @@ import { loadUsageLogs } from "./logs.ts";
 
 /** The pages hear of changes at most this often. */
 const PUBLISH_MS = 500;
+const INDEX_DELAY_MS = 1500;
 /** A report waits for this much to be read. Past it, progress shows and the figures grow meanwhile. */
 const QUIET_BYTES = 2 * 1024 * 1024;
 
@@ -21,6 +22,7 @@ export class Accounts {
   readonly #host: Needs;
   #state: UsageState = { revision: 0, rates: {}, plans: {} };
   #catalogs = { listed: [] as unknown, read: Promise.resolve() };
+  #indexTimer?: ReturnType<typeof setTimeout>;
   #catalogTimer?: ReturnType<typeof setTimeout>;
   #timer?: ReturnType<typeof setTimeout>;
   #isClosed = false;
@@ -34,7 +36,11 @@ export class Accounts {
       report: (problem) => this.#report(problem),
     });
     this.indexer = new Indexer(this.ledger, { env, logs: () => loadUsageLogs(harnesses) });
-    this.ledger.onChange(() => this.#publishSoon());
+    this.ledger.onChange(() => {
+      // A write has succeeded. That a ledger was set aside stays to be read.
+      if (this.#state.problem?.code !== "ledgerSetAside") this.#report(undefined);
+      this.#publishSoon();
+    });
     settings.onChange(({ prices }, before) => isDeepStrictEqual(prices, before.prices) || this.ledger.changed({}));
   }
 
@@ -56,6 +62,12 @@ export class Accounts {
         resolve();
       });
     });
+  }
+
+  /** The same for a list of sessions, once the session that is picked from it will have opened. */
+  catchUpSoon(): void {
+    if (this.#isClosed) return;
+    this.#indexTimer ??= setTimeout(() => this.catchUp().then(() => this.#indexTimer = undefined), INDEX_DELAY_MS);
   }
 
   /** Takes in the rates that the catalogs state. */
@@ -86,6 +98,7 @@ export class Accounts {
     this.#isClosed = true;
     clearTimeout(this.#timer);
     clearTimeout(this.#catalogTimer);
+    clearTimeout(this.#indexTimer);
     await this.indexer.close();
     this.ledger.close();
   }
@@ -106,9 +119,7 @@ export class Accounts {
     try {
       const models = Object.values(this.#host.state.harnesses?.catalogs ?? {}).flatMap((catalog) => catalog!.models);
       const rates = this.ledger.ratesOf(models.map(({ resolvedId, id }) => resolvedId ?? id));
-      // That a ledger was set aside stays to be read.
-      const problem = this.#state.problem?.code === "ledgerSetAside" ? this.#state.problem : undefined;
-      this.#state = { ...this.#state, revision: this.#state.revision + 1, rates, plans: this.ledger.plans(), problem };
+      this.#state = { ...this.#state, revision: this.#state.revision + 1, rates, plans: this.ledger.plans() };
       this.#host.publish({ usage: this.#state });
     } catch (error) {
       this.fail(error);

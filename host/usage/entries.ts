@@ -26,13 +26,13 @@ export interface Entry extends Omit<StoredRequest, "isCopy"> {
 type Known = Usage & {
   series: number;
   conversation: number;
-  model: string;
+  delegation: string;
   at: number;
   source: Source;
   usd: number | null;
 };
 
-const KNOWN_ENTRY = `SELECT series, conversation, model, at, source, input AS inputTokens, output AS outputTokens,
+const KNOWN_ENTRY = `SELECT series, conversation, delegation, at, source, input AS inputTokens, output AS outputTokens,
     cache_read AS cacheReadTokens, cache_write AS cacheWriteTokens, usd
   FROM entries JOIN series ON series.id = series WHERE entries.id = ?`;
 const FIND_SERIES = `SELECT id FROM series
@@ -90,9 +90,11 @@ export class EntryWriter {
     if (this.#put(INSERT_NEW, series, entry, cost.usd)) return;
 
     const known = this.#sql.get<Known>(KNOWN_ENTRY, keyOf(entry.id))!;
-    const isSameAgent = known.conversation === conversation;
+    const isSameConversation = known.conversation === conversation;
+    // A subagent that is a fork begins with a copy of its parent's reply.
+    const isSameAgent = isSameConversation && known.delegation === (entry.delegationId ?? "");
     const takesOver = entry.source > known.source || entry.source === known.source && isSameAgent;
-    if (!isSameAgent) this.markAsFork(takesOver ? known.conversation : conversation);
+    if (!isSameConversation) this.markAsFork(takesOver ? known.conversation : conversation);
     const grows = isFuller(entry.usage, known);
     // A copy may bear the time of its copying, and a host hears of a request only after its CLI.
     const isCopy = [known.source, entry.source].map((source) => source === Source.copy);

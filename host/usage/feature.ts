@@ -25,8 +25,8 @@ export function createFeature(host: Host): Feature<typeof usageCommands> {
           .flatMap(({ id }) => findSavings(parts, id, host.catalogs.of(id).current, (model) => ledger.rates(model)));
         return { ...report, savings };
       },
-      "usage.ofSessions": async ({ sessionIds }) => {
-        await accounts.catchUp();
+      "usage.ofSessions": ({ sessionIds }) => {
+        accounts.catchUpSoon();
         const spent = sessionIds.map((sessionId) => [sessionId, ledger.parts({ sessionId })] as const);
         return Object.fromEntries(spent.flatMap(([id, parts]) => parts.length > 0 ? [[id, sumFigures(parts)]] : []));
       },

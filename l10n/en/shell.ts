@@ -17,6 +17,7 @@ export const shell = {
   newSession: "New session",
   changes: "Changes",
   history: "History",
+  usage: "Usage",
   settings: "Settings",
   more: "More",
   activity: { running: "running", waiting: "waiting for you", unread: "unread" },

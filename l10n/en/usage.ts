@@ -1,5 +1,4 @@
 export const usage = {
-  title: "Usage",
   periods: { today: "Today", week: "This week", month: "This month", thirtyDays: "30 days" },
   period: "Period",
   scope: "Projects",

@@ -17,6 +17,7 @@ export const shell: typeof english = {
   newSession: "新しいセッション",
   changes: "変更",
   history: "履歴",
+  usage: "利用状況",
   settings: "設定",
   more: "その他",
   activity: { running: "実行中", waiting: "回答待ち", unread: "未読" },

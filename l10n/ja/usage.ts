@@ -1,7 +1,6 @@
 import type { usage as english } from "../en/usage.ts";
 
 export const usage: typeof english = {
-  title: "利用状況",
   periods: { today: "今日", week: "今週", month: "今月", thirtyDays: "30 日間" },
   period: "期間",
   scope: "対象のプロジェクト",

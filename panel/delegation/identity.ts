@@ -6,6 +6,7 @@ import stoppedIcon from "lucide-static/icons/circle-stop.svg?raw";
 import failedIcon from "lucide-static/icons/circle-x.svg?raw";
 import runningIcon from "lucide-static/icons/loader-circle.svg?raw";
 import { type Delegation, type DelegationStatus, isActive, totalTokens } from "../../host/protocol/delegation.ts";
+import { describeCost, figuresOf } from "../../host/rules/figures.ts";
 import css from "../../styles/delegation/identity.css?inline";
 import { harnessName } from "../harnesses/harness_name.ts";
 import { badge, icon, idText } from "../kit/controls.ts";
@@ -45,6 +46,7 @@ export class DockDelegationIdentity extends SessionElement {
     return [
       endedAt && t.delegation.elapsed(Math.floor(seconds / 60), seconds % 60),
       usage && t.shell.tokens(formatTokens(totalTokens(usage), this.store.language.get())),
+      usage && describeCost(figuresOf(usage), t.usage),
     ].filter(Boolean).join(" · ");
   }
 

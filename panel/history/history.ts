@@ -15,6 +15,7 @@ import { loadActions } from "../shell/load_actions.ts";
 import { formatMoment } from "../state/format.ts";
 import { matchSpans } from "../state/match_spans.ts";
 import { StoreElement } from "../state/store_element.ts";
+import { SessionCosts } from "../usage/session_costs.ts";
 
 const PAGE_SIZE = 50;
 
@@ -29,6 +30,7 @@ export class DockHistory extends StoreElement {
   static override styles = styles(css);
   #filter = signal({ query: "", archived: false, limit: PAGE_SIZE });
   #found = signal<{ query: string; entries: HistoryEntry[]; hasMore: boolean } | undefined>(undefined);
+  #costs = new SessionCosts();
   #basis = "";
   #loading?: Promise<void>;
   #stale = false;
@@ -111,7 +113,7 @@ export class DockHistory extends StoreElement {
     </span>`;
   }
 
-  #renderEntry(entry: HistoryEntry, query: string): TemplateResult {
+  #renderEntry(entry: HistoryEntry, query: string, cost?: string): TemplateResult {
     const { store, t } = this;
     const words = t.shell.historyView;
     const title = entry.title || t.shell.untitled;
@@ -128,7 +130,9 @@ export class DockHistory extends StoreElement {
           <span class="ellipsis">${marked(title, query)}</span>
           ${snippet && snippet !== title ? html`<span class="snippet hint">${marked(snippet, query)}</span>` : nothing}
           <span class="row hint">
-            ${formatMoment(updatedAt, store.language.get())} ${isOpen ? badge(words.open, "info") : nothing}
+            ${formatMoment(updatedAt, store.language.get())}${cost && ` · ${cost}`} ${isOpen
+              ? badge(words.open, "info")
+              : nothing}
           </span>
           ${this.#renderRanOn(entry)}
         </button>
@@ -146,10 +150,11 @@ export class DockHistory extends StoreElement {
     const noMatch = this.store.host.get()!.history?.indexing ? words.noMatchYet : words.noMatch;
     const none = query ? noMatch(query) : this.#filter.get().archived ? words.noneArchived : words.empty;
     const { length } = entries;
+    const costOf = this.#costs.of(this.store, entries);
     return html`
       <p role="status" class=${length > 0 ? "visually-hidden" : "hint"}>${length > 0 ? words.found(length) : none}</p>
       <ul @pointerover=${loadTranscript} @focusin=${loadTranscript}>
-        ${repeat(entries, ({ id }) => id, (entry) => this.#renderEntry(entry, query))}
+        ${repeat(entries, ({ id }) => id, (entry) => this.#renderEntry(entry, query, costOf(entry.id)))}
       </ul>
       ${hasMore ? button({ label: words.showMore, class: "more", onClick: () => this.#showMore(length) }) : nothing}
     `;

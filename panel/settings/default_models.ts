@@ -8,6 +8,7 @@ import { harnessSelect } from "../harnesses/harness_select.ts";
 import { button, field, helpBox, hint } from "../kit/controls.ts";
 import type { DockStore } from "../state/dock_store.ts";
 import type { StoreElement } from "../state/store_element.ts";
+import { withRelativePrices } from "../usage/relative_price.ts";
 import { modelChoices, withDefaultModel } from "./choices.ts";
 import { modelPicker } from "./model_picker.ts";
 
@@ -24,7 +25,7 @@ function modelRow(parent: StoreElement, { id, displayName, capabilities }: Harne
   const picker = modelPicker(parent, {
     label: id === FIRST_HARNESS ? t.settings.defaultModel : t.settings.modelOn(displayName),
     value: model,
-    choices: modelChoices(catalog, model, t),
+    choices: withRelativePrices(store, catalog, model, modelChoices(catalog, model, t)),
     takesAnyId: capabilities?.anyModelId,
     onChange: (model) => store.updateSettings(withDefaultModel(store.settings.get(), id, model)),
   });

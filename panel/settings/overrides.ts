@@ -7,6 +7,7 @@ import css from "../../styles/settings/overrides.css?inline";
 import { button, field, helpBox, hint, popup } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { StoreElement } from "../state/store_element.ts";
+import { withRelativePrices } from "../usage/relative_price.ts";
 import { hookModelChoices, hookRejects, levelChoices, typeChoices } from "./choices.ts";
 
 /** The table of per-type models. */
@@ -54,7 +55,7 @@ export class DockOverrides extends StoreElement {
       label: t.settings.modelFor(row.name),
       class: "override-model",
       value: row.model,
-      choices: hookModelChoices(catalog, row.model, t),
+      choices: withRelativePrices(this.store, catalog, row.model, hookModelChoices(catalog, row.model, t)),
       onChange: (model) => change({ model }),
     });
     const remove = button({

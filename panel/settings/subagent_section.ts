@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { field, foldout, helpBox, hint, popup, textField, toggle } from "../kit/controls.ts";
 import type { StoreElement } from "../state/store_element.ts";
+import { withRelativePrices } from "../usage/relative_price.ts";
 import { hookRejects, overridesAreIgnored, subagentLevelChoices, subagentModelChoices } from "./choices.ts";
 import { notListedHint } from "./default_models.ts";
 import { modelPicker } from "./model_picker.ts";
@@ -17,7 +18,12 @@ function subagentModelControls(parent: StoreElement): TemplateResult {
   const modelPopup = modelPicker(parent, {
     label: words.subagentModel,
     value: model,
-    choices: subagentModelChoices(catalog, model, t),
+    choices: withRelativePrices(
+      store,
+      catalog,
+      model || store.settings.get().model,
+      subagentModelChoices(catalog, model, t),
+    ),
     takesAnyId: true,
     onChange: (subagentModel) => store.updateSettings({ subagentModel }),
   });

@@ -13,6 +13,7 @@ import { define, styles } from "../kit/element.ts";
 import { modelChoices, sessionLevelChoices } from "../settings/choices.ts";
 import { modelPicker } from "../settings/model_picker.ts";
 import { SessionElement } from "../state/store_element.ts";
+import { withRelativePrices } from "../usage/relative_price.ts";
 import { loadActions } from "./load_actions.ts";
 
 /** The session's title, and the four things that it can switch live. None of them touches a setting. */
@@ -63,7 +64,7 @@ export class DockHeader extends SessionElement {
     return modelPicker(this, {
       label: t.shell.sessionModel,
       value,
-      choices: modelChoices(catalog, value, t),
+      choices: withRelativePrices(this.store, catalog, value, modelChoices(catalog, value, t)),
       takesAnyId: this.can.anyModelId,
       onChange: (model) => this.#setModel(model),
     });

@@ -19,6 +19,7 @@ import "./tab_strip.ts";
 const withHistory = lazy(() => import("../history/history.ts"));
 const withChanges = lazy(() => import("../changes/changes_view.ts"));
 const withChangesBar = lazy(() => import("../changes/changes_bar.ts"));
+const withUsage = lazy(() => import("../usage/usage.ts"));
 const withSettings = lazy(() => import("../settings/form.ts"));
 const withUnityBar = lazy(() => import("../unity/unity_bar.ts"));
 const withRunConfigBar = lazy(() => import("../delegation/children/run_config_bar.ts"));
@@ -185,6 +186,8 @@ export class DockPanel extends RootElement {
       ? session && withChanges(keyed(session, html`<dock-changes .store=${store} .session=${session}></dock-changes>`))
       : view === "history"
       ? withHistory(html`<dock-history .store=${store}></dock-history>`)
+      : view === "usage"
+      ? withUsage(html`<dock-usage .store=${store}></dock-usage>`)
       : withSettings(html`<dock-settings-form .store=${store}></dock-settings-form>`);
     return html`
       <div class="view">

@@ -2,6 +2,7 @@ import { signal } from "@lit-labs/signals";
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import listIcon from "lucide-static/icons/chevron-down.svg?raw";
+import usageIcon from "lucide-static/icons/chart-column.svg?raw";
 import historyIcon from "lucide-static/icons/history.svg?raw";
 import workbenchIcon from "lucide-static/icons/layout-dashboard.svg?raw";
 import addIcon from "lucide-static/icons/plus.svg?raw";
@@ -147,7 +148,7 @@ export class DockTabStrip extends StoreElement {
     const words = this.t.shell;
     const { tabs } = store.host.get()!;
     const { openWorkbench } = store.hooks;
-    const viewButton = (view: "history" | "settings", icon: string) =>
+    const viewButton = (view: "history" | "usage" | "settings", icon: string) =>
       iconButton({
         label: words[view],
         icon,
@@ -162,6 +163,7 @@ export class DockTabStrip extends StoreElement {
       ${iconButton({ label: words.newSession, icon: addIcon, class: "new", onClick: () => store.newSession() })}
       ${openWorkbench && iconButton({ label: words.openWorkbench, icon: workbenchIcon, onClick: openWorkbench })}
       ${viewButton("history", historyIcon)}
+      ${viewButton("usage", usageIcon)}
       ${viewButton("settings", settingsIcon)}
       <dock-menu .label=${words.more} .items=${this.#menuItems()}></dock-menu>
     `;

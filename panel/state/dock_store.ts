@@ -14,7 +14,7 @@ import { SessionStore } from "./session_store.ts";
 import { type Attention, attentionBetween, successorTab } from "./tabs.ts";
 import type { Transport } from "./transport.ts";
 
-export type PanelView = "chat" | "changes" | "history" | "settings";
+export type PanelView = "chat" | "changes" | "history" | "usage" | "settings";
 
 const NO_CATALOG: Catalog = { models: [], agentTypes: [], commands: [], hookModels: [], refreshing: false };
 

@@ -106,7 +106,8 @@ Deno.test("a transcript counts each reply once, rewound ones and subagents' too,
   const path = session.save(books.home);
   const subagent = new Transcript().turn("Look", "Interrupted");
   const subagents = path.replace(".jsonl", "/subagents");
-  write(join(subagents, "agent-a1.jsonl"), subagent.lines.join(""));
+  // As a fork does, it opens with the reply that started it.
+  write(join(subagents, "agent-a1.jsonl"), lines([session.rows[2], ...subagent.rows]));
   write(join(subagents, "agent-a1.meta.json"), { agentType: "Explore", toolUseId: "toolu_1" });
   write(join(subagents, "workflows/run/agent-w1.jsonl"), new Transcript().turn("Step", "Done").lines.join(""));
 
@@ -267,7 +268,7 @@ Deno.test("a cost that Claude Code only guessed at is no price", async () => {
 Deno.test("no sum above nothing reads as nothing", () => {
   assert.deepEqual(
     [0, 0.00000123, 0.00004, 0.0084, 0.05, 0.0999, 0.31, 1234.5].map(formatUsd),
-    ["$0.00", "$0.0000012", "$0.00004", "$0.0084", "$0.05", "$0.10", "$0.31", "$1,234.50"],
+    ["$0.00", "$0.0000012", "$0.00004", "$0.0084", "$0.05", "$0.0999", "$0.31", "$1,234.50"],
   );
 });
 

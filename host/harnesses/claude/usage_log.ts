@@ -80,7 +80,7 @@ function take(row: Row, memo: Memo, found: Found): void {
   noteLabel(row, memo);
   const at = memo.lastAt = Date.parse(row.timestamp ?? "") || memo.lastAt;
   memo.beganAt ??= at;
-  const isCopy = row.forkedFrom !== undefined || at! < memo.beganAt! - COPY_MARGIN_MS;
+  const isCopy = row.forkedFrom !== undefined || !memo.delegationId && at! < memo.beganAt! - COPY_MARGIN_MS;
   if (isCopy && !memo.delegationId) memo.isFork = true;
   if (row.type === "cost-state" && at) found.totals = { at, byModel: totalsOf(row) };
   if (memo.delegationId) memo.agentType ??= row.attributionAgent;

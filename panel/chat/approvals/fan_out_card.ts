@@ -3,6 +3,7 @@ import type { FanOutRequest } from "../../../host/protocol/approvals.ts";
 import { findModel } from "../../../host/rules/models.ts";
 import { field, hint, idText, popup } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
+import { withRelativePrices } from "../../usage/relative_price.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";
 
 /** Asks before one prompt starts more delegates than the user's limit. Its request changes with the settings. */
@@ -37,7 +38,7 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
     const picker = popup({
       label: t.goOnWith,
       value: this.model ?? "",
-      choices,
+      choices: withRelativePrices(this.store, this.catalog, waiting[0]?.modelId, choices),
       onChange: (model) => this.model = model,
     });
     const isUnbounded = waiting.some((entry) => entry.isUnbounded);

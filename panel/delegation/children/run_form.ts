@@ -30,6 +30,7 @@ import {
 import { define, styles } from "../../kit/element.ts";
 import { OTHER_MODEL } from "../../settings/choices.ts";
 import { SessionElement } from "../../state/store_element.ts";
+import { withRelativePrices } from "../../usage/relative_price.ts";
 import { checkoutLabel, configLabels, modelLabel } from "./labels.ts";
 import {
   applyChange,
@@ -140,10 +141,12 @@ export class RunForm extends SessionElement {
       const value = option.kind === "model" ? option.id : "";
       return { value, label: modelLabel(this.t, { ...config, modelId: value }, choices) };
     };
+    const catalog = placeOf(config, choices)?.catalogs[config.harness];
+    const listed = { models: offeredModels(config, choices) ?? [], cliDefaultModelId: catalog?.defaultModelId };
     const picker = idPopup({
       label: t.model,
       value: this.edit.typing ? OTHER_MODEL : config.modelId,
-      choices: modelOptions(this.edit, choices).map(choiceOf),
+      choices: withRelativePrices(this.store, listed, config.modelId, modelOptions(this.edit, choices).map(choiceOf)),
       onChange: (value) => this.#handleModel(value),
     });
     const typed = textField({
@@ -152,7 +155,7 @@ export class RunForm extends SessionElement {
       value: this.edit.config.modelId,
       onInput: (text) => this.#change({ type: "typedModel", text }),
     });
-    const defaultId = config.modelId === "" && placeOf(config, choices)?.catalogs[config.harness]?.defaultModelId;
+    const defaultId = config.modelId === "" && catalog?.defaultModelId;
     const note = defaultId ? hint(t.defaultIsNow(defaultId)) : nothing;
     return html`${field(t.model, picker)}${this.edit.typing ? field(t.modelId, typed) : note}`;
   }
