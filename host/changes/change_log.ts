@@ -9,7 +9,12 @@ const entrySchema = z.discriminatedUnion("kind", [
   /** A prompt went to the agent. */
   z.object({ kind: z.literal("turn"), promptId: z.string(), prompt: z.string(), at: z.number() }),
   /** A snapshot failed, so edits from here on may be missing. */
-  z.object({ kind: z.literal("gap") }),
+  z.object({
+    kind: z.literal("gap"),
+    problem: z.object({ code: z.string(), args: z.array(z.union([z.string(), z.number()])) }),
+  }),
+  /** What an edit tool did to a file that is ignored or lies outside the folder. Only a rewind takes it back. */
+  z.object({ kind: z.literal("unlisted"), changes }),
   z.object({
     kind: z.literal("edit"),
     promptId: z.string(),

@@ -2,7 +2,6 @@ import type { Entry } from "./change_log.ts";
 import { type Change, isBinary, isSame, isUncopied, kindOf, type Version } from "./file_version.ts";
 import { fromLines, type Merged, takeOut, toLines } from "./line_edits.ts";
 import type { Repository } from "./repository.ts";
-import { assetOf } from "./unity_meta.ts";
 
 /** Several steps on one file as one. `before` holds what others did between them, so the difference is the agent's. */
 export interface NetChange extends Change {
@@ -43,10 +42,10 @@ export class NetChanges {
       entries.flatMap((entry) => entry.kind === "edit" ? entry.changes.map(({ path }) => path) : []),
     );
     for (const entry of entries) {
-      if (!("changes" in entry)) continue;
+      if (!("changes" in entry) || entry.kind === "unlisted") continue;
       if (!promptId || (entry.kind === "edit" && entry.promptId === promptId)) {
-        // A revert also takes along the `.meta` files that Unity made or deleted, which were never the agent's.
-        await this.#add(net, entry.changes.filter(({ path }) => edited.has(path) || !assetOf(path)));
+        // A revert also takes along unlisted files, and the `.meta` files that Unity made or deleted.
+        await this.#add(net, entry.changes.filter(({ path }) => edited.has(path)));
       } else if (entry.kind === "revert" && !undone.has(entry.id)) {
         for (const { path, after } of entry.left.filter((left) => left.promptId === promptId)) {
           if (after && net.has(path)) net.get(path)!.after = after;
@@ -54,7 +53,14 @@ export class NetChanges {
         }
       }
     }
-    return [...net.values()].filter(({ before, after }) => !isSame(before, after));
+    return remaining(net);
+  }
+
+  /** The same for every step of the entries, listed or not. */
+  async ofAll(entries: Entry[]): Promise<NetChange[]> {
+    const net = new Map<string, NetChange>();
+    for (const entry of entries) if ("changes" in entry) await this.#add(net, entry.changes);
+    return remaining(net);
   }
 
   /** What each file would hold now, had its change not been made. */
@@ -98,6 +104,10 @@ export class NetChanges {
     });
     for (const change of changes) if (!net.has(change.path)) net.set(change.path, { ...change, isNew: !change.before });
   }
+}
+
+function remaining(net: Map<string, NetChange>): NetChange[] {
+  return [...net.values()].filter(({ before, after }) => !isSame(before, after));
 }
 
 /** The answer where it takes no look at the lines. */

@@ -68,7 +68,7 @@ export class FileRewind {
   }
 
   async #plan(): Promise<Plan> {
-    const steps = await this.watch.net.of(this.#entries);
+    const steps = await this.watch.net.ofAll(this.#entries);
     const plan = await this.reverts.plan(steps.filter(({ isMixed }) => !isMixed), true);
     for (const { path, isMixed } of steps) if (isMixed) plan.refused.set(path, "laterEditsOverlap");
     return plan;

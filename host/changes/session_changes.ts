@@ -1,11 +1,11 @@
 import type { ChangedFile, ChangeList, FileChanges } from "../protocol/changes.ts";
-import { dockError, type Problem, toProblem } from "../protocol/problem.ts";
+import { dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import type { GitOptions } from "../store/git.ts";
 import { ChangeLog, type Entry } from "./change_log.ts";
 import { type Claim, Claims } from "./claims.ts";
 import { commit, uncommitted } from "./commit.ts";
 import type { FileRow } from "./diffs.ts";
-import { type Change, isUncopied } from "./file_version.ts";
+import { type Change, isSame, isUncopied, type Version } from "./file_version.ts";
 import type { FolderWatch, Writer } from "./folder_watch.ts";
 import { untoldReverts } from "./revert_notes.ts";
 import { Reverts } from "./reverts.ts";
@@ -13,6 +13,7 @@ import { FileRewind } from "./rewind.ts";
 import { readBranch } from "./user_git.ts";
 
 const PROMPT_CHARACTERS = 80;
+const NOTICEABLE_WAIT_MS = 1000;
 
 /** The time from a session's first write until nothing of it runs. */
 interface Work {
@@ -23,14 +24,15 @@ interface Work {
 /** What one session has changed in its folder. It knows nothing of agents: it is told when they work. */
 export class SessionChanges {
   readonly reverts: Reverts;
-  /** Why the last snapshot failed. */
-  problem?: Problem;
+  /** A tool has been waiting a while for a snapshot. */
+  isPreparing = false;
+  #unsaved?: Problem;
   readonly #watch: FolderWatch;
   readonly #log: ChangeLog;
   readonly #onChange: () => void;
   readonly #claims = new Claims();
   #work?: Work;
-  /** The latest snapshot that this session has asked for after changing something. */
+  /** Resolves once all that this session has changed so far is in its log. */
   #recording?: Promise<void>;
   #cached?: { entries: Entry[]; rows: Map<string | undefined, Promise<FileRow[]>> };
   readonly #commits = new Map<string, Promise<string[]>>();
@@ -47,6 +49,12 @@ export class SessionChanges {
     return this.#log.entries.length;
   }
 
+  /** Why the latest turn's changes may be missing. */
+  get problem(): Problem | undefined {
+    const latest = this.#log.entries.findLast(({ kind }) => kind === "gap" || kind === "turn");
+    return this.#unsaved ?? (latest?.kind === "gap" ? latest.problem as Problem : undefined);
+  }
+
   /** Whether it has ever changed anything. */
   get hasHistory(): boolean {
     return this.#log.ofKind("edit").length > 0;
@@ -58,7 +66,7 @@ export class SessionChanges {
     if (this.#log.ofKind("turn").at(-1)?.promptId !== promptId) {
       this.#add({ kind: "turn", promptId, prompt, at: Date.now() });
     }
-    this.#watch.prepare().catch((error) => this.#report(toProblem(error)));
+    this.#watch.prepare().catch((error) => this.#recordGap(error));
     // Where delegates are still at work, what they have done so far belongs to the turn before.
     if (this.#work) this.#work = this.#enter();
   }
@@ -73,7 +81,23 @@ export class SessionChanges {
   }
 
   release(...ids: string[]): void {
-    if (ids.filter((id) => this.#claims.end(id)).length > 0) this.#recording = this.#watch.catchUp();
+    if (ids.filter((id) => this.#claims.end(id)).length > 0) this.#awaitToo(this.#watch.catchUp());
+  }
+
+  /**
+   * Keeps a copy of a file that an edit tool is about to change, in case the snapshots leave it out. What it gives is
+   * to be called once the edit has been made and its claim released.
+   */
+  async keepCopy(path: string): Promise<() => void> {
+    const current = async (): Promise<Version | undefined> => (await this.#watch.files.current([{ path }]))[0];
+    const [since, before] = [this.revision, await current()];
+    const record = async (recording?: Promise<void>): Promise<void> => {
+      const [after] = await Promise.all([current(), recording]);
+      const isListed = this.#log.entries.slice(since)
+        .some((entry) => entry.kind === "edit" && entry.changes.some((change) => change.path === path));
+      if (!isListed && !isSame(before, after)) this.#add({ kind: "unlisted", changes: [{ path, before, after }] });
+    };
+    return () => this.#awaitToo(record(this.#recording).catch((error) => this.#recordGap(error)));
   }
 
   /** Nothing of the session runs any more. Resolves once what it has changed is recorded. */
@@ -83,7 +107,7 @@ export class SessionChanges {
     const hadClaims = this.#claims.endAll();
     const leaving = work && this.#watch.leave(work.writer);
     // One that is still waiting for the first snapshot has changed nothing.
-    if (hadClaims) this.#recording = leaving;
+    if (hadClaims && leaving) this.#awaitToo(leaving);
     await this.#recording;
   }
 
@@ -116,6 +140,7 @@ export class SessionChanges {
     return {
       turns: this.#log.ofKind("turn").map(({ promptId, prompt }, index) => ({ promptId, prompt, number: index + 1 }))
         .filter((turn) => changing.has(turn.promptId)),
+      problem: this.problem,
       lastRevert: lastRevert && { id: lastRevert.id, paths: lastRevert.changes.map(({ path }) => path) },
       files: (await this.rows(promptId)).map(toChangedFile),
     };
@@ -179,28 +204,39 @@ export class SessionChanges {
         this.#add({ kind: "edit", promptId, at: Date.now(), changes, metas: metas.length > 0 ? metas : undefined });
         this.#onChange();
       },
-      recordGap: (error) => {
-        this.#add({ kind: "gap" });
-        this.#report(toProblem(error));
-      },
+      recordGap: (error) => this.#recordGap(error),
     };
+    const timer = setTimeout(() => this.#setPreparing(true), NOTICEABLE_WAIT_MS);
     // Without snapshots the agent still works, and the bar says why nothing is listed.
-    const entering = this.#watch.enter(writer, this.#work?.writer);
-    return { writer, entered: entering.then(() => this.#report(undefined), writer.recordGap) };
+    const entered = this.#watch.enter(writer, this.#work?.writer).catch(writer.recordGap).finally(() => {
+      clearTimeout(timer);
+      if (this.isPreparing) this.#setPreparing(false);
+    });
+    return { writer, entered };
+  }
+
+  #awaitToo(recording: Promise<void>): void {
+    this.#recording = Promise.all([this.#recording, recording]).then(() => {});
+  }
+
+  #setPreparing(isPreparing: boolean): void {
+    this.isPreparing = isPreparing;
+    this.#onChange();
+  }
+
+  #recordGap(error: unknown): void {
+    // A host that is closing has ended the snapshot itself, before any tool could run.
+    if (this.#watch.repository.signal.aborted) return;
+    this.#add({ kind: "gap", problem: toProblem(error) });
+    this.#onChange();
   }
 
   #add(entry: Entry): void {
     try {
       this.#log.add(entry);
     } catch (error) {
-      this.#report(dockError("cannotSave", this.#log.path, (error as Error).message).problem);
+      this.#unsaved = problem("cannotSave", this.#log.path, (error as Error).message);
     }
-  }
-
-  #report(problem: Problem | undefined): void {
-    if (!problem && !this.problem) return;
-    this.problem = problem;
-    this.#onChange();
   }
 }
 

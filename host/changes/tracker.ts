@@ -63,7 +63,7 @@ export class Tracker {
       const state: ChangesState = {};
       for (const tracked of [...this.#tracked.values()]) {
         const summary = await this.#summarize(tracked);
-        const isTelling = summary.branch || summary.problem || tracked.changes.hasHistory;
+        const isTelling = summary.branch || summary.problem || summary.isPreparing || tracked.changes.hasHistory;
         if (isTelling) state[tracked.session.id] = summary;
       }
       if (JSON.stringify(state) !== JSON.stringify(this.#host.state.changes ?? {})) {
@@ -108,6 +108,7 @@ export class Tracker {
       added: rows.reduce((sum, { added }) => sum + added, 0),
       removed: rows.reduce((sum, { removed }) => sum + removed, 0),
       branch,
+      isPreparing: changes.isPreparing || undefined,
       warnings: await this.#sharing(tracked, pathsOf(rows)),
       problem,
     };

@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { ToolCall } from "../harnesses/harness.ts";
 import { type Delegation, isActive } from "../protocol/delegation.ts";
 import type { SessionEvent } from "../protocol/session.ts";
 import { toolKind } from "../rules/tool_kind.ts";
-import { ancestors, isInside, portableRelative } from "../store/project_path.ts";
+import { ancestors, portableRelative } from "../store/project_path.ts";
 import type { Claim } from "./claims.ts";
 import type { SessionChanges } from "./session_changes.ts";
 
@@ -16,14 +16,15 @@ export function canWrite(tool: string): boolean {
   return !["read", "search"].includes(toolKind(tool)) && !HARMLESS_TOOLS.test(tool);
 }
 
-/** The way from the folder to the file that a call names, where that is the one file it changes and lies inside. */
+/** The way from the folder to the file that a call names, where that is the one file it changes. It may lead outside. */
 export function namedPath(folder: string, { tool, input }: Pick<ToolCall, "tool" | "input">): string | undefined {
   if (toolKind(tool) !== "edit" || tool === "Move" || typeof input?.file_path !== "string") return undefined;
   const named = resolve(folder, input.file_path);
   for (const existing of ancestors(named)) {
     try {
       const real = resolve(realpathSync(existing), portableRelative(existing, named));
-      return isInside(folder, real) ? portableRelative(folder, real) : undefined;
+      const path = portableRelative(folder, real);
+      return isAbsolute(path) ? undefined : path;
     } catch { /* It is yet to be made. */ }
   }
 }
@@ -36,6 +37,8 @@ export class WorkFollower {
   readonly #changes: SessionChanges;
   readonly #folder: string;
   readonly #delegates = new Set<string>();
+  /** What to do when an edit tool has succeeded, by the id of its call. */
+  readonly #edits = new Map<string, () => void>();
   #isInTurn = false;
   /** Whether the session's own agent waits before each tool. */
   #isHeld = true;
@@ -56,13 +59,20 @@ export class WorkFollower {
     if (!canWrite(call.tool)) return;
     if (this.#isInTurn) await this.#changes.claim(TURN, "anything");
     await this.#claimCall(call);
+    const path = namedPath(this.#folder, call);
+    const onEdited = path && call.toolId && await this.#changes.keepCopy(path).catch(() => undefined);
+    if (onEdited) this.#edits.set(call.toolId!, onEdited);
     // Its calls can be told apart, so it needs no claim for all of its time.
     if (call.delegationId && call.toolId) this.#changes.release(call.delegationId);
   }
 
   onEvent(event: SessionEvent): void {
     if (event.type === "turn_started") this.#isInTurn = true;
-    if (event.type === "tool_result") this.#changes.release(event.itemId);
+    if (event.type === "tool_result") {
+      this.#changes.release(event.itemId);
+      if (!event.result.isError) this.#edits.get(event.itemId)?.();
+      this.#edits.delete(event.itemId);
+    }
     if (event.type === "delegation") this.#followDelegate(event.delegation);
     if (event.type === "item" && event.item.kind === "tool" && !this.#isHeld && this.#isInTurn) {
       const { id, name, input, result } = event.item;

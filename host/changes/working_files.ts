@@ -38,7 +38,7 @@ function foldersAbove(path: string): string[] {
   return parent === "." ? [] : [...foldersAbove(parent), parent];
 }
 
-/** Reads and writes the user's files. No symbolic link is followed, so nothing outside the folder is touched. */
+/** Reads and writes the user's files. No symbolic link is followed, so only the file that a path names is touched. */
 export class WorkingFiles {
   readonly #repository: Repository;
   readonly #folder: string;

@@ -1,5 +1,5 @@
 import type { ChangeList } from "../protocol/changes.ts";
-import { dockError } from "../protocol/problem.ts";
+import { DockError, dockError } from "../protocol/problem.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";
 
@@ -10,7 +10,8 @@ export const command: CliCommand = {
     const session = await host.sessions.open(invocation.argument);
     if (!session.conversation.stored.label()) throw dockError("sessionNotFound", session.id);
     const nobody = { send: () => {}, closed: new AbortController().signal };
-    const { files } = await host.call("changes.list", { sessionId: session.id }, nobody) as ChangeList;
+    const { files, problem } = await host.call("changes.list", { sessionId: session.id }, nobody) as ChangeList;
+    if (problem && files.length === 0) throw new DockError(problem);
     if (invocation.json) {
       return printJson({ files: files.map(({ path, status, added, removed }) => ({ path, status, added, removed })) });
     }

@@ -27,6 +27,8 @@ export interface ChangeList {
   turns: { promptId: string; number: number; prompt: string }[];
   /** The latest revert that has not been undone. */
   lastRevert?: { id: string; paths: string[] };
+  /** Why the latest turn's changes may be missing. */
+  problem?: Problem;
 }
 
 export interface FileChanges {
@@ -46,6 +48,8 @@ export interface ChangeSummary {
   branch?: string;
   /** Other open sessions that have changed the same files. */
   warnings: Problem[];
+  /** A tool has been waiting a while for a snapshot. */
+  isPreparing?: boolean;
   /** Why changes are not being tracked. */
   problem?: Problem;
 }

@@ -26,7 +26,7 @@ export interface RewindPreview {
   files: string[];
   insertions: number;
   deletions: number;
-  /** Those of `files` that did not exist then. */
+  /** Those of `files` that did not exist then. Absent where the agent's own copies are used, which do not tell. */
   deleted?: string[];
   /** Such as that another session has changed the same files since. */
   warnings?: Problem[];

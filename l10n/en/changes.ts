@@ -53,5 +53,7 @@ export const changes = {
   commitHint: (count: number, branch: string) => `${files(count)} to ${branch}, whole, with any edits of your own`,
   committed: "Committed",
   committedAs: (count: number, commit: string) => `Committed ${files(count)} as ${commit}.`,
+  rewindKeeps: "What you changed between turns is kept.",
+  preparing: "Taking a snapshot…",
   rewindDeletes: "deleted",
 };

@@ -55,5 +55,7 @@ export const changes: typeof en = {
   commitHint: (count, branch) => `${files(count)}を ${branch} へ (あなた自身の編集も含めたファイル全体)`,
   committed: "コミット済み",
   committedAs: (count, commit) => `${files(count)}を ${commit} としてコミットしました。`,
+  rewindKeeps: "ターンの合間に行ったあなたの編集は残ります。",
+  preparing: "スナップショットを作成中…",
   rewindDeletes: "削除",
 };

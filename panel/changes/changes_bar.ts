@@ -18,8 +18,9 @@ export class DockChangesBar extends SessionElement {
     const summary = store.host.get()?.changes?.[this.session.id];
     if (!summary) return nothing;
     this.toggleAttribute("yields", this.session.approvals.get().length > 0);
-    const { files, branch, warnings, problem } = summary;
-    const amount = files > 0 ? html`${t.files(files)} ${lineCounts(summary)}` : problem ? t.untracked : t.noChanges;
+    const { files, branch, warnings, problem, isPreparing } = summary;
+    const nothingYet = problem ? t.untracked : isPreparing ? t.preparing : t.noChanges;
+    const amount = files > 0 ? html`${t.files(files)} ${lineCounts(summary)}` : nothingYet;
     return html`
       ${warnings.map((warning) =>
         html`<p class="hint row" role="alert">${icon(SEVERITY_ICONS.warning, "warning")}${store.describe(warning)}</p>`

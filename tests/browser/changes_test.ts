@@ -106,6 +106,14 @@ Deno.test("a session's changes are reviewed, reverted, commented on and committe
     await rig.button("Back to chat").click();
   });
 
+  await rig.step("the rewind dialog says which file it would delete", async () => {
+    await shell("make", "touch made.txt");
+    await rig.log.getByText("make", { exact: true }).hover();
+    await rig.log.getByRole("button", { name: "Rewind to here" }).last().click();
+    await page.getByRole("listitem").getByText("made.txt deleted").waitFor();
+    await rig.button("Cancel").click();
+  });
+
   await rig.step("a Write outside the project shows the lines that it would destroy", async () => {
     const file_path = join(scratch.root, "outside.cs");
     write(file_path, "int precious = 1;\n");

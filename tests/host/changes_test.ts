@@ -80,21 +80,27 @@ Deno.test("what sessions change is tracked with the real CLIs, in a folder with 
     assert.equal((await runCommand(scratch, ["changes", crypto.randomUUID()])).code, 1);
   });
 
-  await t.step("a Codex session is warned of the other by name, and rewinds its own files", async () => {
+  await t.step("a Codex session and the first are warned of each other by name", async () => {
     const other = await client.session();
     await other.call("session.setHarness", { harness: "codex" });
     await other.call("session.setPermissionMode", { mode: "bypassPermissions" });
-    const commands = { "Second opinion": "sed -i s/three/other/ a.txt", "More": "echo more > c.txt" };
-    homes.script = ({ prompt, step }) =>
-      step === 0 ? { tool: { name: "exec_command", input: { cmd: commands[prompt] } } } : { text: "Done." };
+    const tool = { name: "exec_command", input: { cmd: "sed -i s/three/other/ a.txt" } };
+    homes.script = ({ step }) => step === 0 ? { tool } : { text: "Done." };
     await turn(other, "Second opinion");
     const warned = (who: TestSession) => until(() => summaryOf(who)?.warnings[0]?.args);
     assert.deepEqual(await warned(session), ["Second opinion", "a.txt"]);
     assert.deepEqual(await warned(other), [session.view.info.title, "a.txt"]);
+  });
 
+  await t.step("Gemini CLI, which has no copies of its own, rewinds what its shell did", async () => {
+    const other = await client.session();
+    await other.call("session.setHarness", { harness: "gemini" });
+    await other.call("session.setPermissionMode", { mode: "bypassPermissions" });
+    homes.script = ({ step }) => step === 0 ? { command: "touch c.txt" } : { text: "Done." };
     const promptId = await turn(other, "More");
+    assert.deepEqual(await listed(other), ["added c.txt +0 -0"]);
     await other.call("session.rewind", { promptId, conversation: false, files: true });
-    assert.deepEqual([existsSync(at("c.txt")), await listed(other)], [false, ["modified a.txt +1 -1"]]);
+    assert.deepEqual([existsSync(at("c.txt")), await listed(other)], [false, []]);
   });
 
   await t.step("a rewind says what it deletes, warns of the other session, and keeps its work", async () => {
@@ -145,6 +151,20 @@ Deno.test("what sessions change is tracked with the real CLIs, in a folder with 
     await session.idle();
     assert.deepEqual(await listed(session, promptId), ["added child.txt +1 -0"]);
     scratch.script = obey;
+  });
+
+  await t.step("a rewind also takes back what an edit tool did to an ignored file and outside the folder", async () => {
+    write(at(".gitignore"), ".env\n");
+    write(at(".env"), "mine\n");
+    userSettings(scratch, { permissions: { allow: ["Bash", "Read", "Write"] } });
+    const editor = await client.session();
+    const writing = (path: string) => ({ name: "Write", input: { file_path: at(path), content: "agent\n" } });
+    await turn(editor, calling({ name: "Read", input: { file_path: at(".env") } }));
+    const promptId = await turn(editor, calling(writing(".env"), writing("../beside.txt")));
+    const { files, deleted } = await editor.call("session.previewRewind", { promptId });
+    assert.deepEqual([await listed(editor), files, deleted], [[], ["../beside.txt", ".env"], ["../beside.txt"]]);
+    await editor.call("session.rewind", { promptId, conversation: true, files: true });
+    assert.deepEqual([read(".env"), existsSync(at("../beside.txt")), await listed(editor)], ["mine\n", false, []]);
   });
 
   await t.step("a prompt with no snapshots rewinds from Claude Code's own copies", async () => {

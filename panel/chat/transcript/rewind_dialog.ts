@@ -4,7 +4,7 @@ import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
 import type { RewindPreview } from "../../../host/protocol/session_commands.ts";
 import css from "../../../styles/chat/rewind.css?inline";
 import { openDialog } from "../../kit/ask.ts";
-import { button, helpBox, hint, toggle } from "../../kit/controls.ts";
+import { badge, button, helpBox, hint, toggle } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, type DockElement, outermost, styles } from "../../kit/element.ts";
 import { SessionElement } from "../../state/store_element.ts";
@@ -139,16 +139,20 @@ export class DockRewind extends SessionElement {
   #renderFiles(): unknown {
     const t = this.t.chat.rewind;
     if (!this.preview) return this.failure ? nothing : hint(t.checking);
-    const { canRewindFiles, files, insertions, deletions } = this.preview;
-    if (!this.#changesFiles) return hint(canRewindFiles ? t.noChanges : t.noCopies);
+    const { canRewindFiles, files, insertions, deletions, deleted, warnings = [] } = this.preview;
+    const boxes = warnings.map((warning) => helpBox("warning", this.store.describe(warning)));
+    if (!this.#changesFiles) return boxes.length > 0 ? boxes : hint(canRewindFiles ? t.noChanges : t.noCopies);
+    const going = new Set(deleted);
+    const fate = (path: string): unknown => going.has(path) ? badge(this.t.changes.rewindDeletes, "error") : nothing;
     return html`
       <div class="row">
         <b class="grow">${t.changes(files.length)}</b>
         <span class="added">+${insertions}</span>
         <span class="removed">−${deletions}</span>
       </div>
-      <ul>${files.map((path) => html`<li>${shortPath(this.store, path)}</li>`)}</ul>
-      ${hint(t.filesHint)}
+      <ul>${files.map((path) => html`<li>${shortPath(this.store, path)} ${fate(path)}</li>`)}</ul>
+      ${boxes}
+      ${hint(deleted ? this.t.changes.rewindKeeps : t.filesHint)}
       ${this.edit
         ? toggle({ label: t.restoreFiles, checked: this.restoreFiles, onChange: (on) => this.restoreFiles = on })
         : nothing}
