@@ -122,6 +122,8 @@ export class AgentSelection {
    */
   verify(): Promise<Selection | undefined> {
     return this.#oneAtATime(async () => {
+      // The CLI answers first and reads its settings files after, so an edit shows only in the second answer.
+      await this.#cli.settings();
       const { effort } = await this.#putModelBack();
       if (effort === this.#applied.effort) return undefined;
       await this.#read();

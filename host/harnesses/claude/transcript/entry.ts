@@ -26,6 +26,8 @@ export interface ApiUsage {
 }
 
 export interface ToolDetails {
+  /** Of a workflow. */
+  runId?: string;
   structuredPatch?: DiffHunk[];
   /** Of a subagent's launch or end. 1.x gives no id and no status. */
   agentId?: string;
@@ -83,6 +85,7 @@ export interface Entry {
   original_model?: string;
   fallbackModel?: string;
   fallback_model?: string;
+  model_restriction?: { at?: string };
   retracted_message_uuids?: string[];
 
   /** Of an `api-request` row. */

@@ -38,6 +38,8 @@ function systemItem(entry: Entry, id: string): Item | undefined {
   }
   if (typeof entry.content !== "string") return undefined;
   if (entry.subtype === "local_command_output") return outputItem(id, entry.content);
+  // A switch that is barred is refused with words of our own. The CLI's would say that another model runs.
+  if (entry.model_restriction?.at === "switch") return undefined;
   if (entry.subtype === "informational" && entry.level !== "info") {
     return notice(id, entry.level === "warning" ? "warning" : "info", problem("cliNotice", entry.content));
   }
