@@ -25,7 +25,7 @@ export interface Delegation {
   status: DelegationStatus;
   /** The delegation that started this one; absent under the session itself. */
   parentId?: string;
-  /** The tool item that started it, which is where its node shows. */
+  /** The tool item that started it, or the prompt that is a skill's command, which is where its node shows. */
   toolId?: string;
   /** Claude Code's own id for a subagent. */
   agentId?: string;

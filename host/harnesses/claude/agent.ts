@@ -18,6 +18,7 @@ import { spawnOptions } from "./spawn_options.ts";
 import { mcpServersOf, rateLimitOf, refusalOf, retryProblem, totalsOf, turnEndOf } from "./status_messages.ts";
 import { canForce, FORCE_SINCE_VERSION, isForced } from "./subagent_env.ts";
 import { SubagentSteering } from "./subagent_steering.ts";
+import { SubagentTasks } from "./subagent_tasks.ts";
 import { SubagentTracker } from "./subagent_tracker.ts";
 import { MessageMapper } from "./transcript/message_mapper.ts";
 import { setAsideUnstarted } from "./transcript/store_paths.ts";
@@ -45,6 +46,7 @@ export class ClaudeAgent implements Agent {
   readonly #selection: AgentSelection;
   readonly #steering: SubagentSteering;
   readonly #subagents: SubagentTracker;
+  readonly #tasks: SubagentTasks;
   readonly #mapper = new MessageMapper();
   readonly #meter = new RequestMeter();
   /** The message whose turn has not ended yet. */
@@ -96,6 +98,7 @@ export class ClaudeAgent implements Agent {
     this.#steering = new SubagentSteering(options, cli, this.catalog);
     this.#subagents = new SubagentTracker({
       steering: this.#steering,
+      place: options.place,
       models: this.catalog.models,
       earlier: options.subagents.earlier,
       hasTranscripts: options.role === "session",
@@ -105,6 +108,7 @@ export class ClaudeAgent implements Agent {
         if (event.type === "delegation") this.#reportWork();
       },
     });
+    this.#tasks = new SubagentTasks(this.#subagents);
   }
 
   /** Claude Code's own process, which is not the one that we started where that is a wrapper. */
@@ -259,9 +263,11 @@ export class ClaudeAgent implements Agent {
       case "compact_boundary":
         return this.events.emit({ type: "context", tokens: message.compact_metadata.post_tokens ?? 0 });
       case "task_started":
-        return this.#subagents.started(message);
+        return this.#tasks.started(message, { modelId: this.selection.modelId, promptId: this.#sent?.id });
+      case "task_progress":
+        return this.#tasks.progressed(message);
       case "task_notification":
-        return void this.#subagents.ended(message);
+        return this.#tasks.ended(message);
       case "background_tasks_changed":
         this.#backgroundTasks = message.tasks.length;
         return this.#reportWork();

@@ -1,4 +1,10 @@
-import type { CanUseTool, HookCallback, Options, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
+import type {
+  CanUseTool,
+  HookCallback,
+  Options,
+  PreToolUseHookInput,
+  SubagentStartHookInput,
+} from "@anthropic-ai/claude-agent-sdk";
 import type { OpenOptions } from "../harness.ts";
 import { WAIT_FOR_PERSON_SECONDS } from "../run_tool.ts";
 import { elicit } from "./elicitation.ts";
@@ -46,9 +52,9 @@ export function answerRequests(
     });
     return {};
   };
-  const subagentStarted: HookCallback = ({ transcript_path }) => {
-    parts().subagents.transcriptPath = transcript_path;
-    return Promise.resolve({});
+  const subagentStarted: HookCallback = async (input, _id, { signal }) => {
+    await parts().subagents.hold(input as SubagentStartHookInput, until(signal));
+    return {};
   };
 
   const timeout = WAIT_FOR_PERSON_SECONDS;

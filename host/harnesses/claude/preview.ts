@@ -1,16 +1,15 @@
-import type { CatalogReport, Level, PreviewRow } from "../../protocol/models.ts";
+import type { Level, ModelEntry, PreviewRow } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import type { Environment } from "../../store/place.ts";
 import type { Choice } from "../harness.ts";
-import type { Place } from "../process/program.ts";
-import { withAgentFiles } from "./agent_files.ts";
+import type { DefinedType } from "./agent_types.ts";
 import type { Effective } from "./claude_cli.ts";
 import { chooseSubagent, type SubagentCase } from "./subagent_choice.ts";
 
 /** What a probe's CLI can tell. */
 interface Oracle {
-  place: Place;
-  catalog: CatalogReport;
+  models: ModelEntry[];
+  types: DefinedType[];
   usersEnv: Environment;
   /**
    * What the API would get for this model (empty for the CLI's default) and level (none for the model's own).
@@ -21,14 +20,14 @@ interface Oracle {
 
 /** What each agent type would run on under a parent with this model and level, for one request of its own. */
 export async function previewSubagents(
-  { place, catalog: { models, agentTypes }, usersEnv, resolve }: Oracle,
+  { models, types, usersEnv, resolve }: Oracle,
   settings: Settings,
   parentChoice: Choice,
   request: SubagentCase["request"] = {},
 ): Promise<PreviewRow[]> {
   const parent = await resolve(parentChoice.model, parentChoice.level);
   const rows: PreviewRow[] = [];
-  for (const definition of withAgentFiles(place, agentTypes)) {
+  for (const definition of types) {
     const type = definition.name;
     const { source, model = parent.modelId, level, candidates, orchestratorMayChoose } = chooseSubagent(
       { settings, models, type, definition, request, parent, usersEnv, hooked: true },

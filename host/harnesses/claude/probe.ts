@@ -4,7 +4,7 @@ import type { Environment } from "../../store/place.ts";
 import type { ModelOverride, Probe } from "../harness.ts";
 import type { Place, Program } from "../process/program.ts";
 import { Supervisor } from "../process/supervisor.ts";
-import { withAgentFiles } from "./agent_files.ts";
+import { AgentTypes } from "./agent_types.ts";
 import {
   type AppliedSettings,
   catalogReport,
@@ -49,10 +49,9 @@ async function connect(supervisor: Supervisor, place: Place): Promise<Probe> {
     cliDefaultModelId: selectionOf(settings).modelId,
     cliDefaultPermissionMode: cli.start.current_permission_mode,
   };
-  if (isHanded) {
-    const types = withAgentFiles(place, catalog.agentTypes);
-    catalog.agentTypes = types.map(({ name, description, model }) => ({ name, description, model }));
-  }
+  const types = new AgentTypes(cli, place, { seesProject: !isHanded });
+  await types.refresh();
+  catalog.agentTypes = types.all.map(({ name, description, model }) => ({ name, description, model }));
 
   const sources = [...settings.sources.filter(({ source }) => source !== "flagSettings"), ...handed];
   const ownEnv = usersEnv(place.env, { sources });
@@ -80,7 +79,13 @@ async function connect(supervisor: Supervisor, place: Place): Promise<Probe> {
       await select(model);
       return (await cli.query.getContextUsage({ detail: "summary" })).rawMaxTokens;
     },
-    previewSubagents: (...question) => previewSubagents({ place, catalog, usersEnv: ownEnv, resolve }, ...question),
+    async previewSubagents(...question) {
+      await types.refresh();
+      return await previewSubagents(
+        { models: catalog.models, types: types.all, usersEnv: ownEnv, resolve },
+        ...question,
+      );
+    },
     close: () => supervisor.close(),
   };
 }

@@ -14,6 +14,8 @@ export interface AgentDefinition {
   level?: Level | "omit";
   /** False for Claude Code's own types, whose `inherit` is nobody's choice. */
   custom: boolean;
+  /** Says that other files define the same name. */
+  clash?: Problem;
 }
 
 /** All that bears on one launch. */
@@ -27,7 +29,7 @@ export interface SubagentCase {
   parent: { modelId?: string };
   /** The user's own environment, with their Claude Code settings' `env` over it. */
   usersEnv: Environment;
-  /** False for a launch that the Agent hook never sees, such as a forked skill's. */
+  /** False for a launch that the Agent hook never sees, such as a forked skill's or a workflow's. */
   hooked: boolean;
   /** A model that the user picked on the fan-out card. */
   picked?: string;
@@ -66,7 +68,8 @@ const hookLevel = (level: string | undefined): Level | undefined =>
 function byHook(source: ModelSource, model: string, hooked: boolean): Contender {
   const alias = HOOK_MODELS.find((each) => each === model.toLowerCase());
   if (!alias) return { source, model, applies: false, note: problem("hookRejectsModel", model) };
-  return { source, model: alias, applies: hooked, viaHook: true };
+  if (!hooked) return { source, model: alias, applies: false, note: problem("launchNotSteered", alias) };
+  return { source, model: alias, applies: true, viaHook: true };
 }
 
 /** Everyone with a say, strongest first. */
@@ -91,7 +94,7 @@ function contenders(launch: SubagentCase, rowModel: string | undefined): Contend
     !!picked && byHook("fanOut", picked, hooked),
     rowModel ? byHook("row", rowModel, hooked) : asks("row"),
     asks("request", request.model),
-    asks("agentFile", fileModel),
+    { ...asks("agentFile", fileModel), note: definition?.clash },
     fallback && builtInInherits ? byHook("subagentModel", fallback, hooked) : asks("subagentModel", fallback),
     !!theirs && !theyForce && {
       source: "environment",
@@ -121,10 +124,12 @@ export function chooseSubagent(launch: SubagentCase): SubagentChoice {
     followsFamily && inFamily(parent.modelId, winner.model ?? "");
 
   const theirLevel = request.level ?? definition?.level;
-  const ourLevel = isFork || !launch.hooked ? undefined : hookLevel(
+  const wantedLevel = isFork ? undefined : hookLevel(
     source === "force" ? settings.subagentThinkingLevel : row?.thinkingLevel ||
       (source === "subagentModel" && !theirLevel ? settings.subagentThinkingLevel : undefined),
   );
+  const ourLevel = launch.hooked ? wantedLevel : undefined;
+  const levelWarning = wantedLevel && !ourLevel ? problem("launchNotSteered", wantedLevel) : undefined;
 
   const ours = all.filter((each) => each.model && ["force", "row", "subagentModel"].includes(each.source));
   const passedOver = ours.find((each) => isFork || all.indexOf(each) < winnerAt);
@@ -137,6 +142,7 @@ export function chooseSubagent(launch: SubagentCase): SubagentChoice {
     rewrite: { ...winner.viaHook && { model: winner.model }, ...ourLevel && { effort: ourLevel } },
     orchestratorMayChoose: winnerAt >= all.findIndex((each) => each.source === "request"),
     wanted: inherits ? undefined : wanted,
-    warning: passedOver && (isFork ? problem("forkKeepsParentModel", passedOver.model!) : passedOver.note),
+    warning: passedOver && (isFork ? problem("forkKeepsParentModel", passedOver.model!) : passedOver.note) ||
+      levelWarning,
   };
 }

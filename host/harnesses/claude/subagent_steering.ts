@@ -1,14 +1,13 @@
 import type { HookJSONOutput, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
 import pLimit from "p-limit";
-import type { Delegation } from "../../protocol/delegation.ts";
 import { type CatalogReport, isLevel } from "../../protocol/models.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import { DEFAULT_SETTINGS } from "../../rules/default_settings.ts";
 import { findModel, isSameType } from "../../rules/models.ts";
 import type { Environment } from "../../store/place.ts";
 import type { OpenOptions } from "../harness.ts";
-import { withAgentFiles } from "./agent_files.ts";
-import { type ClaudeCli, usersEnv } from "./claude_cli.ts";
+import { AgentTypes } from "./agent_types.ts";
+import { apiModelId, type ClaudeCli, usersEnv } from "./claude_cli.ts";
 import { chooseSubagent, HOOK_MODELS, type SubagentCase, type SubagentChoice } from "./subagent_choice.ts";
 import { isForced, liveSubagentEnv } from "./subagent_env.ts";
 
@@ -25,7 +24,13 @@ export interface Decision extends SubagentChoice {
   startedAt: number;
 }
 
-const DEFAULT_TYPE = "general-purpose";
+export interface Explainer {
+  /** Set where the launch's own say cannot change it. */
+  settledModelId?: string;
+  explain(modelId?: string): Decision;
+}
+
+export const DEFAULT_TYPE = "general-purpose";
 const FORK_REFUSAL = "Forks are off while the user forces a subagent model, because a fork always keeps the parent's " +
   "model. Start an ordinary subagent and put the context that it needs into its prompt.";
 
@@ -38,6 +43,7 @@ export class SubagentSteering {
   readonly #options: Pick<OpenOptions, "place" | "subagents">;
   readonly #cli: ClaudeCli;
   readonly #catalog: CatalogReport;
+  readonly #types: AgentTypes;
   readonly #oneAtATime = pLimit(1);
   readonly #decisions = new Map<string, Decision>();
   /** The settings that the CLI's variables match, which is what a launch must be judged by. A plain child has none. */
@@ -50,14 +56,16 @@ export class SubagentSteering {
     this.#options = options;
     this.#cli = cli;
     this.#catalog = catalog;
+    this.#types = new AgentTypes(cli, options.place);
   }
 
-  /** Brings the CLI up to the current settings. Its next launch follows them. */
+  /** Brings the CLI up to the current settings and agent files. Its next launch follows them. */
   apply(): Promise<void> {
     return this.#oneAtATime(async () => {
       const { place, subagents } = this.#options;
       const settings = subagents.settings?.();
       this.#usersEnv = usersEnv(place.remote ? {} : place.env, await this.#cli.settings());
+      await this.#types.refresh();
       if (!settings) return;
       const env = liveSubagentEnv(settings, this.#catalog.models, this.#usersEnv);
       if (JSON.stringify(env) !== this.#sentEnv) await this.#cli.query.applyFlagSettings({ env });
@@ -78,10 +86,7 @@ export class SubagentSteering {
     if (isBarredFork()) return refusal(FORK_REFUSAL);
     const admission = await this.#options.subagents.admit({
       name: call.description ?? DEFAULT_TYPE,
-      modelId: () => {
-        const { model } = choose();
-        return model ? findModel(this.#catalog.models, model)?.resolvedId ?? model : input.model;
-      },
+      modelId: () => this.#modelIdOf(choose(), input.model),
       pickableModels: () => choose(HOOK_MODELS[0]).source === "fanOut" ? HOOK_MODELS : [],
     }, signal);
     if (!admission.allowed) return refusal(admission.reason);
@@ -95,19 +100,52 @@ export class SubagentSteering {
     return { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { ...call, ...choice.rewrite } } };
   }
 
-  /** What was decided for a launch that has just happened, or what applied to one that the hook never saw. */
-  takeDecision(toolId: string, type: string | undefined, parent: Pick<Delegation, "modelId">): Decision {
-    const decision = this.#decisions.get(toolId);
-    this.#decisions.delete(toolId);
-    return decision ??
-      {
-        ...chooseSubagent({ ...this.#caseOf(type, parent.modelId), request: {}, hooked: false }),
-        startedAt: this.#now(),
-      };
+  /** What was decided for a launch that has just happened; nothing for one that the Agent hook never saw. */
+  takeDecision(toolId: string | undefined): Decision | undefined {
+    const decision = this.#decisions.get(toolId ?? "");
+    this.#decisions.delete(toolId ?? "");
+    return decision;
+  }
+
+  /**
+   * Why a launch that the Agent hook never saw runs on its model, under the settings of this moment. The CLI does not
+   * say whether a workflow's script or a skill's file named one, so a model that nothing else accounts for is theirs.
+   */
+  explainer(type: string, parentModelId: string | undefined, namedBy: "request" | "agentFile"): Explainer {
+    const launch = { ...this.#caseOf(type, parentModelId), request: {}, hooked: false };
+    const unnamed = chooseSubagent(launch);
+    const expected = this.#modelIdOf(unnamed, parentModelId);
+    const startedAt = this.#now();
+    const isSettled = unnamed.source === "force";
+    return {
+      settledModelId: isSettled ? expected : undefined,
+      explain(model = expected) {
+        if (isSettled || model === expected) return { ...unnamed, startedAt };
+        const named = namedBy === "request" ? { request: { model } } : { definition: { model, custom: true } };
+        return { ...chooseSubagent({ ...launch, ...named }), startedAt };
+      },
+    };
+  }
+
+  /** Holds an agent whose model is settled before the guard. The CLI takes no refusal here, so it is stopped instead. */
+  async admitStarted(
+    { agentId, name, modelId }: { agentId: string; name: string; modelId?: string },
+    signal: AbortSignal,
+  ): Promise<"allowed" | "denied" | "withdrawn"> {
+    const applicant = { name, modelId: () => modelId, pickableModels: () => [] };
+    if ((await this.#options.subagents.admit(applicant, signal)).allowed) return "allowed";
+    const verdict = signal.aborted ? "withdrawn" : "denied";
+    // An agent or a CLI that has gone needs no stopping.
+    await this.#cli.query.stopTask(agentId).catch(() => {});
+    return verdict;
+  }
+
+  #modelIdOf({ model }: SubagentChoice, parentModelId: string | undefined): string | undefined {
+    return model ? apiModelId(findModel(this.#catalog.models, model)?.resolvedId ?? model) : parentModelId;
   }
 
   async #upToDate(): Promise<void> {
-    await this.#oneAtATime(() => {});
+    await this.#oneAtATime(() => this.#types.refresh());
     const settings = this.#options.subagents.settings?.();
     if (settings && settings !== this.#settings) await this.apply();
   }
@@ -117,8 +155,8 @@ export class SubagentSteering {
   }
 
   #caseOf(asked = DEFAULT_TYPE, parentModelId: string | undefined): Omit<SubagentCase, "request" | "hooked"> {
-    const { models, agentTypes } = this.#catalog;
-    const types = withAgentFiles(this.#options.place, agentTypes);
+    const { models } = this.#catalog;
+    const types = this.#types.all;
     const definition = types.find(({ name }) => name === asked) ?? types.find(({ name }) => isSameType(name, asked));
     const type = definition?.name ?? (isSameType(asked, "fork") ? "fork" : asked);
     return {

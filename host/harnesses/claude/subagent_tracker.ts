@@ -1,25 +1,32 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type {
-  SDKAssistantMessage,
-  SDKTaskNotificationMessage,
-  SDKTaskStartedMessage,
-  SDKUserMessage,
-} from "@anthropic-ai/claude-agent-sdk";
+import type { SDKAssistantMessage, SDKUserMessage, SubagentStartHookInput } from "@anthropic-ai/claude-agent-sdk";
 import { type Delegation, isActive } from "../../protocol/delegation.ts";
 import type { ModelEntry } from "../../protocol/models.ts";
 import { type Problem, problem } from "../../protocol/problem.ts";
 import { findModel } from "../../rules/models.ts";
 import type { AgentEvent } from "../harness.ts";
+import type { Place } from "../process/program.ts";
 import { apiModelId } from "./claude_cli.ts";
-import type { SubagentSteering } from "./subagent_steering.ts";
+import type { Explainer, SubagentSteering } from "./subagent_steering.ts";
 import { MessageMapper } from "./transcript/message_mapper.ts";
-import { subagentTranscript } from "./transcript/store_paths.ts";
+import { findSubagentTranscript } from "./transcript/store_paths.ts";
+import { readItemsAfterTask } from "./transcript/stored_delegations.ts";
 import { readSubagentRun, type SubagentRun } from "./transcript/subagent_run.ts";
 
 /** The CLI writes transcripts in batches, a moment after the messages that announce them. */
 const FLUSH_POLL_MS = 60;
 const FLUSH_POLLS = 40;
 const USAGE_REFRESH_MS = 1000;
+/** A hook can overtake the message that announces its agent. */
+const ANNOUNCEMENT_MS = 10_000;
+
+export interface SubagentStart extends Pick<Delegation, "toolId" | "name" | "type" | "task"> {
+  agentId: string;
+  parentAgentId?: string;
+  /** The prompt under way, which stands for the call where the user typed a skill. */
+  promptId?: string;
+  inWorkflow?: { modelId?: string; parentModelId?: string };
+}
 
 interface Tracked {
   id: string;
@@ -28,15 +35,22 @@ interface Tracked {
   wanted?: string;
   /** Set for a subagent that goes on after it had ended: until when it ran before, and on what. */
   earlier?: Pick<Delegation, "endedAt" | "modelId">;
-  /** Why it runs on another model than before, should it do so. */
-  newReason?: Pick<Delegation, "source" | "candidates" | "warning">;
+  /** For one that the Agent hook never saw. */
+  explain?: Explainer["explain"];
+  /** Set for one that has not passed the guard by an Agent call. */
+  applicant?: { modelId?: string };
+  /** It waits before its first request, or was stopped there. */
+  isHeld?: boolean;
+  /** For one whose messages are not streamed: its items as they were last shown, as JSON by their id. */
+  shownItems?: Map<string, string>;
   refresh?: ReturnType<typeof setTimeout>;
   /** How it has ended, while its transcript is still awaited. */
   ending?: Partial<Delegation>;
 }
 
 interface Surroundings {
-  steering: Pick<SubagentSteering, "takeDecision">;
+  steering: Pick<SubagentSteering, "takeDecision" | "explainer" | "admitStarted">;
+  place: Place;
   models: ModelEntry[];
   earlier: Delegation[];
   /** False for a child, whose CLI stores nothing. */
@@ -48,11 +62,14 @@ interface Surroundings {
 
 /** Keeps the records of one CLI's subagents. Model and level come from their transcripts, which alone tell the truth. */
 export class SubagentTracker {
-  /** The session's transcript, as the CLI's hooks name it. */
-  transcriptPath?: string;
   readonly #around: Surroundings;
   readonly #records: Map<string, Delegation>;
   readonly #running = new Map<string, Tracked>();
+  /** Those that have been announced, and whose hook is still to come. */
+  readonly #unheld = new Map<string, Tracked>();
+  #begun = Promise.withResolvers<void>();
+  /** As the CLI's hooks name it. */
+  #sessionId = "";
 
   constructor(around: Surroundings) {
     this.#around = around;
@@ -67,42 +84,77 @@ export class SubagentTracker {
     return agentId ? [...this.#records.values()].findLast((record) => record.agentId === agentId) : undefined;
   }
 
-  started(task: SDKTaskStartedMessage): void {
-    if (task.task_type !== "local_agent") return;
-    const agentId = task.task_id;
+  begin(start: SubagentStart): void {
+    const { steering, parentModelId } = this.#around;
+    const { agentId, toolId, name, type, task, inWorkflow } = start;
     // A subagent that gets another message starts again under the same id.
     const continued = this.recordOf(agentId);
-    const id = continued?.id ?? task.tool_use_id ?? agentId;
-    const tracked: Tracked = { id, agentId, mapper: new MessageMapper() };
+    const parent = continued?.parentId ? this.#records.get(continued.parentId) : this.recordOf(start.parentAgentId);
+    const id = continued?.id ?? (inWorkflow ? agentId : toolId ?? agentId);
+    const tracked: Tracked = { id, agentId, mapper: new MessageMapper(), earlier: continued };
+    if (inWorkflow) tracked.shownItems = new Map();
     this.#running.set(agentId, tracked);
-    const parent = continued?.parentId ? this.#records.get(continued.parentId) : this.recordOf(task.parent_task_id);
-    const { source, candidates, warning, requestedModel, wanted, startedAt } = this.#around.steering.takeDecision(
-      id,
-      task.subagent_type,
-      parent ?? { modelId: this.#around.parentModelId() },
-    );
-    if (continued) {
-      Object.assign(tracked, { earlier: continued, newReason: { source, candidates, warning } });
-      this.#update(id, { status: "running", endedAt: undefined, failure: undefined });
-      return void this.#readUntil(tracked, () => true);
+    this.#unheld.set(agentId, tracked);
+    this.#begun.resolve();
+    this.#begun = Promise.withResolvers();
+
+    let decision = steering.takeDecision(toolId);
+    if (!decision) {
+      const inherited = parent?.modelId ?? inWorkflow?.parentModelId ?? parentModelId();
+      const { explain, settledModelId } = steering.explainer(
+        type,
+        inherited,
+        inWorkflow || continued ? "request" : "agentFile",
+      );
+      decision = explain(inWorkflow?.modelId);
+      tracked.explain = explain;
+      // One that goes on because its own delegate has ended is no new launch.
+      const isWoken = continued && (!toolId || toolId === continued.toolId);
+      if (!isWoken) tracked.applicant = { modelId: inWorkflow?.modelId ?? settledModelId };
     }
-    tracked.wanted = wanted;
-    this.#put({
-      id,
-      agentId,
-      toolId: task.tool_use_id,
-      parentId: parent?.id,
-      name: task.description,
-      type: task.subagent_type ?? "general-purpose",
-      harness: "claude",
-      status: "running",
-      task: task.prompt ?? "",
-      startedAt,
-      requestedModel,
-      source,
-      candidates,
-      warning,
-    });
+    if (continued) this.#update(id, { status: "running", endedAt: undefined, failure: undefined });
+    else {
+      const { source, candidates, warning, requestedModel, wanted, startedAt } = decision;
+      tracked.wanted = wanted;
+      this.#put({
+        id,
+        agentId,
+        toolId: toolId ?? start.promptId,
+        parentId: parent?.id,
+        name,
+        type,
+        harness: "claude",
+        status: "running",
+        task,
+        startedAt,
+        requestedModel,
+        source,
+        candidates,
+        warning,
+      });
+    }
+    if (!tracked.applicant) void this.#readUntil(tracked, ({ modelId }) => modelId !== undefined);
+  }
+
+  /** Every agent waits for this before its first request. One that no Agent call launched passes the guard here. */
+  async hold(
+    { agent_id: agentId, agent_type, session_id }: SubagentStartHookInput,
+    signal: AbortSignal,
+  ): Promise<void> {
+    this.#sessionId = session_id;
+    const { steering } = this.#around;
+    const tracked = await this.#announced(agentId);
+    if (!tracked) return void await steering.admitStarted({ agentId, name: agent_type }, signal);
+    if (!tracked.applicant || tracked.ending) return;
+
+    const { id, applicant } = tracked;
+    tracked.isHeld = true;
+    this.#update(id, { status: "queued" });
+    const verdict = await steering.admitStarted({ agentId, name: this.#records.get(id)!.name, ...applicant }, signal);
+    if (verdict === "denied") this.#update(id, { warning: problem("launchDenied") });
+    if (verdict !== "allowed" || tracked.ending) return;
+    tracked.isHeld = false;
+    this.#update(id, { status: "running" });
     void this.#readUntil(tracked, ({ modelId }) => modelId !== undefined);
   }
 
@@ -118,23 +170,30 @@ export class SubagentTracker {
     }
     if (message.type !== "assistant") return;
     if (!this.#around.hasTranscripts && !message.error) this.#update(tracked.id, { modelId: message.message.model });
+    this.progressed(tracked.agentId);
+  }
 
+  /** It has done something, which its transcript will soon tell of. */
+  progressed(agentId: string, activity?: string): void {
+    const tracked = this.#running.get(agentId);
+    if (!tracked || tracked.isHeld) return;
+    if (activity && activity !== this.#records.get(tracked.id)!.activity) this.#update(tracked.id, { activity });
     tracked.refresh ??= setTimeout(() => {
       tracked.refresh = undefined;
       void this.#readUntil(tracked, () => true);
     }, USAGE_REFRESH_MS);
   }
 
-  async ended({ task_id, status, summary }: SDKTaskNotificationMessage): Promise<void> {
-    const tracked = this.#running.get(task_id);
-    if (!tracked) return;
+  async end(agentId: string, status: "completed" | "failed" | "stopped", summary = ""): Promise<void> {
+    const tracked = this.#running.get(agentId);
+    if (!tracked || tracked.ending) return;
     const ending = tracked.ending = {
       status,
       endedAt: Date.now(),
       ...status === "completed" && { result: summary },
       ...status === "failed" && { failure: problem("delegateFailed", summary) },
     };
-    const read = await this.#readUntil(
+    const read = tracked.isHeld ? undefined : await this.#readUntil(
       tracked,
       (read) => status === "stopped" ? !!read.modelId : read.status !== "interrupted",
     );
@@ -150,6 +209,14 @@ export class SubagentTracker {
     for (const tracked of this.#running.values()) {
       this.#finish(tracked, tracked.ending ?? { status: "interrupted", endedAt: Date.now() });
     }
+  }
+
+  async #announced(agentId: string): Promise<Tracked | undefined> {
+    const timeUp = delay(ANNOUNCEMENT_MS, "time up", { ref: false });
+    while (!this.#unheld.has(agentId) && await Promise.race([this.#begun.promise, timeUp]) !== "time up");
+    const tracked = this.#unheld.get(agentId);
+    this.#unheld.delete(agentId);
+    return tracked;
   }
 
   #put(delegation: Delegation): void {
@@ -174,24 +241,45 @@ export class SubagentTracker {
     isEnough: (read: SubagentRun) => boolean,
   ): Promise<SubagentRun | undefined> {
     for (let poll = 0; this.#around.hasTranscripts && poll < FLUSH_POLLS; poll++) {
-      const read = this.transcriptPath
-        ? await readSubagentRun(subagentTranscript(this.transcriptPath, tracked.agentId)).catch(() => undefined)
-        : undefined;
+      const read = await this.#read(tracked).catch(() => undefined);
       const record = this.#records.get(tracked.id);
       if (!record || !isActive(record)) return;
-      const { earlier, newReason } = tracked;
+      const { earlier, explain } = tracked;
       const isCurrent = read && (!earlier || (read.endedAt ?? 0) > (earlier.endedAt ?? 0));
       if (isCurrent && read.modelId) {
         const { modelId, thinkingLevel, usage, firstModelId = modelId } = read;
-        const reason = firstModelId === earlier?.modelId ? undefined : newReason;
+        // One that goes on with the model that it had keeps its reason for it.
+        const { source, candidates, warning: known } = firstModelId !== earlier?.modelId && explain?.(firstModelId) ||
+          record;
         const warning = firstModelId !== modelId
           ? problem("delegateFellBack", firstModelId, modelId)
-          : (reason ?? record).warning ?? this.#difference(tracked, modelId);
-        this.#update(tracked.id, { ...reason, modelId, thinkingLevel, usage, warning });
+          : known ?? this.#difference(tracked, modelId);
+        this.#update(tracked.id, {
+          source,
+          candidates,
+          modelId,
+          thinkingLevel,
+          usage,
+          warning,
+          ...tracked.shownItems && { task: read.task },
+        });
       }
       if (isCurrent && isEnough(read)) return read;
       await delay(FLUSH_POLL_MS);
     }
+  }
+
+  async #read({ id, agentId, shownItems }: Tracked): Promise<SubagentRun | undefined> {
+    // The file moves with its session, into a worktree's folder and back.
+    const file = findSubagentTranscript(this.#around.place, this.#sessionId, agentId);
+    if (!file) return undefined;
+    const run = await readSubagentRun(file);
+    for (const item of shownItems ? await readItemsAfterTask(file) : []) {
+      const json = JSON.stringify(item);
+      if (shownItems!.get(item.id) !== json) this.#around.emit({ type: "item", item, delegationId: id });
+      shownItems!.set(item.id, json);
+    }
+    return run;
   }
 
   #difference({ wanted }: Tracked, modelId: string): Problem | undefined {

@@ -56,6 +56,11 @@ export const sessionProblems = {
   modelDiffers: (asked: string, ran: string) => `Your settings ask for ${asked}, but Claude Code used ${ran}.`,
   delegateFellBack: (from: string, to: string) => `Claude Code could not use ${from} and fell back to ${to}.`,
   hookRejectsModel: (model: string) => `Does not apply: Claude Code cannot be given "${model}" for a single launch.`,
+  launchNotSteered: (value: string) =>
+    `Your setting "${value}" does not apply: Claude Code takes no single choice for a workflow's agent or a skill. Only a forced model reaches them all.`,
+  launchDenied: () => "It was stopped before it called a model, since the limit on subagents was reached.",
+  agentFileClash: (name: string, used: string, ignored: string) =>
+    `More than one file defines "${name}". Claude Code uses ${used} and ignores ${ignored}. Give each its own name.`,
   setByVariable: (name: string) => `Set by ${name} in your environment or Claude Code settings.`,
   variableIgnored: (name: string) => `${name} is set, but this agent type ignores it.`,
   exploreDefault: () => "Claude Code does not run Explore on this parent's model.",

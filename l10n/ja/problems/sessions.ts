@@ -58,6 +58,11 @@ export const sessionProblems: typeof english = {
   modelDiffers: (asked, ran) => `設定では ${asked} ですが、Claude Code は ${ran} を使いました。`,
   delegateFellBack: (from, to) => `Claude Code は ${from} を使えず、${to} に切り替えました。`,
   hookRejectsModel: (model) => `適用されません: Claude Code では起動ごとのモデルに「${model}」を指定できません。`,
+  launchNotSteered: (value) =>
+    `設定の「${value}」は適用されません。Claude Code では、ワークフローのエージェントやスキルに起動ごとの指定ができません。すべてに届くのは強制したモデルだけです。`,
+  launchDenied: () => "サブエージェント数の上限に達したため、モデルを呼び出す前に停止しました。",
+  agentFileClash: (name, used, ignored) =>
+    `「${name}」を定義するファイルが複数あります。Claude Code は ${used} を使い、${ignored} は無視します。それぞれ別の名前にしてください。`,
   setByVariable: (name) => `環境変数または Claude Code の設定にある ${name} による指定です。`,
   variableIgnored: (name) => `${name} が設定されていますが、このエージェントタイプには効きません。`,
   exploreDefault: () => "Claude Code は、この親モデルでは Explore を実行しません。",

@@ -60,11 +60,17 @@ function promptRow(
   `;
 }
 
+function delegationTree(toolId: string, { store, session }: RowContext): unknown {
+  import("../../delegation/tree.ts");
+  return html`<dock-delegation-tree .store=${store} .session=${session} .toolId=${toolId}></dock-delegation-tree>`;
+}
+
 export function rowContent(item: Item, context: RowContext): unknown {
-  const { store, session, t, found } = context;
+  const { store, t, found } = context;
   switch (item.kind) {
     case "prompt":
-      return promptRow(item, context);
+      // A skill that was typed can start a subagent with no tool call.
+      return [promptRow(item, context), context.delegates ? delegationTree(item.id, context) : nothing];
     case "text":
       return html`
         ${context.isResult ? html`<h3 class="result">${t.delegation.result}</h3>` : nothing}
@@ -76,8 +82,7 @@ export function rowContent(item: Item, context: RowContext): unknown {
       if (!context.delegates) {
         return html`<dock-tool .store=${store} .item=${item} .running=${context.running} .found=${found}></dock-tool>`;
       }
-      import("../../delegation/tree.ts");
-      return html`<dock-delegation-tree .store=${store} .session=${session} .toolId=${item.id}></dock-delegation-tree>`;
+      return delegationTree(item.id, context);
     case "output":
       // Some commands, such as /context, print a Markdown document.
       if (/^#+ /.test(item.text)) return html`<dock-markdown .store=${store} .text=${item.text}></dock-markdown>`;

@@ -102,7 +102,20 @@ export function subagentTranscript(transcriptPath: string, agentId: string): str
   return join(subagentFolder(transcriptPath), `agent-${agentId}.jsonl`);
 }
 
+/** Each run of a workflow keeps its agents in a folder that is named after it. */
+export function workflowFolders(transcriptPath: string): string[] {
+  const folder = join(subagentFolder(transcriptPath), "workflows");
+  return namesIn(folder).map((runId) => join(folder, runId));
+}
+
+/** The transcript of a subagent, a workflow's too. Some versions kept it beside the session's. */
+export function subagentFile(transcriptPath: string, agentId: string): string | undefined {
+  if (/[\\/]/.test(agentId)) return undefined;
+  return [subagentFolder(transcriptPath), dirname(transcriptPath), ...workflowFolders(transcriptPath)]
+    .map((folder) => join(folder, `agent-${agentId}.jsonl`)).find((file) => existsSync(file));
+}
+
 /** Where a subagent's transcript is just now. It moves with its session, into a worktree's folder and back. */
 export function findSubagentTranscript(place: Place, sessionId: string, agentId: string): string | undefined {
-  return filesNamed(place, sessionId).map((path) => subagentTranscript(path, agentId)).find((path) => existsSync(path));
+  return filesNamed(place, sessionId).map((path) => subagentFile(path, agentId)).find(Boolean);
 }

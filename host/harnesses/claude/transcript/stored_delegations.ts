@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename } from "node:path";
 import type { Delegation } from "../../../protocol/delegation.ts";
 import type { Item } from "../../../protocol/items.ts";
 import type { ModelSource } from "../../../protocol/models.ts";
@@ -11,7 +10,7 @@ import { textOf } from "./entry.ts";
 import { MessageMapper } from "./message_mapper.ts";
 import { predatesSubagentFolder, readInlineSubagents } from "./old_subagents.ts";
 import { readRuns } from "./read_page.ts";
-import { namesIn, subagentFolder, subagentTranscript } from "./store_paths.ts";
+import { namesIn, subagentFile, subagentFolder, workflowFolders } from "./store_paths.ts";
 import { type Launches, readLaunches } from "./stored_launches.ts";
 import { readSubagentRun, type SubagentRun, subagentRunOf } from "./subagent_run.ts";
 
@@ -30,20 +29,14 @@ interface StoredSubagent {
   readRun(): Promise<SubagentRun>;
 }
 
-function agentIdsOf(path: string): string[] {
-  return namesIn(subagentFolder(path)).flatMap((name) => /^agent-(.+)\.jsonl$/.exec(name)?.[1] ?? []);
-}
-
-function fileOf(path: string, agentId: string): string | undefined {
-  if (/[\\/]/.test(agentId)) return undefined;
-  return [subagentTranscript(path, agentId), join(dirname(path), `agent-${agentId}.jsonl`)]
-    .find((file) => existsSync(file));
+function agentIdsIn(folder: string): string[] {
+  return namesIn(folder).flatMap((name) => /^agent-(.+)\.jsonl$/.exec(name)?.[1] ?? []);
 }
 
 async function subagentsInFiles(path: string, agentIds: string[]): Promise<StoredSubagent[]> {
   const subagents: StoredSubagent[] = [];
   for (const agentId of new Set(agentIds)) {
-    const file = fileOf(path, agentId);
+    const file = subagentFile(path, agentId);
     if (!file) continue;
     const metaFile = file.replace(/\.jsonl$/, ".meta.json");
     const meta = await readFile(metaFile, "utf8").then(JSON.parse).then(Object, () => ({}));
@@ -79,13 +72,16 @@ function withOutcome(run: SubagentRun, { reports }: Launches, ids: string[]): Su
 
 /** Rebuilds the records of a session's subagents from its transcripts, in launch order. None of them is running. */
 export async function readDelegations(path: string): Promise<Delegation[]> {
-  const agentIds = agentIdsOf(path);
+  const agentIds = agentIdsIn(subagentFolder(path));
+  const runByAgent = new Map(
+    workflowFolders(path).flatMap((folder) => agentIdsIn(folder).map((agentId) => [agentId, basename(folder)])),
+  );
   const isOld = predatesSubagentFolder(path);
-  if (agentIds.length === 0 && !isOld) return [];
+  if (agentIds.length + runByAgent.size === 0 && !isOld) return [];
   const launches = await readLaunches(path, agentIds);
   const { calls, toolIdByAgent } = launches;
   const subagents = [
-    ...await subagentsInFiles(path, [...agentIds, ...toolIdByAgent.keys()]),
+    ...await subagentsInFiles(path, [...agentIds, ...runByAgent.keys(), ...toolIdByAgent.keys()]),
     ...isOld ? await subagentsInline(path, launches) : [],
   ];
   for (const { agentId, meta } of subagents) if (meta.toolUseId) toolIdByAgent.set(agentId, meta.toolUseId);
@@ -93,11 +89,15 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
   const pacer = new Pacer();
   const records: Delegation[] = [];
   for (const { agentId, meta, readRun } of subagents) {
-    const id = toolIdByAgent.get(agentId);
+    const ownCall = toolIdByAgent.get(agentId);
+    // A workflow's agent, and a skill that the user typed, have no call of their own.
+    const id = ownCall ?? (meta.agentType && agentId);
     if (!id) continue;
+    const toolId = ownCall ?? launches.toolIdByRun.get(runByAgent.get(agentId) ?? "");
     if (pacer.isDue) await pacer.pause();
     const { firstModelId, ...run } = withOutcome(await readRun(), launches, [agentId, id]);
-    const { input = {}, callerId, madeAt } = calls.get(id) ?? {};
+    const { input = {}, madeAt } = calls.get(id) ?? {};
+    const callerId = toolId && calls.get(toolId)?.callerId;
     const type = meta.agentType ?? input.subagent_type ?? "general-purpose";
     const parentId = callerId && toolIdByAgent.get(callerId);
     const { modelId } = run;
@@ -106,11 +106,11 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
     records.push({
       ...run,
       id,
-      toolId: id,
+      toolId,
       agentId,
       harness: "claude",
       type,
-      name: input.description ?? meta.description ?? type,
+      name: input.description ?? meta.description ?? (input.skill ? `/${input.skill}` : type),
       task: input.prompt ?? run.task,
       startedAt: madeAt || run.startedAt,
       candidates: [],
@@ -124,13 +124,15 @@ export async function readDelegations(path: string): Promise<Delegation[]> {
   return records.sort((a, b) => a.startedAt - b.startedAt || callOrder.indexOf(a.id) - callOrder.indexOf(b.id));
 }
 
+export async function readItemsAfterTask(file: string): Promise<Item[]> {
+  const items = (await Array.fromAsync(readRuns(file))).reverse().flatMap((run) => run.items);
+  return items.slice(items[0]?.kind === "prompt" ? 1 : 0);
+}
+
 /** A subagent's conversation, without its task. */
 export async function readSubagentItems(path: string, agentId: string): Promise<Item[] | undefined> {
-  const file = fileOf(path, agentId);
-  if (file) {
-    const items = (await Array.fromAsync(readRuns(file))).reverse().flatMap((run) => run.items);
-    return items.slice(items[0]?.kind === "prompt" ? 1 : 0);
-  }
+  const file = subagentFile(path, agentId);
+  if (file) return await readItemsAfterTask(file);
   const rows = predatesSubagentFolder(path) ? (await readInlineSubagents(path)).get(agentId) : undefined;
   const mapper = new MessageMapper();
   return rows?.flatMap((entry) => mapper.map(entry)).reduce(reduceItems, []);

@@ -6,7 +6,7 @@ import { entriesMentioning } from "./parse_line.ts";
 import { subagentTranscript } from "./store_paths.ts";
 
 interface AgentCall {
-  input: { description?: string; prompt?: string; subagent_type?: string; model?: string };
+  input: { description?: string; prompt?: string; subagent_type?: string; model?: string; skill?: string };
   /** The agent that made the call; absent for the session itself. */
   callerId?: string;
   madeAt: number;
@@ -23,15 +23,18 @@ interface Report {
 export interface Launches {
   calls: Map<string, AgentCall>;
   toolIdByAgent: Map<string, string>;
+  /** The latest call of each workflow run. */
+  toolIdByRun: Map<string, string>;
   /** By the agent's id for one in the background, else by the call's. */
   reports: Map<string, Report>;
 }
 
-const AGENT_TOOLS = ["Agent", "Task"];
+const AGENT_TOOLS = ["Agent", "Task", "Skill", "Workflow"];
 const LAUNCH_MARKS = [
   ...AGENT_TOOLS.map((name) => `"name":"${name}"`),
   '"async_launched"',
   '"status":"completed"',
+  '"status":"forked"',
   '"totalDurationMs"',
   '"is_error":true',
   "<task-id>",
@@ -43,7 +46,7 @@ const NOTIFIED_STATUSES: Record<string, DelegationStatus> = {
   stopped: "stopped",
 };
 
-function takeIn({ calls, toolIdByAgent, reports }: Launches, entry: Entry, callerId?: string): void {
+function takeIn({ calls, toolIdByAgent, toolIdByRun, reports }: Launches, entry: Entry, callerId?: string): void {
   const at = Date.parse(entry.timestamp ?? "") || 0;
   for (const { id = "", name = "", input = {} } of toolCallsOf(entry)) {
     // A fork's transcript repeats the call that started it.
@@ -52,8 +55,9 @@ function takeIn({ calls, toolIdByAgent, reports }: Launches, entry: Entry, calle
 
   const [answer] = toolResultsOf(entry);
   if (answer?.tool_use_id && calls.has(answer.tool_use_id)) {
-    const { agentId, content, status = "completed" } = entry.toolUseResult ?? {};
+    const { agentId, runId, content, status = "completed" } = entry.toolUseResult ?? {};
     if (agentId) toolIdByAgent.set(agentId, answer.tool_use_id);
+    if (runId) toolIdByRun.set(runId, answer.tool_use_id);
     if (answer.is_error) reports.set(answer.tool_use_id, { status: "interrupted", at });
     else if (status === "completed" && content) {
       reports.set(answer.tool_use_id, { status, result: textOf(content), at });
@@ -71,7 +75,7 @@ function takeIn({ calls, toolIdByAgent, reports }: Launches, entry: Entry, calle
 
 /** Reads a session's transcript and those of its subagents, which may have launched more. */
 export async function readLaunches(path: string, agentIds: string[]): Promise<Launches> {
-  const launches: Launches = { calls: new Map(), toolIdByAgent: new Map(), reports: new Map() };
+  const launches: Launches = { calls: new Map(), toolIdByAgent: new Map(), toolIdByRun: new Map(), reports: new Map() };
   const pacer = new Pacer();
   for (const callerId of [undefined, ...agentIds]) {
     using file = new LineFile(callerId ? subagentTranscript(path, callerId) : path);

@@ -15,6 +15,14 @@ export type SubagentRun =
   & { firstModelId?: string }
   & Pick<Delegation, "task" | "status" | "startedAt" | "endedAt" | "usage" | "result" | "failure">;
 
+const WORKFLOW_PREAMBLE = /^\[Workflow harness[^\n]*\n/;
+
+/** A workflow puts a line of its own before a task, and indents the task. */
+function taskOf(first: Entry | undefined): string {
+  const text = textOf(first?.message?.content);
+  return WORKFLOW_PREAMBLE.test(text) ? text.replace(WORKFLOW_PREAMBLE, "").replace(/^ {2}/gm, "") : text;
+}
+
 function requested({ params }: Entry): Selection {
   const effort = params?.output_config?.effort;
   return { modelId: params?.model, thinkingLevel: isLevel(effort) ? effort : "omit" };
@@ -75,7 +83,7 @@ export async function subagentRunOf(entries: Iterable<Entry>): Promise<SubagentR
     if ((entry.type === "user" || entry.type === "assistant") && !entry.isMeta) last = entry;
   }
   return {
-    task: textOf(first?.message?.content),
+    task: taskOf(first),
     startedAt: Date.parse(first?.timestamp ?? "") || 0,
     endedAt: Date.parse(last.timestamp ?? "") || undefined,
     ...usageByReply.size > 0 && { usage: [...usageByReply.values()].reduce((sum, usage) => addUsage(sum, usage)) },
