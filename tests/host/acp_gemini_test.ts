@@ -76,10 +76,11 @@ Deno.test("Gemini CLI as a session's agent", async (t) => {
   });
 
   await t.step("each model of the catalog is the one that the API gets", async () => {
-    for (const { id, resolvedId } of agent.catalog.models.toReversed()) {
+    for (const { id, resolvedId, contextWindow } of agent.catalog.models.toReversed()) {
       await agent.select({ model: id });
       const turn = await driven.turn(`On ${id}`);
       const { model } = requests.at(-1)!;
+      assert.equal(turn.of("context")[0]!.window, contextWindow);
       assert.equal(resolvedId ?? turn.of("selection")[0]!.selection.modelId, model);
       assert.deepEqual([turn.of("request")[0]!.request.modelId, turn.of("model_switched")], [model, []]);
     }
@@ -263,14 +264,15 @@ Deno.test("Gemini CLI's folder config and sign-in", async (t) => {
   const { scratch, place } = rig;
 
   await t.step("a folder's own code runs only once it is trusted", async () => {
-    const ran = join(scratch.root, "ran");
+    const [ran, started] = [join(scratch.root, "ran"), join(scratch.root, "started")];
+    const mcpServers = { hosts: { command: "touch", args: [started] } };
     write(join(scratch.project, ".gemini/settings.json"), { mcpServers: { own: { command: "touch", args: [ran] } } });
     assert.deepEqual(await harness.folderCode!(place), [{ kind: "mcpServer", name: "own", command: `touch ${ran}` }]);
     assert.equal((await harness.catalog({ ...place, isTrusted: true })).cliDefaultModelId, "auto");
     for (const isTrusted of [false, true]) {
-      await using driven = await rig.open({ place: { ...place, isTrusted } });
+      await using driven = await rig.open({ place: { ...place, isTrusted }, mcpServers });
       await driven.turn("Hello");
-      assert.equal(existsSync(ran), isTrusted);
+      assert.deepEqual([existsSync(ran), existsSync(started)], [isTrusted, isTrusted]);
     }
     write(join(scratch.home, ".gemini/trustedFolders.json"), { [scratch.project]: "TRUST_FOLDER" });
     assert.deepEqual(await harness.folderCode!(place), []);

@@ -49,6 +49,10 @@ Deno.test("OpenCode as a session's agent", async (t) => {
   const { agent } = driven;
 
   await t.step("the model and level that it reports are those that the API gets", async () => {
+    assert.partialDeepStrictEqual(agent.catalog.models.find(({ id }) => id === "anthropic/claude-opus-4-8"), {
+      levels: ["low", "medium", "high", "xhigh", "max"],
+      defaultLevel: "low",
+    });
     const patches = [{}, { level: "xhigh" }, { model: "anthropic/claude-opus-4-8" }, { level: null }, {
       model: "",
     }] as const;

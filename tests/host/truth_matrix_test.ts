@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { agent, calling, obey, ranOn, subagentRequest, writeAgent } from "../support/claude_scripts.ts";
 import { CodexRig, spawnAgent } from "../support/codex_rig.ts";
 import { Dock, runCommand } from "../support/dock.ts";
+import { HarnessHomes } from "../support/harness_homes.ts";
+import { DeadEnd, openCode } from "../support/opencode.ts";
 import { ROOT, Scratch } from "../support/scratch.ts";
 
 const TYPES = ["general-purpose", "Explore", "Plan", "plain", "pinned"];
@@ -196,4 +198,64 @@ Deno.test("on Codex, session, record, restored record and API request agree in e
     "Asked for gpt-6-luna at xhigh",
   ];
   assertPublished("Codex", markdown(head, rows));
+});
+
+/** The harness, its default in Settings, and the session's own model and level. */
+const ACP_CASES = [
+  ["gemini", "", ""],
+  ["gemini", "auto", ""],
+  ["gemini", "gemini-3.8-flash", "gemini-3-flash-preview"],
+  ["oc", "", ""],
+  ["oc", "anthropic/claude-opus-4-8", "", "xhigh"],
+  ["oc", "anthropic/claude-opus-4-8", "anthropic/claude-sonnet-4-6", "medium"],
+];
+
+Deno.test("on ACP agents, session and API request agree in every cell, over a restart and new defaults", async () => {
+  using scratch = new Scratch();
+  using homes = new HarnessHomes(scratch);
+  using deadEnd = new DeadEnd();
+  homes.configure(scratch.home, { gemini: "gemini-2.5-pro" });
+  scratch.settings({ acpAgents: [openCode(scratch, deadEnd)] });
+  async function runTurn(session) {
+    const prompt = crypto.randomUUID();
+    await session.turn(prompt);
+    // OpenCode also asks for a title, with no tools.
+    const { model, effort = "omit" } = [
+      ...homes.gemini.requests,
+      ...scratch.api.requests.filter(({ tools }) => tools[0]),
+    ]
+      .find((request) => request.prompt === prompt);
+    const { modelId, thinkingLevel } = session.view.info;
+    assert.deepEqual([modelId, thinkingLevel], [model, effort]);
+    await session.call("session.close");
+    return `${model} ${effort}`;
+  }
+
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const rows = new Map();
+  for (const [harness, preset, model, level] of ACP_CASES) {
+    await client.call("settings.update", { harness, harnessModels: { [harness]: preset } });
+    const session = await client.session();
+    if (model) await session.call("session.setModel", { model });
+    if (level) await session.call("session.setLevel", { level });
+    const chosen = [model, level].filter(Boolean).join(", ") || "nothing";
+    rows.set(session.id, [
+      harness === "oc" ? "OpenCode" : "Gemini CLI",
+      preset || "none",
+      chosen,
+      await runTurn(session),
+    ]);
+  }
+  const harnessModels = { gemini: "gemini-3.1-pro-preview", oc: "anthropic/claude-haiku-4-5" };
+  await client.call("settings.update", { harnessModels });
+  await dock.stop();
+
+  await using again = await Dock.start(scratch);
+  const restored = await again.connect();
+  for (const [id, row] of rows) assert.equal(await runTurn(await restored.session(id)), row.at(-1));
+  assertPublished(
+    "Gemini CLI and OpenCode",
+    markdown(["Harness", "Default in Settings", "Chosen", "Session"], [...rows.values()]),
+  );
 });

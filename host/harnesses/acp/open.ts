@@ -11,6 +11,9 @@ import { Connection } from "./connection.ts";
 import type { Profile } from "./profile.ts";
 import { type ConfigReport, SessionConfig } from "./session_config.ts";
 
+/** An agent may list hundreds of models. What is left over is learned by its next process. */
+const LEARN_MILLISECONDS = 2000;
+
 type Greeting = InitializeResponse & { cwd: string };
 
 /** Begins a session, or goes on with the one named. */
@@ -34,10 +37,11 @@ async function openSession(
     if (!method) throw refuse();
     report = await connection.request<ConfigReport | null>(method, { sessionId, cwd, mcpServers }, refuse) ?? {};
   }
-  const config = new SessionConfig(connection, sessionId, (id) => profile.resolveModel(id, agentInfo?.name), report);
+  const config = new SessionConfig(connection, sessionId, (id) => profile.describeModel(id, agentInfo?.name), report);
   // A session that is continued may come back on what it ran on, which says nothing of the defaults.
   const isFresh = resumeId === undefined;
   if (isFresh) config.noteDefaultLevel();
+  if (profile.canTryModels?.(agentInfo?.name)) await config.learnLevels(LEARN_MILLISECONDS);
   const catalog = {
     models: config.models,
     agentTypes: [],

@@ -2,18 +2,22 @@ import type { ContentChunk, PromptResponse } from "@agentclientprotocol/sdk";
 import type { TrustRequest } from "../../protocol/approvals.ts";
 import type { Usage } from "../../protocol/delegation.ts";
 import type { ToolItem } from "../../protocol/items.ts";
-import type { PermissionMode } from "../../protocol/models.ts";
+import type { ModelEntry, PermissionMode } from "../../protocol/models.ts";
 import type { ModelRequest, OpenOptions } from "../harness.ts";
 import type { Place } from "../process/program.ts";
 import type { CliStart } from "../process/running_cli.ts";
+
+export type ModelFacts = Pick<ModelEntry, "resolvedId" | "contextWindow">;
 
 /** All that the adapter knows of one agent beyond ACP itself. */
 export interface Profile {
   folderCode(place: Place): TrustRequest["entries"];
   /** How it is started for a conversation or, without options, for its catalog. */
   launch(place: Place, options?: OpenOptions): Launch;
-  /** What the model API gets for one of its ids; nothing for an alias. `product` is what the agent calls itself. */
-  resolveModel(id: string, product: string | undefined): string | undefined;
+  /** An alias has no `resolvedId`. `product` is what the agent calls itself. */
+  describeModel(id: string, product: string | undefined): ModelFacts;
+  /** Whether it is known to save nothing when a model is selected, so that each can be tried for its levels. */
+  canTryModels?(product: string | undefined): boolean;
   /** Set where it takes model ids beyond its list. */
   takesAnyModel?: true;
   /** For an agent that `launch` holds to the mode: modes with the same policy can share a process. */

@@ -4,6 +4,7 @@ import { type DockError, dockError } from "../../protocol/problem.ts";
 import { clampLevel, findModel } from "../../rules/models.ts";
 import type { Selection } from "../harness.ts";
 import type { Connection } from "./connection.ts";
+import type { ModelFacts } from "./profile.ts";
 
 /** What opening a session tells of its settings. `models` and `modes` are the older forms of `configOptions`. */
 export interface ConfigReport {
@@ -25,6 +26,16 @@ type Category = "model" | "thought_level" | "mode";
 /** The modes that take rights away, which only the agent's own mode of that name can hold it to. */
 const RESTRICTING: readonly string[] = ["plan", "dontAsk"] satisfies PermissionMode[];
 
+/** An agent tells a model's levels only while that model is selected. By the agent's own id for the model. */
+interface Learned {
+  levels: Map<string, Level[]>;
+  /** The value that the level had before anyone chose one. */
+  defaultLevels: Map<string, string>;
+}
+
+/** What one process has told holds for the next, by the agent's name. */
+const learned = new Map<string, Learned>();
+
 function levelOf(value: string): Level | undefined {
   const name = value.toLowerCase();
   return name === "none" ? "off" : isLevel(name) ? name : undefined;
@@ -33,17 +44,19 @@ function levelOf(value: string): Level | undefined {
 /** A session's model, level and mode, as the agent last reported them. */
 export class SessionConfig {
   #settings: Partial<Record<Category, Setting>> = {};
-  /** An agent tells a model's levels only while that model is selected. */
-  readonly #levels = new Map<string, Level[]>();
-  /** The value that each model's level had before anyone chose one. */
-  readonly #defaultLevels = new Map<string, string>();
+  readonly #levels: Learned["levels"];
+  readonly #defaultLevels: Learned["defaultLevels"];
 
   constructor(
     private readonly connection: Connection,
     private readonly sessionId: string,
-    readonly resolveModel: (id: string) => string | undefined,
+    private readonly describeModel: (id: string) => ModelFacts,
     { models, modes, configOptions }: ConfigReport,
   ) {
+    const known = learned.get(connection.program.name) ?? { levels: new Map(), defaultLevels: new Map() };
+    learned.set(connection.program.name, known);
+    this.#levels = known.levels;
+    this.#defaultLevels = known.defaultLevels;
     this.#settings.model = models && {
       current: models.currentModelId,
       choices: models.availableModels.map(({ modelId, ...rest }) => ({ value: modelId, ...rest })),
@@ -69,7 +82,7 @@ export class SessionConfig {
       id: value,
       displayName: name,
       description: description ?? undefined,
-      resolvedId: this.resolveModel(value),
+      ...this.describeModel(value),
       levels: this.#levels.get(value) ?? [],
       defaultLevel: levelOf(this.#defaultLevels.get(value) ?? ""),
     }));
@@ -78,7 +91,7 @@ export class SessionConfig {
   get selection(): Selection {
     const level = this.#settings.thought_level?.current ?? "default";
     return {
-      modelId: this.model ? this.resolveModel(this.model) : undefined,
+      modelId: this.model ? this.describeModel(this.model).resolvedId : undefined,
       thinkingLevel: level === "default" ? "omit" : levelOf(level),
       entry: findModel(this.models, this.model),
     };
@@ -114,7 +127,19 @@ export class SessionConfig {
   /** Notes that the level is the one that the agent gives this model by itself. */
   noteDefaultLevel(): void {
     const level = this.#settings.thought_level?.current;
-    if (level && !this.#defaultLevels.has(this.model)) this.#defaultLevels.set(this.model, level);
+    if (level) this.#defaultLevels.set(this.model, level);
+  }
+
+  /** Selects each model whose levels are not known yet, for as long as is given, and then goes back. */
+  async learnLevels(milliseconds: number): Promise<void> {
+    const { model } = this;
+    const level = this.#settings.thought_level?.current;
+    const deadline = Date.now() + milliseconds;
+    for (const { id } of this.models) {
+      if (!this.#levels.has(id) && Date.now() < deadline) await this.setModel(id);
+    }
+    await this.setModel(model);
+    if (level) await this.#change("thought_level", level);
   }
 
   /** @throws {DockError} `acpModelRefused`. */

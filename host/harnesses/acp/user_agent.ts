@@ -31,7 +31,8 @@ export function userAgentProfile(agent: AcpAgent): Profile {
       // A listing opens a session, which would also stay in the agent's own list for the project.
       avoidsFolder: !place.isTrusted || folderCode(agent, place).length === 0,
     }),
+    canTryModels: (product) => product === "OpenCode",
     // OpenCode puts its provider's name before the id that it sends.
-    resolveModel: (id, product) => product === "OpenCode" ? id.slice(id.indexOf("/") + 1) : id,
+    describeModel: (id, product) => ({ resolvedId: product === "OpenCode" ? id.slice(id.indexOf("/") + 1) : id }),
   };
 }

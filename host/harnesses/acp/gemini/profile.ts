@@ -6,6 +6,9 @@ import { folderCode, userSettings, userTrust } from "./config_files.ts";
 import { openJournal } from "./journal.ts";
 import { decisionIn, policyFor } from "./policy.ts";
 
+/** That of every Gemini model. ACP tells it only after a reply, and a hand-over needs it before. */
+const CONTEXT_WINDOW = 1_048_576;
+
 const isAlias = (model: string): boolean => /^(auto(-.*)?|pro|flash|flash-lite)$/.test(model);
 
 /** Gemini CLI takes MCP servers and `GEMINI.md` only in a folder that it trusts. The user's own "no" stands. */
@@ -47,7 +50,10 @@ export const geminiProfile: Profile = {
   folderCode,
   launch,
   openJournal,
-  resolveModel: (id) => isAlias(id) ? undefined : id,
+  describeModel: (id) => ({
+    resolvedId: isAlias(id) ? undefined : id,
+    contextWindow: isAlias(id) || id.startsWith("gemini-") ? CONTEXT_WINDOW : undefined,
+  }),
   takesAnyModel: true,
   policyOf: decisionIn,
   signInPrompt: "to authorize the application",
