@@ -25,6 +25,7 @@ import { FolderTrust } from "./sessions/folder_trust.ts";
 import { SessionRegistry } from "./sessions/session_registry.ts";
 import { StoredSessions } from "./sessions/stored_sessions.ts";
 import type { Environment, HostPlace } from "./store/place.ts";
+import { PolicyWatch } from "./store/policy_watch.ts";
 import { RecordStore } from "./store/record_store.ts";
 import { SettingsFile } from "./store/settings_file.ts";
 import { createFeature as usage } from "./usage/feature.ts";
@@ -48,6 +49,7 @@ export class RunningHost implements Host {
   readonly dataDir: string;
   readonly env: Environment;
   readonly settings: SettingsFile;
+  readonly policy: PolicyWatch;
   readonly records: RecordStore;
   readonly harnesses: HarnessSet;
   readonly trust: FolderTrust;
@@ -62,8 +64,10 @@ export class RunningHost implements Host {
 
   constructor(place: HostPlace, readonly attended: boolean, adapters?: Adapter[]) {
     ({ project: this.project, dataDir: this.dataDir, env: this.env } = place);
-    this.settings = new SettingsFile(this.dataDir);
+    this.settings = new SettingsFile(this.dataDir, this.project);
     this.settings.onChange(() => this.publish({ settings: this.settings.state }));
+    this.policy = new PolicyWatch(place);
+    this.policy.onChange((policy) => this.publish({ policy }));
     this.records = new RecordStore(this.dataDir, (problem) => this.publish({ problem: problem ?? null }));
     this.harnesses = new HarnessSet(place, this.settings, adapters);
     this.trust = new FolderTrust(place, this.records);
@@ -72,6 +76,7 @@ export class RunningHost implements Host {
     this.publish({
       project: { path: this.project, name: basename(this.project) },
       settings: this.settings.state,
+      policy: this.policy.state,
     });
     this.sessions = new SessionRegistry(
       this,
@@ -112,6 +117,7 @@ export class RunningHost implements Host {
     await Promise.all([this.sessions.closeAll(), this.catalogs.close()]);
     await Promise.all(this.#features.map((feature) => feature.close?.()));
     this.settings.close();
+    this.policy.close();
     this.records.close();
   }
 

@@ -5,6 +5,7 @@ import { cli } from "./en/cli.ts";
 import { delegation } from "./en/delegation.ts";
 import { editor } from "./en/editor.ts";
 import { harnesses } from "./en/harnesses.ts";
+import { layers } from "./en/layers.ts";
 import { markdownExport } from "./en/markdown_export.ts";
 import { acpProblems } from "./en/problems/acp.ts";
 import { changesProblems } from "./en/problems/changes.ts";
@@ -13,6 +14,7 @@ import { codexProblems } from "./en/problems/codex.ts";
 import { editorProblems } from "./en/problems/editor.ts";
 import { harnessProblems } from "./en/problems/harnesses.ts";
 import { historyProblems } from "./en/problems/history.ts";
+import { rulesProblems } from "./en/problems/rules.ts";
 import { sessionProblems } from "./en/problems/sessions.ts";
 import { usageProblems } from "./en/problems/usage.ts";
 import { settings } from "./en/settings.ts";
@@ -24,6 +26,7 @@ export const en = {
   chat,
   changes,
   settings,
+  layers,
   usage,
   delegation,
   children,
@@ -40,6 +43,7 @@ export const en = {
     ...acpProblems,
     ...childrenProblems,
     ...codexProblems,
+    ...rulesProblems,
     ...editorProblems,
     ...changesProblems,
   },

@@ -6,6 +6,7 @@ import { cli } from "./ja/cli.ts";
 import { delegation } from "./ja/delegation.ts";
 import { editor } from "./ja/editor.ts";
 import { harnesses } from "./ja/harnesses.ts";
+import { layers } from "./ja/layers.ts";
 import { markdownExport } from "./ja/markdown_export.ts";
 import { acpProblems } from "./ja/problems/acp.ts";
 import { changesProblems } from "./ja/problems/changes.ts";
@@ -14,6 +15,7 @@ import { codexProblems } from "./ja/problems/codex.ts";
 import { editorProblems } from "./ja/problems/editor.ts";
 import { harnessProblems } from "./ja/problems/harnesses.ts";
 import { historyProblems } from "./ja/problems/history.ts";
+import { rulesProblems } from "./ja/problems/rules.ts";
 import { sessionProblems } from "./ja/problems/sessions.ts";
 import { usageProblems } from "./ja/problems/usage.ts";
 import { settings } from "./ja/settings.ts";
@@ -25,6 +27,7 @@ export const ja: Messages = {
   chat,
   changes,
   settings,
+  layers,
   usage,
   delegation,
   children,
@@ -40,6 +43,7 @@ export const ja: Messages = {
     ...acpProblems,
     ...childrenProblems,
     ...codexProblems,
+    ...rulesProblems,
     ...editorProblems,
     ...changesProblems,
   },

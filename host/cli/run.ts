@@ -1,9 +1,10 @@
 import { type RunConfig, runConfigSchema } from "../protocol/children.ts";
 import { BUILT_IN } from "../protocol/harnesses.ts";
 import { PERMISSION_MODES, type PermissionMode } from "../protocol/models.ts";
-import { DockError, dockError } from "../protocol/problem.ts";
+import { describeProblem, DockError, dockError } from "../protocol/problem.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";
 import { setHarness } from "../sessions/hand_over.ts";
+import { ignoredKeys } from "../sessions/project_notices.ts";
 import { submit, typedModelId } from "../sessions/typed_commands.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
@@ -66,6 +67,7 @@ export const command: CliCommand = {
 
     const prompt = await promptWithInput(invocation);
     const messages = await invocation.messages();
+    for (const each of ignoredKeys(host.settings.state)) console.error(describeProblem(messages, each));
     let session = await (option("resume", (id) => host.sessions.open(id)) ?? host.sessions.create(harness));
     if (mode) await session.selection.setPermissionMode(mode);
     const handOver = harness && session.memory.hasBegun && await setHarness(host, session, harness, { model });

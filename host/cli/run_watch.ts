@@ -27,6 +27,8 @@ export class RunWatch {
       if (exchange.outcome !== "failed") exchange.outcome = event.outcome;
       if (event.outcome === "failed") exchange.problem ??= info.problem;
     }
+    // Nobody stopped it on purpose, so a script must not take what it has for the whole work.
+    if (info.haltedBy && !exchange.problem) Object.assign(exchange, { outcome: "failed", problem: info.haltedBy });
     if (!info.running || !info.problem) return;
     // A retry is told at once: the last one can be minutes away.
     if (info.problem.code !== this.told) console.error(describeProblem(this.#messages, info.problem));

@@ -132,6 +132,7 @@ export class Child {
         admit: (applicant, signal) => session.fanOut.admit(applicant, signal),
         earlier: [],
       },
+      gate: session.guard.gate(harness.id, id),
       ask: (request, { delegate = { id, name }, signal }) => {
         const there = remote && request.kind === "permission" &&
           { place: { remote: remote.name, folder: remote.folder } };

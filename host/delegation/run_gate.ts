@@ -5,6 +5,7 @@ import type { RunConfig, RunRequest } from "../protocol/children.ts";
 import { BUILT_IN } from "../protocol/harnesses.ts";
 import type { HarnessId, Level } from "../protocol/models.ts";
 import { DockError, dockError } from "../protocol/problem.ts";
+import { whyBarred } from "../rules/barred_models.ts";
 import {
   hidesLocalModels,
   isKnownModel,
@@ -180,6 +181,8 @@ export class RunGate {
     const { choices } = this;
     const obstacle = placeProblem(config, choices);
     if (obstacle) throw new DockError(obstacle);
+    const barred = whyBarred(choices.deniedModels ?? [], modelId, offeredModels(config, choices));
+    if (barred) throw new DockError(barred);
     if (isKnownModel(config, choices)) return;
     const { info } = this.#session.view;
     const isOwn = [info.model, info.modelId].includes(modelId);

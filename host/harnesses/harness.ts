@@ -115,6 +115,28 @@ export interface SubagentRules {
   earlier: Delegation[];
 }
 
+/** A model request that is about to start. */
+export interface NextRequest {
+  /** Absent where the harness does not tell. */
+  modelId?: string;
+  /** The subagent that makes it. */
+  delegationId?: string;
+}
+
+/** Holds an agent and its subagents to the budgets and to the policy's barred models. */
+export interface RequestGate {
+  /** The policy's own entries, for a harness that can enforce such a list. */
+  deniedModels(): string[];
+  whyBarred(model: string): Problem | undefined;
+  /** Whether a budget is set, and so whether `admit` is worth any wait for the figures of the last request. */
+  isMetered(): boolean;
+  /**
+   * Awaited before each request, as far as the harness can hold one, and after the `request` event of the one before.
+   * On false the request must not start. The host has then begun to stop whoever would make it, and says why.
+   */
+  admit(request: NextRequest, signal: AbortSignal): Promise<boolean>;
+}
+
 export interface AskOptions {
   delegate?: Approval["delegate"];
   /** Aborting withdraws the request, which then counts as denied. */
@@ -147,6 +169,7 @@ export interface OpenOptions {
   tools: HostTool[];
   mcpServers: McpServers;
   subagents: SubagentRules;
+  gate?: RequestGate;
   ask(request: ApprovalRequest, options: AskOptions): Promise<Answer>;
   /** Awaited before each tool call, a subagent's too, by a harness that can hold one. */
   beforeTool?(call: ToolCall): Promise<void>;
@@ -275,6 +298,11 @@ export interface Probe {
   problems: Problem[];
   contextWindow(model: string): Promise<number>;
   /** What each agent type would run on under this parent, if the orchestrator asked for `request`. */
-  previewSubagents(settings: Settings, parent: Choice, request?: { model?: string }): Promise<PreviewRow[]>;
+  previewSubagents(
+    settings: Settings,
+    parent: Choice,
+    request?: { model?: string },
+    whyBarred?: RequestGate["whyBarred"],
+  ): Promise<PreviewRow[]>;
   close(): Promise<void>;
 }

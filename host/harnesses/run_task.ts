@@ -8,7 +8,7 @@ import type { Agent, AgentEvent, Harness, OpenOptions, Selection } from "./harne
 import { signedOut } from "./process/program.ts";
 
 export interface Task
-  extends Pick<OpenOptions, "place" | "rights" | "attended" | "subagents" | "ask" | "beforeTool" | "signal"> {
+  extends Pick<OpenOptions, "place" | "rights" | "attended" | "subagents" | "gate" | "ask" | "beforeTool" | "signal"> {
   prompt: string;
   /** Empty for no override of any kind. */
   model: string;
@@ -32,6 +32,11 @@ export interface TaskReport {
 }
 
 const sum = (usages: Iterable<Usage>): Usage => [...usages].reduce((total, each) => addUsage(total, each));
+
+function requireAllowed(gate: OpenOptions["gate"], model = ""): void {
+  const barred = gate?.whyBarred(model);
+  if (barred) throw new DockError(barred);
+}
 
 /** Tries in a row share one notice. */
 function showRetry(items: TurnItems, retry: Problem): void {
@@ -83,13 +88,14 @@ async function follow(harness: Harness, agent: Agent, task: Task, items: TurnIte
 
 /** A child: an agent that is opened, sent one prompt and closed. However it ends, there is a report and no process. */
 export async function runTask(harness: Harness, task: Task): Promise<TaskReport> {
-  const { place, rights, attended, subagents, ask, beforeTool, signal, model, prompt: text } = task;
+  const { place, rights, attended, subagents, gate, ask, beforeTool, signal, model, prompt: text } = task;
   const items = new TurnItems(task.onItem);
   const prompt = { id: crypto.randomUUID(), text, attachments: [] };
   items.put({ kind: "prompt", ...prompt });
   let ending: Omit<TaskReport, "text"> = { outcome: "completed" };
   let agent: Agent | undefined;
   try {
+    requireAllowed(gate, model);
     const bare = { role: "child" as const, instructions: [], tools: [], mcpServers: {} };
     agent = await harness.open({
       ...bare,
@@ -98,6 +104,7 @@ export async function runTask(harness: Harness, task: Task): Promise<TaskReport>
       rights,
       attended,
       subagents,
+      gate,
       ask,
       beforeTool,
       signal,
@@ -106,6 +113,9 @@ export async function runTask(harness: Harness, task: Task): Promise<TaskReport>
     const selection = level && level !== "off" ? await agent.select({ level }) : agent.selection;
     const { modelId, thinkingLevel } = selection === "restart" ? agent.selection : selection;
     task.onSelection({ modelId, thinkingLevel });
+    requireAllowed(gate, modelId);
+    // Not every harness can hold its first request.
+    if (await gate?.admit({ modelId }, signal) === false) throw new DOMException("Not admitted", "AbortError");
     // Another model wrote the task.
     agent.send({ ...prompt, author: "host" });
     await follow(harness, agent, task, items);

@@ -1,5 +1,5 @@
 import { en } from "../../l10n/en.ts";
-import { describeProblem, DockError } from "../protocol/problem.ts";
+import { describeProblem, DockError, type Problem } from "../protocol/problem.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";
 import type { HostTool } from "./harness.ts";
 
@@ -8,6 +8,11 @@ export const HOST_SERVER = "agent_dock";
 
 /** A tool or hook that waits on a card must not time out while a person is away. */
 export const WAIT_FOR_PERSON_SECONDS = 7 * 24 * 3600;
+
+/** For a model to read. */
+export function inEnglish(problem: Problem): string {
+  return describeProblem(en, problem);
+}
 
 /** Runs one of the host's tools on a model's arguments. A failure is a result, in the English that the model reads. */
 export async function runTool(
@@ -23,6 +28,6 @@ export async function runTool(
   try {
     return { text: await tool.run(parsed.data as never, call), isError: false };
   } catch (error) {
-    return { text: error instanceof DockError ? describeProblem(en, error.problem) : String(error), isError: true };
+    return { text: error instanceof DockError ? inEnglish(error.problem) : String(error), isError: true };
   }
 }

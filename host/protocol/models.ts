@@ -25,6 +25,8 @@ export interface ModelEntry {
   defaultLevel?: Level;
   /** In tokens, where the harness says. */
   contextWindow?: number;
+  /** Why a policy does not allow it. */
+  barred?: Problem;
 }
 
 export interface AgentType {
@@ -88,6 +90,8 @@ export interface Candidate {
   won: boolean;
   /** Where the value comes from, or why it does not apply. */
   note?: Problem;
+  /** The layer of the settings that it comes from, where the project has any of its own. */
+  layer?: "user" | "project" | "personal";
 }
 
 /** What an agent type would run on now. */

@@ -61,6 +61,8 @@ export interface SessionInfo {
   /** The turn is being retried, or has failed, because a rate limit or a quota was hit. */
   isRateLimited?: true;
   mcpServers: McpServerState[];
+  /** Why a budget or a policy has stopped any of its work since the last prompt. */
+  haltedBy?: Problem;
   /** What is wrong now, such as a retry, a crash or another writer. The next turn clears it. */
   problem?: Problem;
   /** Another process is writing this session, so only a fork can go on. */

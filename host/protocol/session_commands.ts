@@ -6,7 +6,7 @@ import { LEVELS, PERMISSION_MODES, type PreviewRow } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import { draftSchema, promptSchema } from "./prompt.ts";
 import type { SessionEvent, SessionView } from "./session.ts";
-import { harnessIdSchema, modelIdSchema, settingsSchema } from "./settings.ts";
+import { harnessIdSchema, LAYERED_KEYS, layerSchema, modelIdSchema, settingsSchema } from "./settings.ts";
 
 const sessionId = z.guid();
 const session = z.object({ sessionId });
@@ -77,7 +77,12 @@ export const sessionCommands = {
   "session.fork": returning<{ sessionId: string }>()(z.object({ sessionId, promptId: z.optional(z.guid()) })),
   "delegation.stop": returning()(z.object({ sessionId, delegationId: z.string() })),
   "delegation.transcript": returning<Item[]>()(z.object({ sessionId, delegationId: z.string() })),
-  "settings.update": returning()(z.partial(settingsSchema)),
+  /** Writes to the user's file unless another `layer` is named. The keys in `unset` are taken out of that layer. */
+  "settings.update": returning()(
+    z.partial(z.extend(settingsSchema, { layer: layerSchema, unset: z.array(z.enum(LAYERED_KEYS)) })),
+  ),
+  /** Ends the notices about the project's file, until it comes to say something else. */
+  "settings.acknowledge": returning()(z.object({})),
   "catalog.refresh": returning()(z.object({ harness: z.optional(harnessIdSchema) })),
   /** What each agent type would get in that session (with none, a new one), if the orchestrator asked for `request`. */
   "catalog.preview": returning<PreviewRow[]>()(

@@ -36,6 +36,13 @@ const priceSchema = z.strictObject({
   cacheWrite: z.optional(rate),
 });
 
+export const BUDGET_KEYS = ["sessionUsd", "dayUsd", "delegateUsd"] as const;
+export type BudgetKey = (typeof BUDGET_KEYS)[number];
+
+const budget = z.nullish(z.number().check(z.minimum(0)));
+/** US dollars. One that is absent is off. A misspelt key is refused, since it would quietly set no limit. */
+export const budgetsSchema = z.strictObject({ sessionUsd: budget, dayUsd: budget, delegateUsd: budget });
+
 export const settingsSchema = z.object({
   /** For new sessions. */
   harness: harnessIdSchema,
@@ -57,6 +64,7 @@ export const settingsSchema = z.object({
   prices: z.record(modelIdSchema, priceSchema),
   localCodexModels: z.boolean(),
   remotes: z.array(z.looseObject({ name: z.string(), destination: z.string(), folder: z.string() })),
+  budgets: budgetsSchema,
   language: word(["auto", "en", "ja"]),
   theme: word(["auto", "dark", "light"]),
   sendKey: word(["enter", "ctrlEnter"]),
@@ -74,9 +82,38 @@ export type Settings = z.infer<typeof settingsSchema>;
 export type ModelOverride = Settings["agentModelOverrides"][number];
 export type Remote = Settings["remotes"][number];
 
-export interface SettingsState {
-  values: Settings;
+/** The user's file, the project's committed one, and the user's own for this project. */
+export const layerSchema = z.enum(["user", "project", "personal"]);
+export type SettingsLayer = z.infer<typeof layerSchema>;
+
+/** All that a project's two layers can set. None names a program, so a cloned repository can run none. */
+export const LAYERED_KEYS = [
+  "harness",
+  "model",
+  "harnessModels",
+  "subagentModel",
+  "subagentThinkingLevel",
+  "forceSubagentModel",
+  "agentModelOverrides",
+  "preferCheapSubagents",
+  "fanOutLimit",
+] as const;
+export type LayeredKey = (typeof LAYERED_KEYS)[number];
+
+export interface LayerState {
   path: string;
-  /** Why the file cannot be read. While this is set, nothing is saved. */
+  /** Only what its file sets. */
+  values: Partial<Settings>;
+  /** The keys in its file that this layer cannot set. */
+  ignored: string[];
+}
+
+export interface SettingsState {
+  /** What is in force. */
+  values: Settings;
+  /** The user's file. */
+  path: string;
+  layers: Record<SettingsLayer, LayerState>;
+  /** Why one of the files cannot be read. Nothing is saved to that one. */
   problem?: Problem;
 }

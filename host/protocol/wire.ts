@@ -5,6 +5,7 @@ import type { editorCommands, EditorSignal, EditorState } from "./editor.ts";
 import type { harnessCommands, HarnessesState } from "./harnesses.ts";
 import type { historyCommands, HistoryState } from "./history.ts";
 import type { Catalog } from "./models.ts";
+import type { PolicyState } from "./policy.ts";
 import type { Problem } from "./problem.ts";
 import type { SessionEvent, SessionTab } from "./session.ts";
 import type { sessionCommands } from "./session_commands.ts";
@@ -29,6 +30,9 @@ export interface HostState {
   /** Set under `--demo`: the names of the prompts to suggest. */
   demo?: { suggestions: string[] };
   settings: SettingsState;
+  /** What the project's file changes or holds in vain, until the user has acknowledged that. */
+  projectNotices?: Problem[];
+  policy?: PolicyState;
   /** Claude Code's. `harnesses` has every harness's. */
   catalog: Catalog;
   harnesses?: HarnessesState;

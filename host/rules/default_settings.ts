@@ -14,6 +14,7 @@ export const DEFAULT_SETTINGS: Settings = {
   prices: {},
   localCodexModels: false,
   remotes: [],
+  budgets: {},
   language: "auto",
   theme: "auto",
   sendKey: "enter",

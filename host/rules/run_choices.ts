@@ -1,9 +1,11 @@
 import type { PlaceState, RunConfig } from "../protocol/children.ts";
 import type { Capabilities, HarnessEntry } from "../protocol/harnesses.ts";
 import { BUILT_IN, type ModelEntry } from "../protocol/models.ts";
+import type { DeniedModel } from "../protocol/policy.ts";
 import { type Problem, problem } from "../protocol/problem.ts";
 import type { SessionInfo } from "../protocol/session.ts";
 import type { HostState } from "../protocol/wire.ts";
+import { markBarred } from "./barred_models.ts";
 import { findModel } from "./models.ts";
 
 /** All that decides what a run config may hold. The cards and the host read the same. */
@@ -18,10 +20,11 @@ export interface RunChoices {
   localCodexModels: boolean;
   /** The names of the saved remotes. */
   remotes: string[];
+  deniedModels?: DeniedModel[];
 }
 
 export function runChoices(
-  state: Pick<HostState, "children" | "harnesses" | "settings">,
+  state: Pick<HostState, "children" | "harnesses" | "settings" | "policy">,
   session: Pick<SessionInfo, "harness" | "model" | "modelId">,
 ): RunChoices {
   const { harness: id } = session;
@@ -34,6 +37,7 @@ export function runChoices(
     sessionModel: findModel(models, own)?.id ?? own,
     localCodexModels: state.settings.values.localCodexModels,
     remotes: state.settings.values.remotes.map(({ name }) => name),
+    deniedModels: state.policy?.deniedModels,
   };
 }
 
@@ -93,7 +97,8 @@ export function hidesLocalModels(config: RunConfig, choices: RunChoices): boolea
 export function offeredModels(config: RunConfig, choices: RunChoices): ModelEntry[] | undefined {
   if (config.harness === BUILT_IN) return choices.sessionCatalog;
   if (hidesLocalModels(config, choices)) return [];
-  return placeOf(config, choices)?.catalogs[config.harness]?.models;
+  const models = placeOf(config, choices)?.catalogs[config.harness]?.models;
+  return models && markBarred(models, choices.deniedModels ?? []);
 }
 
 /** Whether its own harness has the config's model there. Letter case counts: the id reaches the API as it is spelt. */

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Agent, Choice, Harness, OpenOptions } from "../harnesses/harness.ts";
 import type { HarnessId } from "../protocol/models.ts";
-import { dockError, problem, toProblem } from "../protocol/problem.ts";
+import { DockError, dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import type { Thread } from "../store/records.ts";
 import { Declined } from "./coordinator.ts";
 import type { EventLog } from "./event_log.ts";
 import type { SessionExtension } from "./extension.ts";
 import { DEFAULT_QUOTE_TOKENS } from "./quoted_history.ts";
+import type { RequestGuard } from "./request_guard.ts";
 import type { Services } from "./services.ts";
 import type { SessionMemory } from "./session_memory.ts";
 
@@ -14,6 +15,7 @@ interface Parts extends Pick<OpenOptions, "ask"> {
   log: EventLog;
   memory: SessionMemory;
   extensions: readonly SessionExtension[];
+  guard: Pick<RequestGuard, "gate">;
   choiceFor(harness: HarnessId): Choice;
   admit: OpenOptions["subagents"]["admit"];
 }
@@ -75,7 +77,7 @@ export class AgentOpener {
 
   /** @throws {DockError} If it is missing, or does not start. */
   async open(id: HarnessId, signal: AbortSignal): Promise<Agent> {
-    const { memory, log } = this.#parts;
+    const { memory } = this.#parts;
     const harness = this.#services.harnesses.allowed(id);
     try {
       return await this.#open(harness, signal);
@@ -83,13 +85,13 @@ export class AgentOpener {
       if (toProblem(error).code !== "harnessCannotResume") throw error;
       const { threads } = memory.values;
       memory.save({ threads: { ...threads, [id]: freshThread(threads[id]!) } });
-      const notice = problem("resumedFromQuotes", harness.name);
-      log.append({
-        type: "item",
-        item: { kind: "notice", id: crypto.randomUUID(), severity: "info", problem: notice },
-      });
+      this.#notice("info", problem("resumedFromQuotes", harness.name));
       return await this.#open(harness, signal);
     }
+  }
+
+  #notice(severity: "info" | "warning", problem: Problem, id: string = crypto.randomUUID()): void {
+    this.#parts.log.append({ type: "item", item: { kind: "notice", id, severity, problem } });
   }
 
   async #open(harness: Harness, signal: AbortSignal): Promise<Agent> {
@@ -100,6 +102,12 @@ export class AgentOpener {
     // A harness may not have stored a first message that it got.
     const canResume = nativeId && (!stored.store(harness.id) || stored.transcript(memory.values, harness.id));
     const choice = this.#parts.choiceFor(harness.id);
+    const gate = this.#parts.guard.gate(harness.id);
+    const catalog = catalogs.of(harness.id);
+    // Only the probe knows what an alias or the default stands for where no model is barred.
+    if (harness.probe && gate.deniedModels().length > 0) await catalog.ready();
+    const barred = gate.whyBarred(choice.model) ?? (canResume ? gate.whyBarred(modelId ?? "") : undefined);
+    if (barred) throw new DockError(barred);
     const agent = await harness.open({
       place: await trust.place(harness, this.folder),
       role: "session",
@@ -113,12 +121,17 @@ export class AgentOpener {
       tools: extensions.flatMap((each) => each.tools?.() ?? []),
       mcpServers: Object.assign({}, ...extensions.map((each) => each.mcpServers?.())),
       subagents: { settings: () => settings.values, admit, earlier: log.view.delegations },
+      gate,
       ask,
       beforeTool: this.beforeTool,
       signal,
     });
     this.#askedFor.set(agent, choice);
-    catalogs.of(harness.id).accept(agent.catalog, choice.model);
+    catalog.accept(agent.catalog, choice.model);
+    const [own = "", runs = ""] = [catalog.current.cliDefaultModelId, agent.selection.modelId];
+    if (!choice.model && !canResume && runs && gate.whyBarred(own) && !gate.whyBarred(runs)) {
+      this.#notice("warning", problem("barredSubstitute", own, runs), "barred-default");
+    }
     return agent;
   }
 }

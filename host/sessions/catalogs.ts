@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { HarnessSet } from "../harnesses/harness_set.ts";
 import type { HarnessEntry } from "../protocol/harnesses.ts";
-import type { HarnessId } from "../protocol/models.ts";
+import type { Catalog, HarnessId } from "../protocol/models.ts";
+import type { Problem } from "../protocol/problem.ts";
 import type { HostState } from "../protocol/wire.ts";
 import { FIRST_HARNESS } from "../rules/default_settings.ts";
+import { markBarred, whyBarred } from "../rules/barred_models.ts";
+import type { PolicyWatch } from "../store/policy_watch.ts";
 import type { RecordStore } from "../store/record_store.ts";
 import type { FolderTrust } from "./folder_trust.ts";
 import { HarnessCatalog } from "./harness_catalog.ts";
@@ -13,6 +16,7 @@ interface Needs {
   records: RecordStore;
   harnesses: HarnessSet;
   trust: FolderTrust;
+  policy: PolicyWatch;
   publish(patch: Partial<HostState>): void;
 }
 
@@ -28,6 +32,7 @@ export class Catalogs {
     this.#entries = needs.harnesses.entries();
     for (const { id } of needs.harnesses.all) if (needs.records.get("catalog", needs.project, id)) this.of(id);
     this.#publish(FIRST_HARNESS);
+    needs.policy.onChange(() => this.#publish(FIRST_HARNESS));
   }
 
   of(id: HarnessId): HarnessCatalog {
@@ -38,6 +43,7 @@ export class Catalogs {
         const harness = harnesses.allowed(id);
         return { harness, place: await trust.place(harness, project) };
       },
+      isBarred: (model) => this.whyBarred(id, model) !== undefined,
       save: (report) => records.putOrReport("catalog", project, id, report),
       changed: () => this.#publish(id),
     });
@@ -48,6 +54,11 @@ export class Catalogs {
   /** Calls the listener after each change of a catalog. */
   onChange(listener: () => void): void {
     this.#listeners.add(listener);
+  }
+
+  /** Why a policy does not allow a model, under this name or under what the harness's catalog says it stands for. */
+  whyBarred(id: HarnessId, model: string | undefined): Problem | undefined {
+    return whyBarred(this.#needs.policy.state.deniedModels, model, this.of(id).current.models);
   }
 
   /** Looks again at what is installed and allowed. */
@@ -69,8 +80,13 @@ export class Catalogs {
   }
 
   #publish(changed?: HarnessId): void {
-    const first = changed === FIRST_HARNESS && { catalog: this.of(changed).current };
-    const catalogs = Object.fromEntries([...this.#catalogs].map(([id, { current }]) => [id, current]));
+    const { deniedModels } = this.#needs.policy.state;
+    const shown = ({ current }: HarnessCatalog): Catalog => ({
+      ...current,
+      models: markBarred(current.models, deniedModels),
+    });
+    const first = changed === FIRST_HARNESS && { catalog: shown(this.of(changed)) };
+    const catalogs = Object.fromEntries([...this.#catalogs].map(([id, catalog]) => [id, shown(catalog)]));
     this.#needs.publish({ ...first, harnesses: { entries: this.#entries, catalogs } });
     if (changed) { for (const listener of this.#listeners) listener(); }
   }

@@ -3,6 +3,8 @@ import type { harnessCommands } from "../protocol/harnesses.ts";
 import type { sessionCommands } from "../protocol/session_commands.ts";
 import { defaultModel, FIRST_HARNESS } from "../rules/default_settings.ts";
 import type { Handlers } from "./client.ts";
+import { previewSubagents } from "./preview.ts";
+import { ProjectNotices } from "./project_notices.ts";
 import { fork, previewRewind, rewind } from "./rewind.ts";
 import type { Services } from "./services.ts";
 import type { Session } from "./session.ts";
@@ -27,6 +29,7 @@ export async function prepareForPage({ catalogs, settings, sessions }: Host): Pr
 /** The commands about sessions, settings and harnesses. */
 export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & typeof harnessCommands> {
   const { sessions, catalogs, settings } = host;
+  const notices = new ProjectNotices(host);
 
   /** A handler for a command that names its session. */
   function on<Args extends { sessionId: string }, Result>(handle: SessionHandler<Args, Result>): Handler<Args, Result> {
@@ -97,7 +100,11 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
     "session.fork": on(async (session, { promptId }) => inNewTab(await fork(host, session, promptId))),
     "delegation.stop": on((session, { delegationId }) => session.stopDelegation(delegationId)),
     "delegation.transcript": on(({ delegations }, { delegationId }) => delegations.items(delegationId)),
-    "settings.update": (patch) => settings.update(patch),
+    "settings.update": ({ layer, unset = [], ...patch }) => {
+      const removed = Object.fromEntries(unset.map((key) => [key, undefined]));
+      notices.whileEditing(() => settings.update({ ...removed, ...patch }, layer));
+    },
+    "settings.acknowledge": () => notices.acknowledge(),
     "catalog.refresh": ({ harness = FIRST_HARNESS }) => {
       catalogs.inspect();
       return catalogs.of(host.harnesses.get(harness).id).refresh();
@@ -105,9 +112,9 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
     "catalog.preview": async ({ sessionId, request }) => {
       const session = sessionId ? await sessions.open(sessionId) : undefined;
       const parent = session?.selection.choice ?? { model: defaultModel(settings.values, FIRST_HARNESS) };
-      const catalog = catalogs.of(session?.memory.harness ?? FIRST_HARNESS);
-      await catalog.ready();
-      return await catalog.withProbe((probe) => probe.previewSubagents(settings.values, parent, request));
+      const harness = session?.memory.harness ?? FIRST_HARNESS;
+      await catalogs.of(harness).ready();
+      return await previewSubagents(host, harness, parent, request);
     },
     "harness.inspect": async ({ harness }) => {
       catalogs.inspect();

@@ -3,6 +3,7 @@ import { type Delegation, isActive } from "../protocol/delegation.ts";
 import type { Item } from "../protocol/items.ts";
 import type { ConversationEvent } from "../protocol/session.ts";
 import type { SessionRecord } from "../store/records.ts";
+import { withLayers } from "../rules/settings_layers.ts";
 import type { EventLog } from "./event_log.ts";
 import { ItemLog, storedItems } from "./item_log.ts";
 import type { Services } from "./services.ts";
@@ -43,13 +44,13 @@ export async function restoredDelegations(
 
 /** A session's delegation records, and the conversations of those that no transcript holds. */
 export class DelegationBook {
-  readonly #services: Pick<Services, "records" | "stored">;
+  readonly #services: Pick<Services, "records" | "stored" | "settings">;
   readonly #log: EventLog;
   readonly #memory: SessionMemory;
   readonly #itemLogs = new Map<string, ItemLog>();
   readonly #spend = new Map<string, Pick<Delegation, "usage" | "isInherited">>();
 
-  constructor(services: Pick<Services, "records" | "stored">, log: EventLog, memory: SessionMemory) {
+  constructor(services: Pick<Services, "records" | "stored" | "settings">, log: EventLog, memory: SessionMemory) {
     this.#services = services;
     this.#log = log;
     this.#memory = memory;
@@ -72,13 +73,22 @@ export class DelegationBook {
 
   /** Each change is stored, then shown. */
   put(record: Delegation): void {
-    const delegation = this.#withSpend(record);
+    const delegation = { ...this.#withSpend(record), candidates: this.#withLayers(record) };
     if (!isActive(delegation)) {
       this.#itemLogs.get(delegation.id)?.save();
       this.#itemLogs.delete(delegation.id);
     }
     this.#services.records.putOrReport("delegation", this.#log.view.info.id, delegation.id, delegation);
     this.#log.append({ type: "delegation", delegation });
+  }
+
+  /** The layers are those of the moment at which the model was decided. */
+  #withLayers({ id, type, candidates }: Delegation): Delegation["candidates"] {
+    const known = this.get(id)?.candidates ?? [];
+    const plain = (list: typeof known): unknown[] => list.map(({ layer: _layer, ...candidate }) => candidate);
+    return isDeepStrictEqual(plain(known), plain(candidates))
+      ? known
+      : withLayers(candidates, type, this.#services.settings.state.layers);
   }
 
   update(id: string, patch: Partial<Delegation>): void {

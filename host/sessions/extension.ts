@@ -1,6 +1,7 @@
-import type { AgentEvent, HostTool, McpServers, Message, ToolCall } from "../harnesses/harness.ts";
+import type { AgentEvent, HostTool, McpServers, Message, NextRequest, ToolCall } from "../harnesses/harness.ts";
 import type { Approval, PermissionRequest } from "../protocol/approvals.ts";
 import type { HarnessId } from "../protocol/models.ts";
+import type { Problem } from "../protocol/problem.ts";
 import type { SessionEvent } from "../protocol/session.ts";
 import type { RewindPreview } from "../protocol/session_commands.ts";
 
@@ -10,6 +11,14 @@ export interface AgentSource {
   nativeId: string;
   /** The child's delegation id. */
   childId?: string;
+}
+
+export type SessionRequest = NextRequest & Omit<AgentSource, "nativeId">;
+
+/** Why work may not go on, and whose: the session's turn, one delegate, or the turn and every delegate. */
+export interface Halt {
+  problem: Problem;
+  whom: "turn" | "all" | { delegationId: string };
 }
 
 export interface RewindOptions {
@@ -34,6 +43,12 @@ export interface SessionExtension {
   opened?(): Promise<void> | void;
   onEvent?(event: SessionEvent): void;
   onAgentEvent?(event: AgentEvent, source: AgentSource): void;
+  /** Awaited before an agent is started or readied for a message. The session still takes commands meanwhile. */
+  beforeStart?(message: Message, signal: AbortSignal): Promise<void> | void;
+  /** Awaited before each model request, as far as a harness can hold one. */
+  beforeRequest?(request: SessionRequest, signal: AbortSignal): Promise<Halt | undefined>;
+  /** Whether `beforeRequest` goes by what has been spent. */
+  isMetered?(): boolean;
   /** Awaited before a message goes to the agent. Throwing puts it back in the draft. */
   beforeTurn?(message: Message, signal: AbortSignal): Promise<void> | void;
   /** The host's words for the model, which go ahead of the next message; `sent` is called once they have. */

@@ -11,6 +11,7 @@ export interface CatalogSource {
   cached?: CatalogReport;
   /** @throws {DockError} If the harness is unknown or forbidden. */
   locate(): Promise<{ harness: Harness; place: Place }>;
+  isBarred(model: string): boolean;
   save(report: CatalogReport): void;
   changed(): void;
 }
@@ -51,7 +52,10 @@ export class HarnessCatalog {
   accept(report: Partial<CatalogReport>, sessionModel?: string): void {
     const { models: known } = this.#current;
     this.#isFresh = true;
-    this.#update({ ...report, models: sharedModels(report.models ?? known, known, sessionModel), problem: undefined });
+    // A session's CLI that was told of barred models leaves them out, and moves their aliases to others.
+    const isNarrowed = sessionModel !== undefined && known.some(({ id }) => this.#source.isBarred(id));
+    const models = isNarrowed ? known : sharedModels(report.models ?? known, known, sessionModel);
+    this.#update({ ...report, models, problem: undefined });
     const { refreshing: _refreshing, problem: _problem, ...cached } = this.#current;
     this.#source.save(cached);
   }

@@ -2,6 +2,7 @@ import type { HarnessSet } from "../harnesses/harness_set.ts";
 import type { Attachment } from "../protocol/prompt.ts";
 import type { HostState } from "../protocol/wire.ts";
 import type { HostPlace } from "../store/place.ts";
+import type { PolicyWatch } from "../store/policy_watch.ts";
 import type { RecordStore } from "../store/record_store.ts";
 import type { SettingsFile } from "../store/settings_file.ts";
 import type { Catalogs } from "./catalogs.ts";
@@ -11,6 +12,7 @@ import type { StoredSessions } from "./stored_sessions.ts";
 /** What all sessions of a host share. Each part picks the few that it needs. */
 export interface Services extends HostPlace {
   settings: SettingsFile;
+  policy: PolicyWatch;
   records: RecordStore;
   harnesses: HarnessSet;
   catalogs: Catalogs;

@@ -18,6 +18,7 @@ import { isWorking, type LifeCycle } from "./life_cycle.ts";
 import { LiveConversation } from "./live_conversation.ts";
 import { OtherWriters } from "./other_writers.ts";
 import { EMPTY_DRAFT, Outbox } from "./outbox.ts";
+import { RequestGuard } from "./request_guard.ts";
 import type { Services } from "./services.ts";
 import { SessionMemory } from "./session_memory.ts";
 import { SessionSelection } from "./session_selection.ts";
@@ -70,6 +71,7 @@ export class Session {
   readonly approvals: ApprovalDesk;
   readonly delegations: DelegationBook;
   readonly fanOut: FanOutGuard;
+  readonly guard: RequestGuard;
   readonly opener: AgentOpener;
   readonly turns: Turns;
   readonly extensions: SessionExtension[] = [];
@@ -94,6 +96,12 @@ export class Session {
     this.approvals = new ApprovalDesk(log, attended);
     this.delegations = new DelegationBook(services, log, memory);
     const fanOut = this.fanOut = new FanOutGuard(this.approvals, () => settings.values.fanOutLimit);
+    const guard = this.guard = new RequestGuard(services, {
+      log,
+      extensions,
+      stop: (whom) =>
+        whom === "turn" ? this.turns.stop() : whom === "all" ? this.stopAll() : this.stopDelegation(whom.delegationId),
+    });
     this.writers = new OtherWriters(services, log, memory, () => {
       return ["opening", "closing"].includes(life.state.process.is) ? "changing" : life.agent?.pid;
     });
@@ -107,6 +115,7 @@ export class Session {
       log,
       memory,
       extensions,
+      guard,
       choiceFor: (harness) => selection.askedOf(harness),
       admit: (applicant, signal) => fanOut.admit(applicant, signal),
       ask: (request, options) => this.ask(request, options),
@@ -231,7 +240,9 @@ export class Session {
   /** @throws {DockError | Declined} Unless an agent may be started, and would go on from the conversation on screen. */
   async #check(signal: AbortSignal, message?: Message): Promise<void> {
     if (message && await this.#owner.runInHost(message)) return;
+    if (message?.author === "user") this.guard.note(undefined);
     this.#services.settings.requireReadable();
+    this.#services.policy.reload();
     if (message) await this.writers.lock(signal);
     else if (this.writers.check()) throw dockError("sessionWrittenElsewhere");
     await this.#catchUp();
@@ -240,6 +251,7 @@ export class Session {
     if (this.conversation.isLost) throw dockError("sessionNotFound", this.id);
     const unwritable = message && this.#whyUnwritable();
     if (unwritable) throw new DockError(unwritable);
+    if (message) { for (const each of this.extensions) await each.beforeStart?.(message, signal); }
   }
 
   #onAgentEvent(event: AgentEvent, agent: Agent): void {
@@ -268,7 +280,10 @@ export class Session {
         this.conversation.agentOpened();
         this.selection.reported(agent.selection);
       },
-      prepare: (agent, message, signal) => this.turns.prepare(agent, message, signal),
+      prepare: (agent, message, signal) => {
+        this.selection.requireAllowed(this.memory.thread.modelId);
+        return this.turns.prepare(agent, message, signal);
+      },
       beginTurn: () => this.turns.begin(),
       abandon: (message, end) => this.turns.abandon(message, end),
       endTurn: (end) => this.turns.end(end),

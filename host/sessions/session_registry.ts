@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Message } from "../harnesses/harness.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import { dockError } from "../protocol/problem.ts";
@@ -37,6 +38,10 @@ export class SessionRegistry {
     this.#extend = extend;
     this.tabs = new TabStrip(services);
     services.settings.onChange((next, previous) => this.#settingsChanged(previous, next));
+    services.policy.onChange((next, previous) => {
+      // A harness may take its list of barred models only as it starts.
+      if (!isDeepStrictEqual(next.deniedModels, previous.deniedModels)) this.reconnectAll();
+    });
   }
 
   loaded(id: string): Session | undefined {

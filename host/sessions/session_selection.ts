@@ -1,7 +1,7 @@
 import type { Agent, Choice, Selection, SelectionPatch } from "../harnesses/harness.ts";
 import type { LastAnswer } from "../harnesses/transcripts.ts";
 import { isLevel, type Level, type PermissionMode } from "../protocol/models.ts";
-import { dockError } from "../protocol/problem.ts";
+import { DockError, dockError } from "../protocol/problem.ts";
 import type { SessionInfo } from "../protocol/session.ts";
 import { defaultModel } from "../rules/default_settings.ts";
 import { clampLevel, findModel } from "../rules/models.ts";
@@ -94,7 +94,14 @@ export class SessionSelection {
     });
   }
 
+  /** @throws {DockError} If a policy bars the model. */
+  requireAllowed(model: string | undefined): void {
+    const barred = this.#services.catalogs.whyBarred(this.#memory.harness, model);
+    if (barred) throw new DockError(barred);
+  }
+
   async setModel(model: string, confirmed = false): Promise<void> {
+    this.requireAllowed(model || this.expectedModelId(""));
     const tokens = this.#log.view.info.context?.tokens ?? 0;
     if (!confirmed && tokens > LARGE_CONTEXT_TOKENS) {
       const window = await this.contextWindow(model);

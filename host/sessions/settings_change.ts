@@ -18,6 +18,7 @@ const CLASSES: Record<keyof Settings, ChangeClass> = {
   prices: "live",
   localCodexModels: "live",
   remotes: "live",
+  budgets: "live",
   language: "live",
   theme: "live",
   sendKey: "live",

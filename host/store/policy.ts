@@ -3,6 +3,7 @@ import process from "node:process";
 import * as z from "zod/mini";
 import type { HarnessId } from "../protocol/models.ts";
 import { dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
+import { budgetsSchema, modelIdSchema } from "../protocol/settings.ts";
 import { readJsoncFile } from "./jsonc_file.ts";
 import type { HostPlace } from "./place.ts";
 
@@ -25,10 +26,13 @@ const policySchema = z.looseObject({
   $schema: z.optional(z.string()),
   version: z.optional(z.literal(1)),
   disabledHarnesses: z.optional(z.array(z.string())),
+  deniedModels: z.optional(z.array(modelIdSchema)),
+  budgets: z.optional(budgetsSchema),
   reason: z.optional(z.string()),
 });
+export type Policy = z.infer<typeof policySchema>;
 
-/** The files that may disable harnesses. Each only restricts, so `AGENT_DOCK_POLICY` adds one and replaces none. */
+/** The files that may disable harnesses, bar models and cap budgets. Each only restricts, so `AGENT_DOCK_POLICY` adds one and replaces none. */
 export function policyFiles({ project, env }: HostPlace, platform: string = process.platform): PolicyFile[] {
   const system = platform === "win32"
     ? path.win32.join(env.ProgramData ?? "C:\\ProgramData", "agent-dock", "policy.json")
@@ -48,11 +52,17 @@ function harnessesNamed(typed: string, file: string, known: Named[]): Named[] {
   throw dockError("policyUnknownName", file, typed, [...known.map(({ id }) => id), USER_AGENTS].join(", "));
 }
 
-function readFile({ path, owner }: PolicyFile, known: Named[]): [HarnessId, Problem][] {
+/** @throws {DockError} If it cannot be understood. */
+export function readPolicyFile(path: string): Policy {
   const policy = readJsoncFile(path, policySchema)?.value ?? {};
   // A misspelt key would otherwise allow what it was meant to forbid.
   const stray = Object.keys(policy).find((key) => !Object.hasOwn(policySchema.shape, key));
-  if (stray) throw dockError("policyUnknownName", path, stray, "version, disabledHarnesses, reason");
+  if (stray) throw dockError("policyUnknownName", path, stray, Object.keys(policySchema.shape).slice(1).join(", "));
+  return policy;
+}
+
+function readFile({ path, owner }: PolicyFile, known: Named[]): [HarnessId, Problem][] {
+  const policy = readPolicyFile(path);
   const code = owner === "project" ? "disabledByProject" : "disabledByAdministrator";
   return (policy.disabledHarnesses ?? [])
     .filter((name) => name.trim())
@@ -62,8 +72,10 @@ function readFile({ path, owner }: PolicyFile, known: Named[]): [HarnessId, Prob
 
 /** The reader words a mistake as one in the settings, which would send people to the wrong place. */
 function asPolicyProblem(failure: Problem, path: string): Problem {
-  const hasLine = ["settingsSyntax", "settingsValue", "settingsDuplicate"].includes(failure.code);
-  return hasLine ? problem("policyInvalid", path, Number(failure.args[1])) : failure;
+  const [, line, key, expected] = failure.args;
+  if (failure.code === "settingsValue") return problem("policyInvalid", path, Number(line), `${key}`, `${expected}`);
+  const hasLine = ["settingsSyntax", "settingsDuplicate"].includes(failure.code);
+  return hasLine ? problem("policyInvalid", path, Number(line), "", "") : failure;
 }
 
 /** Why each disabled harness is disabled. A file that cannot be understood disables all, rather than none. */

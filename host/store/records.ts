@@ -166,6 +166,8 @@ export const RECORDS = {
   catalog,
   /** Project; the harness. */
   trust: z.literal(true),
+  /** Project. The notices about its settings file that the user has acknowledged. */
+  seenProjectNotices: z.array(problem),
   /** Project. */
   workbench_layout: text,
   /** A Unity project's root. */

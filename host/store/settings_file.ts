@@ -1,66 +1,52 @@
-import { existsSync, realpathSync, renameSync, rmSync, unwatchFile, watchFile, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
+import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, type JSONPath, modify } from "jsonc-parser";
-import * as z from "zod/mini";
-import { DockError, dockError, toProblem } from "../protocol/problem.ts";
-import { type Settings, settingsSchema, type SettingsState } from "../protocol/settings.ts";
-import { DEFAULT_SETTINGS } from "../rules/default_settings.ts";
-import { type JsoncFile, readJsoncFile } from "./jsonc_file.ts";
+import { DockError, dockError, type Problem, toProblem } from "../protocol/problem.ts";
+import {
+  LAYERED_KEYS,
+  type LayerState,
+  type Settings,
+  type SettingsLayer,
+  type SettingsState,
+} from "../protocol/settings.ts";
+import { mergeLayers } from "../rules/settings_layers.ts";
+import { LayerFile } from "./layer_file.ts";
+import { pollFiles } from "./poll_files.ts";
 
-const FORMAT_VERSION = 1;
-const fileSchema = z.partial(z.extend(settingsSchema, { version: z.int() }));
-const POLL_MS = 500;
-
-/** The smallest edits that turn one value into another, so that comments on what stays the same survive. */
-function changes(path: JSONPath, before: unknown, after: unknown): [JSONPath, unknown][] {
-  if (isDeepStrictEqual(before, after)) return [];
-  if (Array.isArray(before) && Array.isArray(after) && after.length === before.length - 1) {
-    const removedAt = before.findIndex((_entry, index) => isDeepStrictEqual(before.toSpliced(index, 1), after));
-    if (removedAt >= 0) return [[[...path, removedAt], undefined]];
-  }
-  const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
-  if (!isContainer(before) || !isContainer(after)) return [[path, after]];
-  if (Array.isArray(after)) {
-    if (!Array.isArray(before) || after.length < before.length) return [[path, after]];
-    return after.flatMap((entry, index) => changes([...path, index], before[index], entry));
-  }
-  return Object.keys({ ...before, ...after }).flatMap((key) => changes([...path, key], before[key], after[key]));
+function projectFiles(dataDir: string, project: string): LayerFile[] {
+  const digest = createHash("sha256").update(project.normalize()).digest("hex").slice(0, 12);
+  const name = [...basename(project).normalize().replace(/[^\p{L}\p{N}]+/gu, "-")].slice(0, 40).join("");
+  return [
+    new LayerFile("project", join(project, ".agent-dock", "settings.json")),
+    new LayerFile("personal", join(dataDir, "projects", `${name}-${digest}.json`)),
+  ];
 }
 
-/** Sets keys in a file's text, leaving comments, unknown keys and line ends as they are. */
-function edited(file: JsoncFile<Record<string, unknown>> | undefined, patch: Partial<Settings>): string {
-  const original = file?.text ?? `{\n  "version": ${FORMAT_VERSION}\n}\n`;
-  const mark = original.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const formattingOptions = { insertSpaces: !/^\t/m.test(original), tabSize: 2 };
-  let text = original.slice(mark.length);
-  const edits = Object.entries(patch).flatMap(([key, value]) =>
-    changes([file?.keys[key] ?? key], file?.value[key], value)
-  );
-  for (const [path, value] of edits) text = applyEdits(text, modify(text, path, value, { formattingOptions }));
-  return mark + text;
-}
+const emptyLayer = (path = ""): LayerState => ({ path, values: {}, ignored: [] });
 
-/** `settings.json`, which people may edit while the host runs. */
+/** The user's `settings.json` under a project's two layers, all of which people may edit while the host runs. */
 export class SettingsFile {
   readonly path: string;
+  readonly close: () => void;
   #state: SettingsState;
+  readonly #files: LayerFile[];
   readonly #listeners = new Set<(values: Settings, previous: Settings) => void>();
-  readonly #reloadOnChange = (): void => this.#reload();
 
-  constructor(dataDir: string) {
+  constructor(dataDir: string, project?: string) {
     this.path = join(dataDir, "settings.json");
-    this.#state = { values: DEFAULT_SETTINGS, path: this.path };
+    this.#files = [new LayerFile("user", this.path), ...project ? projectFiles(dataDir, project) : []];
+    const [user, shared, personal] = this.#files.map(({ path }) => path);
+    const layers = { user: emptyLayer(user), project: emptyLayer(shared), personal: emptyLayer(personal) };
+    this.#state = { values: mergeLayers(layers), path: this.path, layers };
     this.#reload();
-    // Polling follows symlinks and survives the rename with which editors save.
-    watchFile(this.path, { interval: POLL_MS, persistent: false }, this.#reloadOnChange);
+    this.close = pollFiles(this.#files.map(({ path }) => path), () => this.#reload());
   }
 
   get state(): SettingsState {
     return this.#state;
   }
 
-  /** While the file cannot be read, the last values that could. */
+  /** What is in force. While a file cannot be read, its last values that could. */
   get values(): Settings {
     return this.#state.values;
   }
@@ -75,44 +61,34 @@ export class SettingsFile {
     this.#listeners.add(listener);
   }
 
-  /** @throws {DockError} If the file cannot be read or written; it is then left as it was. */
-  update(patch: Partial<Settings>): void {
-    // A file kept with the user's dotfiles stays a link.
-    const target = existsSync(this.path) ? realpathSync(this.path) : this.path;
-    const draft = `${target}.${Deno.pid}.tmp`;
+  /**
+   * Sets keys in one layer, and removes those that are undefined.
+   * @throws {DockError} If the layer takes no such key, or its file cannot be read or written; nothing changes then.
+   */
+  update(patch: Partial<Settings>, layer: SettingsLayer = "user"): void {
+    const stray = layer !== "user" && Object.keys(patch).find((key) => !LAYERED_KEYS.some((each) => each === key));
+    if (stray) throw dockError("notAProjectSetting", stray);
     try {
-      // Another host on this data folder must not read between this read and write.
-      using lock = Deno.openSync(`${this.path}.lock`, { create: true, write: true, mode: 0o600 });
-      lock.lockSync(true);
-      writeFileSync(draft, edited(this.#read(), patch), { mode: 0o600, flush: true });
-      renameSync(draft, target);
-    } catch (error) {
-      rmSync(draft, { force: true });
-      throw error instanceof DockError ? error : dockError("cannotSave", this.path, (error as Error).message);
+      this.#files.find((file) => file.layer === layer)!.write(patch, `${this.path}.lock`);
     } finally {
       this.#reload();
     }
   }
 
-  close(): void {
-    unwatchFile(this.path, this.#reloadOnChange);
-  }
-
-  #read(): JsoncFile<z.infer<typeof fileSchema>> | undefined {
-    const file = readJsoncFile(this.path, fileSchema);
-    if ((file?.value.version ?? FORMAT_VERSION) > FORMAT_VERSION) throw dockError("formatTooNew", this.path);
-    return file;
-  }
-
   #reload(): void {
     const previous = this.#state;
-    try {
-      const { version: _version, ...values } = this.#read()?.value ?? {};
-      this.#state = { values: { ...DEFAULT_SETTINGS, ...values }, path: this.path };
-    } catch (error) {
-      this.#state = { ...previous, problem: toProblem(error) };
+    const layers = { ...previous.layers };
+    let problem: Problem | undefined;
+    for (const file of this.#files) {
+      try {
+        layers[file.layer] = file.read();
+      } catch (error) {
+        problem ??= toProblem(error);
+      }
     }
-    if (isDeepStrictEqual(previous, this.#state)) this.#state = previous;
-    else for (const listener of this.#listeners) listener(this.values, previous.values);
+    const state = { values: mergeLayers(layers), path: this.path, layers, ...problem && { problem } };
+    if (isDeepStrictEqual(previous, state)) return;
+    this.#state = state;
+    for (const listener of this.#listeners) listener(this.values, previous.values);
   }
 }

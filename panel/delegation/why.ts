@@ -9,7 +9,7 @@ export function whyThisModel(store: DockStore, { candidates, requestedModel, mod
   return html`
     ${hint([t.delegation.whyHint, requestedModel && t.delegation.requested(requestedModel)].filter(Boolean).join(" "))}
     <ol class="candidates" aria-label=${t.delegation.why}>
-      ${candidates.map(({ source, won, note, model = won ? modelId : undefined }) =>
+      ${candidates.map(({ source, won, note, layer, model = won ? modelId : undefined }) =>
         html`
           <li aria-current=${won} class=${model ? "" : "dim"}>
             <div class="row">
@@ -17,6 +17,7 @@ export function whyThisModel(store: DockStore, { candidates, requestedModel, mod
               ${won ? badge(t.delegation.decided, "success") : nothing}
               <span class="value wraps">${model ?? t.settings.notSet}</span>
             </div>
+            ${layer ? hint(t.layers.from(t.layers.sources[layer])) : nothing}
             ${note ? hint(store.describe(note)) : nothing}
           </li>
         `

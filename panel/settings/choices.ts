@@ -12,9 +12,16 @@ export const OTHER_MODEL = "\tother";
 /** The catalog's own entry for giving no model, which the empty choice stands for. */
 const CLI_DEFAULT = "default";
 
-function withSaved(models: ModelEntry[], saved: string, label: (id: string) => string): Choice[] {
+/** Greys the choice of a barred model, and says who bars it and why. */
+export function unlessBarred(choice: Choice, barred: ModelEntry["barred"], t: Messages): Choice {
+  if (!barred) return choice;
+  const owner = barred.code === "barredByProject" ? "project" : "administrator";
+  return { ...choice, label: t.layers.barred[owner](choice.label, String(barred.args[2])), disabled: true };
+}
+
+function withSaved(models: ModelEntry[], saved: string, label: (id: string) => string, t: Messages): Choice[] {
   const choices = models.filter(({ id }) => id !== CLI_DEFAULT || id === saved)
-    .map(({ id, displayName }) => ({ value: id, label: displayName }));
+    .map(({ id, displayName, barred }) => unlessBarred({ value: id, label: displayName }, barred, t));
   return !saved || choices.some(({ value }) => value === saved)
     ? choices
     : [...choices, { value: saved, label: label(saved) }];
@@ -22,7 +29,7 @@ function withSaved(models: ModelEntry[], saved: string, label: (id: string) => s
 
 function listedModels({ models }: Catalog, saved: string, t: Messages): Choice[] {
   const known = findModel(models, saved);
-  return withSaved(models, saved, (id) => known ? `${known.displayName} (${id})` : t.shell.notListed(id));
+  return withSaved(models, saved, (id) => known ? `${known.displayName} (${id})` : t.shell.notListed(id), t);
 }
 
 /** For the default model and the session model. */
@@ -33,7 +40,11 @@ export function modelChoices(catalog: Catalog, saved: string, t: Messages): Choi
 }
 
 /** The change to the settings that makes `model` a harness's default; an empty one leaves it to the harness. */
-export function withDefaultModel({ harnessModels }: Settings, harness: string, model: string): Partial<Settings> {
+export function withDefaultModel(
+  { harnessModels }: Pick<Settings, "harnessModels">,
+  harness: string,
+  model: string,
+): Partial<Settings> {
   const { [harness]: saved, ...others } = harnessModels;
   if (harness === FIRST_HARNESS) return saved ? { model, harnessModels: others } : { model };
   return { harnessModels: model ? { ...others, [harness]: model } : others };
@@ -53,7 +64,7 @@ export function hookModelChoices(catalog: Catalog, saved: string, t: Messages): 
     id,
   }));
   const label = hookRejects(catalog, saved) ? t.settings.notApplying : String;
-  return [{ value: "", label: t.settings.notSet }, ...withSaved(accepted, saved, label)];
+  return [{ value: "", label: t.settings.notSet }, ...withSaved(accepted, saved, label, t)];
 }
 
 export function subagentModelChoices(catalog: Catalog, saved: string, t: Messages): Choice[] {

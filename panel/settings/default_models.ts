@@ -9,7 +9,9 @@ import { button, field, helpBox, hint } from "../kit/controls.ts";
 import type { DockStore } from "../state/dock_store.ts";
 import type { StoreElement } from "../state/store_element.ts";
 import { withRelativePrices } from "../usage/relative_price.ts";
-import { modelChoices, withDefaultModel } from "./choices.ts";
+import { modelChoices } from "./choices.ts";
+import { origin } from "./layer_controls.ts";
+import { LayerEditor } from "./layer_editor.ts";
 import { modelPicker } from "./model_picker.ts";
 
 export function notListedHint(store: DockStore, { models }: Catalog, model: string): unknown {
@@ -21,16 +23,18 @@ function modelRow(parent: StoreElement, { id, displayName, capabilities }: Harne
   const { store } = parent;
   const t = store.messages.get()!;
   const catalog = store.catalogOf(id);
-  const model = defaultModel(store.settings.get(), id);
+  const model = defaultModel(LayerEditor.of(store).values.get(), id);
+  const label = id === FIRST_HARNESS ? t.settings.defaultModel : t.settings.modelOn(displayName);
   const picker = modelPicker(parent, {
-    label: id === FIRST_HARNESS ? t.settings.defaultModel : t.settings.modelOn(displayName),
+    label,
     value: model,
     choices: withRelativePrices(store, catalog, model, modelChoices(catalog, model, t)),
     takesAnyId: capabilities?.anyModelId,
-    onChange: (model) => store.updateSettings(withDefaultModel(store.settings.get(), id, model)),
+    onChange: (model) => LayerEditor.of(store).setDefaultModel(id, model),
   });
   return html`
     ${field(displayName, picker)}
+    ${origin(store, id === FIRST_HARNESS ? "model" : "harnessModels", label, id)}
     ${notListedHint(store, catalog, model)}
     ${catalog.problem ? helpBox("warning", store.describe(catalog.problem)) : nothing}
   `;
@@ -40,7 +44,8 @@ function modelRow(parent: StoreElement, { id, displayName, capabilities }: Harne
 export function defaultsSection(parent: StoreElement): TemplateResult {
   const { store } = parent;
   const words = store.messages.get()!.settings;
-  const settings = store.settings.get();
+  const editor = LayerEditor.of(store);
+  const settings = editor.values.get();
   const harnesses = store.harnesses.get().filter(({ id, enabled }) =>
     enabled || id === settings.harness || defaultModel(settings, id)
   );
@@ -51,7 +56,7 @@ export function defaultsSection(parent: StoreElement): TemplateResult {
   const harness = harnessSelect(store, {
     label: words.defaultHarness,
     value: settings.harness,
-    onChange: (harness) => store.updateSettings({ harness }),
+    onChange: (harness) => editor.update({ harness }),
   });
   const refresh = button({
     label: words.refresh,
@@ -61,6 +66,7 @@ export function defaultsSection(parent: StoreElement): TemplateResult {
   });
   return html`
     ${field(words.defaultHarness, harness)}
+    ${origin(store, "harness", words.defaultHarness)}
     <h3>${words.defaultModel}</h3>
     ${harnesses.map((entry) => modelRow(parent, entry))}
     ${hint(words.defaultModelHint)}

@@ -9,6 +9,8 @@ import { StoreElement } from "../state/store_element.ts";
 import "../unity/unity_settings.ts";
 import "./acp_agents.ts";
 import { defaultsSection } from "./default_models.ts";
+import { layerPicker } from "./layer_controls.ts";
+import { LayerEditor } from "./layer_editor.ts";
 import { subagentSection } from "./subagent_section.ts";
 
 const LONGEST_IDLE_SECONDS = 86_400;
@@ -112,20 +114,33 @@ export class DockSettingsForm extends StoreElement {
     `;
   }
 
+  /** What no project can set. */
+  #renderOwnSections(): TemplateResult {
+    const { store } = this;
+    const words = this.t.settings;
+    const unity = html`<dock-unity-settings .store=${store}></dock-unity-settings>`;
+    return html`
+      ${section(this.t.harnesses.agents.title, html`<dock-acp-agents .store=${store}></dock-acp-agents>`)}
+      ${section(words.otherAgents, this.#renderOtherAgents())}
+      ${store.host.get()!.editor?.unity ? section(words.unity, unity) : nothing}
+      ${section(words.interface, this.#renderInterface())}
+      ${section(words.advanced, this.#renderPrograms())}
+    `;
+  }
+
   override render(): TemplateResult {
     const { store } = this;
     const words = this.t.settings;
-    const { editor, settings } = store.host.get()!;
-    const unity = html`<dock-unity-settings .store=${store}></dock-unity-settings>`;
+    const { settings } = store.host.get()!;
+    const layer = LayerEditor.of(store).layer.get();
     return html`
+      <section>
+        <div class="stack">${layerPicker(store)}</div>
+      </section>
       ${section(words.models, defaultsSection(this))}
       ${section(words.subagents, subagentSection(this))}
-      ${section(this.t.harnesses.agents.title, html`<dock-acp-agents .store=${store}></dock-acp-agents>`)}
-      ${section(words.otherAgents, this.#renderOtherAgents())}
-      ${editor?.unity ? section(words.unity, unity) : nothing}
-      ${section(words.interface, this.#renderInterface())}
-      ${section(words.advanced, this.#renderPrograms())}
-      ${settings.problem ? nothing : hint(words.savedIn(settings.path))}
+      ${layer === "user" ? this.#renderOwnSections() : nothing}
+      ${settings.problem ? nothing : hint(words.savedIn(settings.layers[layer].path))}
     `;
   }
 }

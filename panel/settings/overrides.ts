@@ -9,17 +9,18 @@ import { define, styles } from "../kit/element.ts";
 import { StoreElement } from "../state/store_element.ts";
 import { withRelativePrices } from "../usage/relative_price.ts";
 import { hookModelChoices, hookRejects, levelChoices, typeChoices } from "./choices.ts";
+import { LayerEditor } from "./layer_editor.ts";
 
 /** The table of per-type models. */
 export class DockOverrides extends StoreElement {
   static override styles = styles(css);
 
   get #rows(): ModelOverride[] {
-    return this.store.settings.get().agentModelOverrides;
+    return LayerEditor.of(this.store).values.get().agentModelOverrides;
   }
 
   #save(agentModelOverrides: ModelOverride[]): Promise<void> {
-    return this.store.updateSettings({ agentModelOverrides });
+    return LayerEditor.of(this.store).update({ agentModelOverrides });
   }
 
   #isTaken(type: string): boolean {

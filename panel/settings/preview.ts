@@ -15,10 +15,11 @@ export class DockPreview extends StoreElement {
   #basis = "";
 
   override willUpdate(): void {
-    const { settings, catalog } = this.store.host.get()!;
+    const { settings, policy, catalog } = this.store.host.get()!;
     const info = this.store.session.get()?.info.get();
     const basis = JSON.stringify([
-      settings.values,
+      settings.layers,
+      policy,
       catalog,
       info?.id,
       info?.model,
@@ -37,7 +38,9 @@ export class DockPreview extends StoreElement {
     const { t } = this;
     const label = modelLabel(row, t);
     const notes = row.candidates.flatMap(({ note }) => note ? hint(this.store.describe(note)) : []);
-    const source = t.delegation.sources[row.source];
+    const { layer } = row.candidates.find(({ won }) => won) ?? {};
+    const source = [t.delegation.sources[row.source], layer && t.layers.from(t.layers.sources[layer])].filter(Boolean)
+      .join(" · ");
     return html`
       <li>
         <strong class="ellipsis" title=${row.type}>${row.type}</strong>

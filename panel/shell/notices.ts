@@ -39,6 +39,18 @@ function noticeList(notices: unknown[]): TemplateResult {
   return html`<div class="notices">${notices.map((notice) => notice || nothing)}</div>`;
 }
 
+/** What the project's settings file changes, or holds in vain. */
+function projectNotices(store: DockStore): TemplateResult | false {
+  const { shell, layers } = store.messages.get()!;
+  const notices = store.host.get()?.projectNotices ?? [];
+  return notices.length > 0 && helpBox("info", notices.map((each) => html`<div>${store.describe(each)}</div>`), [
+    store.session.get() && store.view.get() !== "settings"
+      ? button({ label: layers.show, onClick: () => store.view.set("settings") })
+      : nothing,
+    button({ label: shell.dismiss, onClick: () => store.run("settings.acknowledge", {}) }),
+  ]);
+}
+
 /** What is wrong with the host, or with the last thing that the user did. Shown over every view. */
 export function hostNotices(store: DockStore): TemplateResult {
   const words = store.messages.get()!.shell;
@@ -51,6 +63,7 @@ export function hostNotices(store: DockStore): TemplateResult {
     store.connection.get() === "offline" && helpBox("warning", words.offline),
     hostProblem && helpBox("warning", store.describe(hostProblem), dismiss(() => store.hostProblemDismissed.set(true))),
     problemBox(store, host?.settings.problem),
+    projectNotices(store),
     isNews &&
     helpBox("error", store.describe(failure), [waysOn(store, failure), dismiss(() => store.report(undefined))]),
   ]);
@@ -104,6 +117,7 @@ export function sessionNotices(store: DockStore, session: SessionStore): Templat
     info.isRateLimited && !info.writtenElsewhere
       ? rateLimitBox(store, info)
       : problemBox(store, obstacle ?? setUpProblem(store, info), obstacle && !info.running ? "error" : "warning"),
+    problemBox(store, info.haltedBy, "warning"),
     store.connection.get() === "offline" && session.unsent.get().map(({ text }) => helpBox("info", words.unsent(text))),
     rebuildsCache && helpBox("info", words.cacheNote(formatTokens(tokens, store.language.get()))),
     activeDelegates(store, session),

@@ -6,7 +6,7 @@ import {
   type SessionUpdate,
 } from "@agentclientprotocol/sdk";
 import { type CatalogReport, type HarnessId, isLevel, type Level, type PermissionMode } from "../../protocol/models.ts";
-import { problem, toProblem } from "../../protocol/problem.ts";
+import { dockError, problem, toProblem } from "../../protocol/problem.ts";
 import { findModel } from "../../rules/models.ts";
 import { EventStream } from "../event_stream.ts";
 import type { Agent, AgentEvent, Message, OpenOptions, Selection, SelectionPatch, TurnEnd } from "../harness.ts";
@@ -34,6 +34,7 @@ export interface AgentParts {
   catalog: CatalogReport;
   promptCapabilities: PromptCapabilities;
   hostTools?: HostTools;
+  asksToRead?: boolean;
   /** Asks a process of its own. */
   readCatalog(): Promise<CatalogReport>;
 }
@@ -57,7 +58,7 @@ export class AcpAgent implements Agent {
   constructor(parts: AgentParts) {
     const { connection, profile, options, sessionId, config, hostTools } = this.#parts = parts;
     this.nativeId = sessionId;
-    this.#permissions = new Permissions(options, profile);
+    this.#permissions = new Permissions(options, profile, { asksToRead: parts.asksToRead, admit: () => this.admit() });
     this.#journal = profile.openJournal?.(options.place, sessionId, options.role);
     this.#meter = new Meter({ ...parts, journal: this.#journal, emit: (event) => this.events.emit(event) });
     this.#instructions = hostTools && profile.readsServerInstructions ? [] : options.instructions;
@@ -94,6 +95,22 @@ export class AcpAgent implements Agent {
     const model = choice.model || (isStillThere ? lastModel : undefined);
     await this.#change({ model, level: choice.level, permissionMode: this.#permissions.mode });
     if (!choice.level && isLevel(lastLevel) && config.selection.modelId === lastModel) await config.setLevel(lastLevel);
+  }
+
+  /** @throws {DockError} If its model is an alias under which it could reach a barred one. */
+  prepare(): Promise<void> {
+    const { config: { model, models }, profile, options: { gate } } = this.#parts;
+    const barred = models.find(({ id }) => profile.mayRoute?.(model, id) && gate?.whyBarred(id));
+    return barred ? Promise.reject(dockError("barredRoute", model, barred.id)) : Promise.resolve();
+  }
+
+  /** ACP has no way to hold a request, so this is awaited wherever the agent waits for the host ahead of one. */
+  async admit(): Promise<boolean> {
+    const { options: { gate }, config } = this.#parts;
+    const turn = this.#turn;
+    if (!gate || !turn) return true;
+    this.#meter.readJournal(turn);
+    return await gate.admit({ modelId: config.selection.modelId }, turn.over);
   }
 
   send(message: Message): void {
@@ -169,6 +186,8 @@ export class AcpAgent implements Agent {
   /** @param dropped An account of the turns before this one that the agent has dropped from its history. */
   async #run(turn: Turn, message: Message, dropped?: string): Promise<TurnEnd> {
     const { connection, profile, options: { place, role }, promptCapabilities } = this.#parts;
+    await this.prepare();
+    if (!await this.admit()) return { outcome: "stopped" };
     const isCommand = message.author === "user" && await connection.commands.isCommand(message.text);
     const instructions = [...this.#instructions, ...dropped ? [dropped] : []];
     const reader = { name: connection.program.name, ...promptCapabilities, pdfAsImage: profile.takesPdfAsImage };

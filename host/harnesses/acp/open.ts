@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { InitializeResponse, McpServer } from "@agentclientprotocol/sdk";
 import type { CatalogReport } from "../../protocol/models.ts";
 import { type DockError, dockError } from "../../protocol/problem.ts";
-import type { Agent, Harness, OpenOptions } from "../harness.ts";
+import type { Agent, Harness, HostTool, OpenOptions } from "../harness.ts";
 import type { Place, Program } from "../process/program.ts";
 import { AcpAgent } from "./agent.ts";
 import { Connection } from "./connection.ts";
@@ -86,21 +86,27 @@ export function openAgent(
     const greeting = await connection.start(launch, profile.signInPrompt);
     const can = greeting.agentCapabilities;
     const takesHostTools = Boolean(can?.mcpCapabilities?.http) && !launch.dropsMcpServers;
+    // A call that waits for children is long, and they spend meanwhile.
+    const tools = options.tools.map((tool): HostTool => ({
+      ...tool,
+      run: (args, call) => Promise.try(() => tool.run(args, call)).finally(() => agent.admit()),
+    }));
     const hostTools = takesHostTools && options.tools.length > 0
-      ? new (await import("./host_tools.ts")).HostTools(options, profile, connection.supervisor.over)
+      ? new (await import("./host_tools.ts")).HostTools({ ...options, tools }, profile, connection.supervisor.over)
       : undefined;
     const mcpServers: McpServer[] = [
       ...Object.entries(options.mcpServers).map(([name, server]) => ({ name, ...server, env: [] })),
       ...hostTools ? [hostTools.declaration] : [],
     ];
     const session = await openSession(connection, profile, greeting, { mcpServers, resumeId: resume?.nativeId });
-    const agent = new AcpAgent({
+    const agent: AcpAgent = new AcpAgent({
       ...session,
       harness: program.id,
       connection,
       profile,
       options,
       hostTools,
+      asksToRead: launch.asksToRead,
       promptCapabilities: can?.promptCapabilities ?? {},
       readCatalog: () => readCatalog(program, profile, place, signal),
     });

@@ -23,13 +23,20 @@ export function grantFor({ name, input }: Pick<ToolItem, "name" | "input">): str
   return program ? `Bash(${program}:*)` : command.endsWith(":*") ? undefined : `Bash(${command})`;
 }
 
+interface Hold {
+  /** Whether the agent asks about reading only in order to be held. */
+  asksToRead?: boolean;
+  /** Whether the request that will follow the answer may start. */
+  admit(): Promise<boolean>;
+}
+
 /** Answers an agent's requests for permission, as the mode says. */
 export class Permissions {
   mode: PermissionMode;
   /** The policy that holds an agent to its mode outranks its own "always", so for such an agent it is kept here. */
   readonly #grants?: Set<string>;
 
-  constructor(private readonly options: OpenOptions, profile: Profile) {
+  constructor(private readonly options: OpenOptions, profile: Profile, private readonly hold: Hold) {
     this.mode = options.rights.permissionMode ?? "default";
     this.#grants = profile.policyOf && new Set();
   }
@@ -39,7 +46,8 @@ export class Permissions {
     // The request's status is that of the question, which says nothing of the call.
     const shown = turn.updateCall({ ...request.toolCall, status: undefined });
     const kind = await this.#choose(request, shown, turn);
-    const choice = turn.over.aborted ? undefined : request.options.find((each) => each.kind === kind);
+    const isAdmitted = await this.hold.admit();
+    const choice = turn.over.aborted || !isAdmitted ? undefined : request.options.find((each) => each.kind === kind);
     if (choice && kind !== "reject_once" && shown.item.name === "Agent") turn.subagents.start(shown.item);
     return { outcome: choice ? { outcome: "selected", optionId: choice.optionId } : { outcome: "cancelled" } };
   }
@@ -47,6 +55,7 @@ export class Permissions {
   async #choose(request: RequestPermissionRequest, shown: ShownCall, turn: Turn): Promise<PermissionOptionKind> {
     // Their own cards are their approval.
     if (hostToolOf(shown.call, turn.hostTools)) return "allow_once";
+    if (this.hold.asksToRead && ["Read", "Search"].includes(shown.item.name)) return "allow_once";
     if (shown.item.name === "Agent") {
       const applicant = {
         name: String(shown.item.input.subagent_type),

@@ -18,6 +18,8 @@ export interface Profile {
   describeModel(id: string, product: string | undefined): ModelFacts;
   /** Whether it is known to save nothing when a model is selected, so that each can be tried for its levels. */
   canTryModels?(product: string | undefined): boolean;
+  /** Whether an alias of its own can stand for this model. */
+  mayRoute?(alias: string, modelId: string): boolean;
   /** Set where it takes model ids beyond its list. */
   takesAnyModel?: true;
   /** For an agent that `launch` holds to the mode: modes with the same policy can share a process. */
@@ -41,6 +43,8 @@ export interface Profile {
 export interface Launch extends CliStart {
   /** Set where it will drop every MCP server without a word. */
   dropsMcpServers?: boolean;
+  /** Set where it is made to ask before reading too, only so that a budget can hold it there. */
+  asksToRead?: boolean;
   /** Set where it must be started outside the project's folder. */
   avoidsFolder?: boolean;
 }

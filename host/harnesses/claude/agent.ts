@@ -4,7 +4,16 @@ import type { CatalogReport } from "../../protocol/models.ts";
 import { dockError, type Problem, problem } from "../../protocol/problem.ts";
 import type { RewindPreview } from "../../protocol/session_commands.ts";
 import { EventStream } from "../event_stream.ts";
-import type { Agent, AgentEvent, Message, OpenOptions, Selection, SelectionPatch, Work } from "../harness.ts";
+import type {
+  Agent,
+  AgentEvent,
+  Message,
+  NextRequest,
+  OpenOptions,
+  Selection,
+  SelectionPatch,
+  Work,
+} from "../harness.ts";
 import { type Program, signedOut } from "../process/program.ts";
 import { Supervisor } from "../process/supervisor.ts";
 import { answerRequests } from "./agent_requests.ts";
@@ -12,6 +21,7 @@ import { AgentSelection } from "./agent_selection.ts";
 import { catalogReport, type ClaudeCli, startClaude } from "./claude_cli.ts";
 import { hostToolServer } from "./host_tools.ts";
 import { planOf } from "./plan_limits.ts";
+import { type Requester, withRequestGate } from "./request_hooks.ts";
 import { RequestMeter } from "./request_meter.ts";
 import { inSession, rethrowInSession } from "./session_problems.ts";
 import { spawnOptions } from "./spawn_options.ts";
@@ -65,9 +75,16 @@ export class ClaudeAgent implements Agent {
     const nativeId = resume?.nativeId ?? options.newId ?? crypto.randomUUID();
     const opening = supervisor.startUp(async () => {
       if (role === "session" && !resume) setAsideUnstarted(place, nativeId);
+      const { over } = supervisor;
+      const answers = answerRequests(options, () => ({ steering: agent.#steering, subagents: agent.#subagents }), over);
+      const requester: Requester = {
+        describe: (agentId) => agent.#nextRequest(agentId),
+        stopSubagent: (agentId) => agent.stopSubagent({ agentId }),
+      };
       const cli = await startClaude(supervisor, {
         ...spawnOptions(options, nativeId),
-        ...answerRequests(options, () => ({ steering: agent.#steering, subagents: agent.#subagents }), supervisor.over),
+        ...answers,
+        hooks: withRequestGate(answers.hooks!, options, requester, over),
         mcpServers: { ...options.mcpServers, ...await hostToolServer(options.tools) },
       });
       const agent: ClaudeAgent = new ClaudeAgent(nativeId, options, supervisor, cli, signedOut(program, place).problem);
@@ -75,6 +92,7 @@ export class ClaudeAgent implements Agent {
       if (role === "child" && !agent.catalog.signedIn) throw signedOut(program, place);
       await agent.#selection.start(choice, resume?.ranOn);
       await agent.#steering.apply();
+      await agent.#checkDeniedModels();
       void agent.#read();
       agent.#reportMcpServers();
       return agent;
@@ -149,7 +167,7 @@ export class ClaudeAgent implements Agent {
     return (await this.#request(this.#cli.settings())).effective.permissions?.deny ?? [];
   }
 
-  async stopSubagent({ agentId }: Delegation): Promise<void> {
+  async stopSubagent({ agentId }: Pick<Delegation, "agentId">): Promise<void> {
     if (agentId) await this.#request(this.#cli.query.stopTask(agentId));
   }
 
@@ -173,6 +191,26 @@ export class ClaudeAgent implements Agent {
     // A turn that waits for an approval would take the closing for a denial, and call the model again.
     if (this.#isBusy) this.#cli.query.interrupt().catch(() => {});
     await this.#supervisor.close();
+  }
+
+  /** The CLI drops our list where an administrator has managed settings of their own. */
+  async #checkDeniedModels(): Promise<void> {
+    const denied = this.#options.gate?.deniedModels() ?? [];
+    if (denied.length === 0) return;
+    const { deniedModels = [] } = (await this.#cli.settings()).effective;
+    const dropped = denied.filter((model) => !deniedModels.includes(model));
+    if (dropped.length === 0) return;
+    const warning = problem("barredNotEnforced", dropped.join(", "));
+    this.events.emit({
+      type: "item",
+      item: { kind: "notice", id: warning.code, severity: "warning", problem: warning },
+    });
+  }
+
+  #nextRequest(agentId: string | undefined): NextRequest {
+    if (!agentId) return { modelId: this.selection.modelId };
+    const { id: delegationId = agentId, modelId } = this.#subagents.recordOf(agentId) ?? {};
+    return { delegationId, modelId };
   }
 
   #request<Result>(work: Promise<Result>): Promise<Result> {

@@ -24,13 +24,14 @@ export async function previewSubagents(
   settings: Settings,
   parentChoice: Choice,
   request: SubagentCase["request"] = {},
+  whyBarred?: SubagentCase["whyBarred"],
 ): Promise<PreviewRow[]> {
   const parent = await resolve(parentChoice.model, parentChoice.level);
   const rows: PreviewRow[] = [];
   for (const definition of types) {
     const type = definition.name;
     const { source, model = parent.modelId, level, candidates, orchestratorMayChoose } = chooseSubagent(
-      { settings, models, type, definition, request, parent, usersEnv, hooked: true },
+      { settings, models, type, definition, request, parent, usersEnv, hooked: true, whyBarred },
     );
     const own = level === "omit"
       ? { ...await resolve(model, undefined, parent.modelId), thinkingLevel: level }

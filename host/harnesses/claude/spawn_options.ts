@@ -11,7 +11,7 @@ const CHEAP_WORK_LINE =
   "When you delegate with the Agent tool, give simple work (searching, reading, mechanical edits) " +
   "to the cheapest model on offer, and keep hard reasoning and design on your own model.";
 
-type Spawn = Pick<OpenOptions, "role" | "resume" | "choice" | "rights" | "instructions" | "subagents">;
+type Spawn = Pick<OpenOptions, "role" | "resume" | "choice" | "rights" | "instructions" | "subagents" | "gate">;
 type SpawnOptions = Options & { env: Environment };
 
 export function effortOf(level: Level | null | undefined): EffortLevel | undefined {
@@ -50,8 +50,11 @@ export function spawnOptions(spawn: Spawn, sessionId: string): SpawnOptions {
   // A plain child gets its model as a user would give it. As a variable, `default` would reach the API as a name.
   const asVariable = !settings && model !== "" && model !== "default";
   const steering = { ...settings && startingSubagentEnv(settings, []), ...asVariable && { ANTHROPIC_MODEL: model } };
+  const deniedModels = spawn.gate?.deniedModels() ?? [];
   return {
     ...base,
+    // It then keeps subagents, skills, fallbacks and its own side calls off these. No other layer has that effect.
+    ...deniedModels.length > 0 && { managedSettings: { deniedModels } },
     env: { ...base.env, ...steering },
     settings: {
       // The user's Claude Code settings beat the environment, and flag settings beat those.

@@ -33,6 +33,7 @@ export interface SubagentCase {
   hooked: boolean;
   /** A model that the user picked on the fan-out card. */
   picked?: string;
+  whyBarred?(model: string): Problem | undefined;
 }
 
 export interface SubagentChoice {
@@ -57,6 +58,7 @@ interface Contender {
   note?: Problem;
   /** Whether it takes the hook to deliver it. */
   viaHook?: boolean;
+  isBarred?: boolean;
 }
 
 const isOn = (value = ""): boolean => /^(1|true|yes|on)$/i.test(value);
@@ -108,11 +110,33 @@ function contenders(launch: SubagentCase, rowModel: string | undefined): Contend
   return list.filter((each) => each !== false);
 }
 
+/** The hook can leave a barred model out. Where the CLI would take one by itself, the parent's runs instead. */
+function withoutBarred(all: Contender[], { whyBarred }: SubagentCase): Contender[] {
+  let state: "open" | "decided" | "inherits" = "open";
+  return all.map((each) => {
+    if (!each.applies || state === "decided" || each.source === "parent" || each.source === "fork") {
+      if (each.applies) state = "decided";
+      return each;
+    }
+    if (state === "inherits") return { ...each, applies: false };
+    const barred = whyBarred?.(each.model!);
+    if (!barred || !each.viaHook) state = barred ? "inherits" : "decided";
+    if (!barred) return each;
+    const isSwapped = !each.viaHook && each.source !== "request";
+    return {
+      ...each,
+      applies: false,
+      isBarred: true,
+      note: isSwapped ? problem("barredReplaced", each.model!) : barred,
+    };
+  });
+}
+
 /** Who runs on what. The launch and the preview both ask this, so they cannot disagree. */
 export function chooseSubagent(launch: SubagentCase): SubagentChoice {
   const { settings, request, definition, parent } = launch;
   const row = settings.agentModelOverrides.find(({ name }) => isSameType(name, launch.type));
-  const all = contenders(launch, row?.model);
+  const all = withoutBarred(contenders(launch, row?.model), launch);
   const winnerAt = all.findIndex(({ applies }) => applies);
   const winner = all[winnerAt]!;
   const { source } = winner;
@@ -131,15 +155,22 @@ export function chooseSubagent(launch: SubagentCase): SubagentChoice {
   const ourLevel = launch.hooked ? wantedLevel : undefined;
   const levelWarning = wantedLevel && !ourLevel ? problem("launchNotSteered", wantedLevel) : undefined;
 
+  // Left alone, the CLI would step down to an older model of the barred one's family.
+  const parentAlias = HOOK_MODELS.find((alias) => inFamily(parent.modelId, alias));
+  const hookModel = winner.viaHook
+    ? winner.model
+    : source === "parent" && all.some((each) => each.isBarred) && parentAlias;
+
   const ours = all.filter((each) => each.model && ["force", "row", "subagentModel"].includes(each.source));
-  const passedOver = ours.find((each) => isFork || all.indexOf(each) < winnerAt);
+  const passedOver = all.find(({ isBarred }) => isBarred) ??
+    ours.find((each) => isFork || all.indexOf(each) < winnerAt);
   const wanted = (passedOver ?? ours.find((each) => each === winner))?.model;
   return {
     source,
     model: inherits ? undefined : winner.model,
     level: isFork ? undefined : ourLevel ?? theirLevel,
     candidates: all.map(({ source, model, note }, index) => ({ source, model, won: index === winnerAt, note })),
-    rewrite: { ...winner.viaHook && { model: winner.model }, ...ourLevel && { effort: ourLevel } },
+    rewrite: { ...hookModel && { model: hookModel }, ...ourLevel && { effort: ourLevel } },
     orchestratorMayChoose: winnerAt >= all.findIndex((each) => each.source === "request"),
     wanted: inherits ? undefined : wanted,
     warning: passedOver && (isFork ? problem("forkKeepsParentModel", passedOver.model!) : passedOver.note) ||

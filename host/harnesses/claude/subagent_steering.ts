@@ -8,8 +8,9 @@ import type { Environment } from "../../store/place.ts";
 import type { OpenOptions } from "../harness.ts";
 import { AgentTypes } from "./agent_types.ts";
 import { apiModelId, type ClaudeCli, usersEnv } from "./claude_cli.ts";
+import { inEnglish } from "../run_tool.ts";
 import { chooseSubagent, HOOK_MODELS, type SubagentCase, type SubagentChoice } from "./subagent_choice.ts";
-import { isForced, liveSubagentEnv } from "./subagent_env.ts";
+import { isForced, liveSubagentEnv, MODEL_VARIABLE } from "./subagent_env.ts";
 
 interface AgentCall {
   description?: string;
@@ -40,7 +41,7 @@ const refusal = (permissionDecisionReason?: string): HookJSONOutput => (
 
 /** Makes one CLI's subagents run on what the settings say, through its variables and the Agent hook. */
 export class SubagentSteering {
-  readonly #options: Pick<OpenOptions, "place" | "subagents">;
+  readonly #options: Pick<OpenOptions, "place" | "subagents" | "gate">;
   readonly #cli: ClaudeCli;
   readonly #catalog: CatalogReport;
   readonly #types: AgentTypes;
@@ -52,7 +53,7 @@ export class SubagentSteering {
   #sentEnv?: string;
   #lastStart = 0;
 
-  constructor(options: Pick<OpenOptions, "place" | "subagents">, cli: ClaudeCli, catalog: CatalogReport) {
+  constructor(options: Pick<OpenOptions, "place" | "subagents" | "gate">, cli: ClaudeCli, catalog: CatalogReport) {
     this.#options = options;
     this.#cli = cli;
     this.#catalog = catalog;
@@ -68,6 +69,8 @@ export class SubagentSteering {
       await this.#types.refresh();
       if (!settings) return;
       const env = liveSubagentEnv(settings, this.#catalog.models, this.#usersEnv);
+      // Forced with no model, subagents run on their parent's.
+      if (this.#options.gate?.whyBarred(env[MODEL_VARIABLE]!)) env[MODEL_VARIABLE] = "";
       if (JSON.stringify(env) !== this.#sentEnv) await this.#cli.query.applyFlagSettings({ env });
       this.#sentEnv = JSON.stringify(env);
       this.#settings = settings;
@@ -84,10 +87,12 @@ export class SubagentSteering {
 
     await this.#upToDate();
     if (isBarredFork()) return refusal(FORK_REFUSAL);
+    const barred = choose().candidates.find(({ source }) => source === "request")?.note;
+    if (barred) return refusal(inEnglish(barred));
     const admission = await this.#options.subagents.admit({
       name: call.description ?? DEFAULT_TYPE,
       modelId: () => this.#modelIdOf(choose(), input.model),
-      pickableModels: () => choose(HOOK_MODELS[0]).source === "fanOut" ? HOOK_MODELS : [],
+      pickableModels: () => HOOK_MODELS.filter((model) => choose(model).source === "fanOut"),
     }, signal);
     if (!admission.allowed) return refusal(admission.reason);
 
@@ -166,6 +171,7 @@ export class SubagentSteering {
       definition,
       parent: { modelId: parentModelId },
       usersEnv: this.#usersEnv,
+      whyBarred: this.#options.gate?.whyBarred,
     };
   }
 }

@@ -148,6 +148,14 @@ export class CodexAgent implements Agent {
     return this.#parts.server.supervisor.guard(this.#subagents.stop(id));
   }
 
+  /** Before a thread's request: makes sure that the thread is known, and that every finished request is reported. */
+  async catchUp(threadId: string): Promise<void> {
+    if (threadId !== this.nativeId) await this.#subagents.whenKnown(threadId);
+    if (!this.#parts.options.gate?.isMetered()) return;
+    this.#meter.read();
+    await this.#subagents.readMeters();
+  }
+
   denyRules(): Promise<string[]> {
     return Promise.resolve(this.#parts.options.rights.denyRules);
   }

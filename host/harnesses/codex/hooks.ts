@@ -23,12 +23,14 @@ export interface Hook {
   run(call: HeldCall): Promise<object>;
 }
 
-/** The arguments that give one process these hooks. Each calls a tool of the host's. They are saved nowhere. */
+/** A hook that calls a tool of the host's, and waits for it. */
+export function toolHook(tool: string, input: string): string {
+  return `{type="mcp_tool",server="${HOST_SERVER}",tool="${tool}",timeout=${WAIT_FOR_PERSON_SECONDS},input=${input}}`;
+}
+
+/** The arguments that give one process these hooks. They are saved nowhere. */
 export function hookArgs(hooks: Hook[]): string[] {
-  const groups = hooks.map(({ name, matcher }) =>
-    `{matcher="${matcher}",hooks=[{type="mcp_tool",server="${HOST_SERVER}",tool="${name}",` +
-    `timeout=${WAIT_FOR_PERSON_SECONDS},input=${CALL_TEMPLATE}}]}`
-  );
+  const groups = hooks.map(({ name, matcher }) => `{matcher="${matcher}",hooks=[${toolHook(name, CALL_TEMPLATE)}]}`);
   return ["-c", `hooks.PreToolUse=[${groups.join(",")}]`];
 }
 

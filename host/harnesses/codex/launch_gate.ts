@@ -1,4 +1,5 @@
-import type { Admission, SubagentRules } from "../harness.ts";
+import type { Admission, OpenOptions } from "../harness.ts";
+import { inEnglish } from "../run_tool.ts";
 import type { Setup } from "./catalog.ts";
 import type { HeldCall, Hook } from "./hooks.ts";
 import { type Spawn, spawnName } from "./items.ts";
@@ -10,20 +11,28 @@ export class LaunchGate {
   readonly passed = new Map<string, { args: SpawnArguments; pickedModel?: string }>();
   readonly hook: Hook = { name: "admit_subagent", matcher: "spawn_agent$", run: (call) => this.#admit(call) };
 
-  constructor(private readonly rules: SubagentRules, private readonly setup: () => Setup) {}
+  constructor(private readonly options: Pick<OpenOptions, "subagents" | "gate">, private readonly setup: () => Setup) {}
 
   /** For a subagent that the hook did not hold, as on a remote or with hooks turned off. It is running already. */
   admitLate(spawn: Spawn, signal: AbortSignal): Promise<Admission> {
-    return this.rules.admit({ name: spawnName(spawn), modelId: () => spawn.model, pickableModels: () => [] }, signal);
+    return this.options.subagents.admit({
+      name: spawnName(spawn),
+      modelId: () => spawn.model,
+      pickableModels: () => [],
+    }, signal);
   }
 
   async #admit({ id, model, args, signal }: HeldCall): Promise<object> {
     const { config, report } = this.setup();
     const { requestedModel, ...launch } = readLaunch(args);
-    const admission = await this.rules.admit({
+    const { gate } = this.options;
+    const modelId: string = requestedModel ?? Object(config.agents).default_subagent_model ?? model;
+    const barred = gate?.whyBarred(modelId);
+    if (barred) return { decision: "block", reason: inEnglish(barred) };
+    const admission = await this.options.subagents.admit({
       name: spawnName(launch),
-      modelId: () => requestedModel ?? Object(config.agents).default_subagent_model ?? model,
-      pickableModels: () => report.models.map(({ id }) => id),
+      modelId: () => modelId,
+      pickableModels: () => report.models.map(({ id }) => id).filter((id) => !gate?.whyBarred(id)),
     }, signal);
     if (!admission.allowed) return { decision: "block", reason: admission.reason };
     const { pickedModel } = admission;

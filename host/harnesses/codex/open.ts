@@ -15,17 +15,18 @@ import { hookArgs, hookTool, toolIdOf, trustHooks } from "./hooks.ts";
 import { LaunchGate } from "./launch_gate.ts";
 import { thinkingLevelOf } from "./models.ts";
 import { remoteHomeSetup } from "./remote_home.ts";
+import { REQUEST_HOOK_ARGS, requestHold } from "./request_hold.ts";
 import { threadRights } from "./sandbox.ts";
 import { toolHold } from "./tool_hold.ts";
 
 type ThreadConfig = ThreadStartParams["config"];
 
 /** A thread keeps tools that it was given directly for good, and one begun elsewhere can get none, so they go by MCP. */
-function mcpConfig({ mcpServers, tools }: OpenOptions, toolServer: ToolServer): ThreadConfig {
+function mcpConfig({ mcpServers, tools, gate }: OpenOptions, toolServer: ToolServer): ThreadConfig {
   const host = {
     url: toolServer.url,
     http_headers: { Authorization: toolServer.authorization },
-    required: tools.length > 0,
+    required: tools.length > 0 || !!gate,
     default_tools_approval_mode: "approve",
     supports_parallel_tool_calls: true,
     tool_timeout_sec: WAIT_FOR_PERSON_SECONDS,
@@ -65,11 +66,12 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
   const supervisor = new Supervisor(program, place, options.signal);
   return supervisor.startUp(async () => {
     const server = new AppServer(supervisor);
-    const gate: LaunchGate = new LaunchGate(options.subagents, () => setup);
+    const gate: LaunchGate = new LaunchGate(options, () => setup);
     const hooks = [gate.hook, ...options.beforeTool ? [toolHold(options.beforeTool)] : []];
+    const holds = options.gate ? [requestHold(options.gate, (threadId) => agent.catchUp(threadId))] : [];
     // A remote cannot reach this machine's loopback.
     const toolServer = place.remote ? undefined : new ToolServer({
-      tools: [...options.tools, ...hooks.map(hookTool)],
+      tools: [...options.tools, ...hooks.map(hookTool), ...holds],
       toolIdOf,
     });
     supervisor.gone.then(() => toolServer?.close());
@@ -77,7 +79,7 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
       ? await remoteHomeSetup(place.remote, place.env, choice.model, supervisor.over)
       : undefined;
     await server.start(CLIENT_NAMES[options.role], {
-      args: toolServer ? hookArgs(hooks) : [],
+      args: toolServer ? [...hookArgs(hooks), ...options.gate ? REQUEST_HOOK_ARGS : []] : [],
       env: toolServer &&
         { NO_PROXY: [place.env.NO_PROXY ?? place.env.no_proxy, "127.0.0.1"].filter(Boolean).join(",") },
       remoteSetup,
@@ -105,8 +107,10 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
     const started = resume
       ? await resumeThread(server, resume.nativeId, params)
       : await server.call("thread/start", { ...params, ...wanted && !place.remote && { model: wanted } });
+    // Codex would first compact the conversation on the model that it last ran on.
+    if (resume && options.gate?.whyBarred(started.model)) throw dockError("harnessCannotResume", program.name);
     const kept = resume && (resume.ranOn.thinkingLevel ?? thinkingLevelOf(started.reasoningEffort));
-    return new CodexAgent({
+    const agent: CodexAgent = new CodexAgent({
       program,
       options,
       server,
@@ -122,5 +126,6 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
         permissionMode,
       },
     });
+    return agent;
   });
 }

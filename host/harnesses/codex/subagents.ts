@@ -3,6 +3,7 @@ import { problem } from "../../protocol/problem.ts";
 import { lastReply } from "../../rules/reply.ts";
 import type { AgentEvent, OpenOptions } from "../harness.ts";
 import type { Program } from "../process/program.ts";
+import { within } from "../process/running_cli.ts";
 import type { AppServer } from "./app_server.ts";
 import type { Asker } from "./approvals.ts";
 import { failureOf } from "./failures.ts";
@@ -16,6 +17,7 @@ import { ThreadView } from "./thread_view.ts";
 
 /** How many notifications wait for the item that says whose thread they are from. */
 const MOST_EARLY = 500;
+const ANNOUNCEMENT_MS = 2000;
 
 interface Subagent {
   record: Delegation;
@@ -41,6 +43,7 @@ interface Parts {
 /** The agents that Codex starts inside itself. Each is a thread of its own on the same connection. */
 export class Subagents {
   readonly #all = new Map<string, Subagent>();
+  #added = Promise.withResolvers<true>();
   #early: { threadId: string; notification: Notification }[] = [];
 
   constructor(private readonly parts: Parts) {}
@@ -108,6 +111,15 @@ export class Subagents {
     }
   }
 
+  /** A subagent's first hook can overtake the item that announces it. */
+  async whenKnown(threadId: string): Promise<void> {
+    while (!this.#all.has(threadId) && await within(ANNOUNCEMENT_MS, this.#added.promise));
+  }
+
+  async readMeters(): Promise<void> {
+    for (const { meter, isFollowed } of [...this.#all.values()]) await isFollowed.then(() => meter.read());
+  }
+
   async stop(threadId: string): Promise<void> {
     const subagent = this.#all.get(threadId);
     if (!subagent || !isActive(subagent.record)) return;
@@ -152,6 +164,8 @@ export class Subagents {
       over: new AbortController(),
     };
     this.#all.set(id, subagent);
+    this.#added.resolve(true);
+    this.#added = Promise.withResolvers();
     return subagent;
   }
 

@@ -5,11 +5,13 @@ export const childrenProblems = {
     `${harness} is disabled by your administrator${reason && `: ${reason}`} (${path})`,
   disabledByProject: (harness: string, path: string, reason: string) =>
     `${harness} is disabled by this project${reason && `: ${reason}`} (${path})`,
-  policyInvalid: (path: string, line: number) =>
-    `No child can run until line ${line} of the policy file ${path} is mended. ` +
-    'Its form is {"version": 1, "disabledHarnesses": ["codex"], "reason": "…"}.',
+  policyInvalid: (path: string, line: number, key: string, expected: string) =>
+    `Nothing can run until line ${line} of the policy file ${path} is mended. ` +
+    (key
+      ? `Cannot use "${key}": expected ${expected}.`
+      : 'Its form is {"version": 1, "disabledHarnesses": ["codex"], "reason": "…"}.'),
   policyUnknownName: (path: string, name: string, known: string) =>
-    `No child can run until the policy file ${path} is mended: "${name}" is none of ${known}.`,
+    `Nothing can run until the policy file ${path} is mended: "${name}" is none of ${known}.`,
   noRemotes: () => "No remote is saved. Add one in Settings, under Remotes.",
   remoteNotSaved: (name: string, saved: string) =>
     `${name ? `No remote is saved as "${name}"` : "No remote is named"}. The saved ones are: ${saved}.`,

@@ -7,11 +7,13 @@ export const childrenProblems: typeof english = {
     `${harness} は管理者が無効にしています${reason && `: ${reason}`}（${path}）`,
   disabledByProject: (harness, path, reason) =>
     `${harness} はこのプロジェクトでは無効です${reason && `: ${reason}`}（${path}）`,
-  policyInvalid: (path, line) =>
-    `ポリシーファイル ${path} の ${line} 行目を修正するまで、子エージェントは実行できません。` +
-    '形式は {"version": 1, "disabledHarnesses": ["codex"], "reason": "…"} です。',
+  policyInvalid: (path, line, key, expected) =>
+    `ポリシーファイル ${path} の ${line} 行目を修正するまで、何も実行できません。` +
+    (key
+      ? `「${key}」の値は使えません (必要な値: ${expected})。`
+      : '形式は {"version": 1, "disabledHarnesses": ["codex"], "reason": "…"} です。'),
   policyUnknownName: (path, name, known) =>
-    `ポリシーファイル ${path} を修正するまで、子エージェントは実行できません。「${name}」は ${known} のどれでもありません。`,
+    `ポリシーファイル ${path} を修正するまで、何も実行できません。「${name}」は ${known} のどれでもありません。`,
   noRemotes: () => "リモートが登録されていません。設定の「リモート」で追加してください。",
   remoteNotSaved: (name, saved) =>
     `${name ? `リモート「${name}」は登録されていません` : "リモートが指定されていません"}。登録済み: ${saved}`,

@@ -29,6 +29,7 @@ import {
 } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { OTHER_MODEL } from "../../settings/choices.ts";
+import { unlessBarred } from "../../settings/choices.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { withRelativePrices } from "../../usage/relative_price.ts";
 import { checkoutLabel, configLabels, modelLabel } from "./labels.ts";
@@ -139,7 +140,8 @@ export class RunForm extends SessionElement {
     const choiceOf = (option: ModelOption): Choice => {
       if (option.kind === "other") return { value: OTHER_MODEL, label: t.otherModel };
       const value = option.kind === "model" ? option.id : "";
-      return { value, label: modelLabel(this.t, { ...config, modelId: value }, choices) };
+      const { barred } = offeredModels(config, choices)?.find(({ id }) => id === value) ?? {};
+      return unlessBarred({ value, label: modelLabel(this.t, { ...config, modelId: value }, choices) }, barred, this.t);
     };
     const catalog = placeOf(config, choices)?.catalogs[config.harness];
     const listed = { models: offeredModels(config, choices) ?? [], cliDefaultModelId: catalog?.defaultModelId };

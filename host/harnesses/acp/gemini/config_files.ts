@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { parse } from "jsonc-parser";
@@ -16,6 +16,8 @@ interface Hook {
 interface GeminiSettings {
   hooks?: Record<string, Hook[]>;
   mcpServers?: Record<string, { command?: string; args?: string[]; url?: string; httpUrl?: string }>;
+  policyPaths?: unknown;
+  adminPolicyPaths?: unknown;
   mcp?: { serverCommand?: string };
   tools?: { discoveryCommand?: string; callCommand?: string; sandbox?: unknown };
   security?: { auth?: { selectedType?: string }; folderTrust?: { enabled?: boolean } };
@@ -40,6 +42,16 @@ export function readJson<Shape>(path: string): Partial<Shape> {
 
 export function userSettings(env: Environment): GeminiSettings {
   return readJson(join(geminiHome(env), "settings.json"));
+}
+
+/** Whether the user, the folder, an extension or an administrator has any place with rules for tools. */
+export function mayHaveOwnPolicies({ cwd, env }: Place): boolean {
+  const homes = [geminiHome(env), join(cwd, ".gemini")];
+  const system = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli", "C:\\ProgramData\\gemini-cli"];
+  const folders = homes.flatMap((home) => [join(home, "policies"), join(home, "extensions")]);
+  const settings = homes.map((home) => readJson<GeminiSettings>(join(home, "settings.json")));
+  return [...folders, ...system].some((folder) => existsSync(folder) && readdirSync(folder).length > 0) ||
+    settings.some(({ policyPaths, adminPolicyPaths }) => policyPaths || adminPolicyPaths);
 }
 
 /** What the user's own config says of trusting the folder; nothing where it is silent. */

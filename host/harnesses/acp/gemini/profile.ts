@@ -2,7 +2,7 @@ import type { OpenOptions } from "../../harness.ts";
 import type { Place } from "../../process/program.ts";
 import { usageOf } from "../meter.ts";
 import type { Launch, Profile } from "../profile.ts";
-import { folderCode, userSettings, userTrust } from "./config_files.ts";
+import { folderCode, mayHaveOwnPolicies, userSettings, userTrust } from "./config_files.ts";
 import { openJournal } from "./journal.ts";
 import { decisionIn, policyFor } from "./policy.ts";
 
@@ -34,13 +34,16 @@ function launch(place: Place, options?: OpenOptions): Launch {
   const namesNoSignIn = options.resume && !place.env.GOOGLE_GEMINI_BASE_URL &&
     !userSettings(place.env).security?.auth?.selectedType;
   const { permissionMode = "default", denyRules } = options.rights;
+  // Ours would outrank any rule of the user's about reading.
+  const asksToRead = options.gate?.isMetered() && !place.remote && !mayHaveOwnPolicies(place);
   return {
     args,
+    asksToRead,
     env: { ...env, ...namesNoSignIn && { GEMINI_CLI_AUTH_OVERRIDE: "gemini-api-key" } },
     file: {
       option: "--admin-policy",
       name: "policy.toml",
-      content: policyFor(permissionMode, denyRules),
+      content: policyFor(permissionMode, denyRules, { asksToRead }),
     },
     dropsMcpServers: !isTrusted,
   };
@@ -54,6 +57,7 @@ export const geminiProfile: Profile = {
     resolvedId: isAlias(id) ? undefined : id,
     contextWindow: isAlias(id) || id.startsWith("gemini-") ? CONTEXT_WINDOW : undefined,
   }),
+  mayRoute: (alias, modelId) => isAlias(alias) && (alias.startsWith("auto") || modelId.includes(`-${alias}`)),
   takesAnyModel: true,
   policyOf: decisionIn,
   signInPrompt: "to authorize the application",

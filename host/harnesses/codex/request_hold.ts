@@ -1,0 +1,38 @@
+import * as z from "zod/mini";
+import type { HostTool, RequestGate } from "../harness.ts";
+import { toolHook } from "./hooks.ts";
+
+const TOOL = "admit_request";
+const requestSchema = z.object({ model: z.string(), threadId: z.string(), rootId: z.string() });
+
+/** The arguments that make one process ask before each model request: a subagent's, a retry and a compaction too. */
+export const REQUEST_HOOK_ARGS = [
+  "-c",
+  `hooks.PreModelRequest=[{hooks=[${
+    toolHook(TOOL, '{model="${model}",threadId="${thread_id}",rootId="${session_id}"}')
+  }]}]`,
+];
+
+/**
+ * The tool behind that hook.
+ * @param catchUp Reports the requests that any thread has finished.
+ */
+export function requestHold(
+  gate: RequestGate,
+  catchUp: (threadId: string) => Promise<void>,
+): HostTool & { unlisted: true } {
+  return {
+    name: TOOL,
+    description: "",
+    unlisted: true,
+    input: requestSchema,
+    async run({ model: modelId, threadId, rootId }: z.infer<typeof requestSchema>, { signal }) {
+      await catchUp(threadId);
+      const isAdmitted = await gate.admit(
+        { modelId, delegationId: threadId === rootId ? undefined : threadId },
+        signal,
+      );
+      return JSON.stringify(isAdmitted ? {} : { decision: "block", reason: "Agent Dock has stopped this work." });
+    },
+  };
+}

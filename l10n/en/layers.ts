@@ -1,0 +1,25 @@
+export const layers = {
+  editing: "Settings for",
+  names: { user: "Me, in all projects", project: "This project's team", personal: "Me, in this project" },
+  hints: {
+    user: "A project's own settings win over these.",
+    project: "Saved in the project, to be committed. These win over each person's own settings.",
+    personal: "Only for you, and only here. These win over the team's.",
+  },
+  sources: { user: "your settings", project: "the project's file", personal: "your settings for this project" },
+  from: (source: string) => `From ${source}`,
+  byDefault: "The default",
+  setHere: "Set here",
+  reset: "Reset",
+  resetOf: (label: string) => `Reset ${label}`,
+  overridden: (value: string, source: string) => `In force in this project: ${value}, from ${source}`,
+  row: (type: string, model: string, source: string) => `${type}: ${model}, from ${source}`,
+  on: "on",
+  off: "off",
+  empty: "not set",
+  show: "Show settings",
+  barred: {
+    administrator: (name: string, reason: string) => `${name} (barred by your administrator${reason && `: ${reason}`})`,
+    project: (name: string, reason: string) => `${name} (barred by this project${reason && `: ${reason}`})`,
+  },
+};
