@@ -45,7 +45,7 @@ function literal(path: string): string {
 
 function textOf(path: string): string {
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, "\n");
   } catch {
     return "";
   }

@@ -1,14 +1,12 @@
 import type { ChangeList } from "../protocol/changes.ts";
-import { DockError, dockError } from "../protocol/problem.ts";
-import { headlessHost } from "./headless_host.ts";
+import { DockError } from "../protocol/problem.ts";
+import { storedSession } from "./headless_host.ts";
 import { type CliCommand, printJson, table } from "./invocation.ts";
 
 export const command: CliCommand = {
   argument: "ID",
   async run(invocation) {
-    const host = headlessHost(invocation);
-    const session = await host.sessions.open(invocation.argument);
-    if (!session.conversation.stored.label()) throw dockError("sessionNotFound", session.id);
+    const { host, session } = await storedSession(invocation);
     const nobody = { send: () => {}, closed: new AbortController().signal };
     const { files, problem } = await host.call("changes.list", { sessionId: session.id }, nobody) as ChangeList;
     if (problem && files.length === 0) throw new DockError(problem);

@@ -1,7 +1,6 @@
 import type { LastAnswer } from "../harnesses/transcripts.ts";
 import type { Item } from "../protocol/items.ts";
-import { dockError } from "../protocol/problem.ts";
-import { headlessHost } from "./headless_host.ts";
+import { storedSession } from "./headless_host.ts";
 import type { CliCommand } from "./invocation.ts";
 import { type Exchange, printSummary, summarize } from "./summary.ts";
 
@@ -23,9 +22,7 @@ function lastExchange(all: Item[], answer: LastAnswer | undefined): Exchange {
 export const command: CliCommand = {
   argument: "ID",
   async run(invocation) {
-    const host = headlessHost(invocation);
-    const session = await host.sessions.open(invocation.argument);
-    if (!session.conversation.stored.label()) throw dockError("sessionNotFound", session.id);
+    const { host, session } = await storedSession(invocation);
     // While a panel has the session, what its records call running still runs.
     const live = session.writers.isOpenElsewhere ? host.records.list("delegation", session.id) : [];
     const delegations = session.view.delegations.map((record) => live.find(({ id }) => id === record.id) ?? record);

@@ -66,10 +66,16 @@ Deno.test("with no repository, Unity's folders are left out, and an asset goes a
     "Assets/A.cs": "a\n",
     "Assets/A.cs.meta": "2\n",
   };
-  await using rig = new ChangesRig({ ...UNITY, ...files, "Tools/Lab/ProjectSettings/ProjectVersion.txt": "" });
+  await using rig = new ChangesRig({
+    ...UNITY,
+    ...files,
+    "Tools/Lab/ProjectSettings/ProjectVersion.txt": "",
+    "ignore.conf": "\uFEFFa.private\rb.private\r\n",
+  });
   const session = rig.session();
   await session.turn(() => {
     rig.write({ "Library/x": "", "Tools/Lab/Temp/x": "", "Game.csproj": "", "Assets/Library/New.cs": "new\n" });
+    rig.write({ "a.private": "", "b.private": "" });
     rmSync(rig.at("Assets/Old.cs"));
     for (const ending of ["", ".meta"]) renameSync(rig.at(`Assets/A.cs${ending}`), rig.at(`Assets/B.cs${ending}`));
   });

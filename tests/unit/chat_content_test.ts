@@ -68,6 +68,10 @@ Deno.test("proposedChange shows the call's own text where the edit does not fit 
   assert.equal(proposedChange("Edit", { ...edit, replace_all: true }, "a a").newText, "b b");
 });
 
+Deno.test("proposedChange shows the lines that deleting a file would lose", () => {
+  assert.deepEqual(proposedChange("Delete", {}, "a\n"), { oldText: "a\n", newText: "", wholeFile: true });
+});
+
 Deno.test("findGrammar reads fence names and file names", () => {
   const names = ["C#", "ts title=a.py", "Assets/Door.CS", "Dockerfile", "klingon"];
   assert.deepEqual(names.map((name) => findGrammar(name)?.names[0]), [

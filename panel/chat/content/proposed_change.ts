@@ -21,6 +21,7 @@ export function proposedChange(
   const { content, old_string: from, new_string: to } = input;
   const oldText = plain(fileText ?? "");
   if (typeof content === "string") return { oldText, newText: plain(content), wholeFile: true };
+  if (tool === "Delete" && oldText) return { oldText, newText: "", wholeFile: true };
   if (typeof from !== "string" || typeof to !== "string") return undefined;
   const between = from ? oldText.split(plain(from)) : [];
   const fits = between.length === 2 || (between.length > 2 && input.replace_all === true);
