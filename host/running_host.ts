@@ -19,6 +19,7 @@ import { describeIssue } from "./protocol/schema_issue.ts";
 import { sessionCommands } from "./protocol/session_commands.ts";
 import { usageCommands } from "./protocol/usage.ts";
 import type { HostState } from "./protocol/wire.ts";
+import { worktreeCommands } from "./protocol/worktrees.ts";
 import { Catalogs } from "./sessions/catalogs.ts";
 import { prepareForPage, sessionHandlers } from "./sessions/commands.ts";
 import { FolderTrust } from "./sessions/folder_trust.ts";
@@ -28,7 +29,9 @@ import type { Environment, HostPlace } from "./store/place.ts";
 import { PolicyWatch } from "./store/policy_watch.ts";
 import { RecordStore } from "./store/record_store.ts";
 import { SettingsFile } from "./store/settings_file.ts";
+import { Worktrees } from "./store/worktrees.ts";
 import { createFeature as usage } from "./usage/feature.ts";
+import { createFeature as worktrees } from "./worktrees/feature.ts";
 
 type AnyFeature = Omit<Feature<CommandTable>, "handlers"> & { handlers: object };
 type Handler = (args: unknown, client: Client) => unknown;
@@ -40,6 +43,7 @@ const COMMANDS: CommandTable = {
   ...changesCommands,
   ...usageCommands,
   ...childrenCommands,
+  ...worktreeCommands,
   ...editorCommands,
 };
 
@@ -54,6 +58,7 @@ export class RunningHost implements Host {
   readonly harnesses: HarnessSet;
   readonly trust: FolderTrust;
   readonly stored: StoredSessions;
+  readonly worktrees: Worktrees;
   readonly catalogs: Catalogs;
   readonly readAttachment = readAttachment;
   readonly sessions: SessionRegistry;
@@ -72,6 +77,7 @@ export class RunningHost implements Host {
     this.harnesses = new HarnessSet(place, this.settings, adapters);
     this.trust = new FolderTrust(place, this.records);
     this.stored = new StoredSessions(place, this.records, this.harnesses);
+    this.worktrees = new Worktrees(place, this.records);
     this.catalogs = new Catalogs(this);
     this.publish({
       project: { path: this.project, name: basename(this.project) },
@@ -83,7 +89,10 @@ export class RunningHost implements Host {
       (session) => this.#features.flatMap((each) => each.extendSession?.(session) ?? []),
     );
     const sessions = { handlers: sessionHandlers(this), clientConnected: () => void prepareForPage(this) };
-    this.#features = [sessions, ...[usage, history, changes, children, editor].map((create) => create(this))];
+    this.#features = [
+      sessions,
+      ...[usage, history, changes, children, worktrees, editor].map((create) => create(this)),
+    ];
     this.#handlers = new Map(this.#features.flatMap(({ handlers }) => Object.entries(handlers)));
   }
 

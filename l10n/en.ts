@@ -20,6 +20,7 @@ import { usageProblems } from "./en/problems/usage.ts";
 import { settings } from "./en/settings.ts";
 import { shell } from "./en/shell.ts";
 import { usage } from "./en/usage.ts";
+import { worktreeProblems, worktrees } from "./en/worktrees.ts";
 
 export const en = {
   shell,
@@ -30,6 +31,7 @@ export const en = {
   usage,
   delegation,
   children,
+  worktrees,
   harnesses,
   editor,
   markdownExport,
@@ -44,6 +46,7 @@ export const en = {
     ...childrenProblems,
     ...codexProblems,
     ...rulesProblems,
+    ...worktreeProblems,
     ...editorProblems,
     ...changesProblems,
   },

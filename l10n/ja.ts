@@ -21,6 +21,7 @@ import { usageProblems } from "./ja/problems/usage.ts";
 import { settings } from "./ja/settings.ts";
 import { shell } from "./ja/shell.ts";
 import { usage } from "./ja/usage.ts";
+import { worktreeProblems, worktrees } from "./ja/worktrees.ts";
 
 export const ja: Messages = {
   shell,
@@ -31,6 +32,7 @@ export const ja: Messages = {
   usage,
   delegation,
   children,
+  worktrees,
   harnesses,
   editor,
   markdownExport,
@@ -44,6 +46,7 @@ export const ja: Messages = {
     ...childrenProblems,
     ...codexProblems,
     ...rulesProblems,
+    ...worktreeProblems,
     ...editorProblems,
     ...changesProblems,
   },

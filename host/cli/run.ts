@@ -5,7 +5,9 @@ import { describeProblem, DockError, dockError } from "../protocol/problem.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";
 import { setHarness } from "../sessions/hand_over.ts";
 import { ignoredKeys } from "../sessions/project_notices.ts";
+import type { Session } from "../sessions/session.ts";
 import { submit, typedModelId } from "../sessions/typed_commands.ts";
+import { createInWorktree } from "../sessions/worktree_session.ts";
 import { headlessHost } from "./headless_host.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
 import { promptWithInput } from "./piped_input.ts";
@@ -44,6 +46,7 @@ export const command: CliCommand = {
   options: {
     "resume": { type: "string" },
     "harness": { type: "string" },
+    "worktree": { type: "boolean" },
     "model": { type: "string" },
     "permission-mode": { type: "string" },
     "run-config": { type: "string" },
@@ -58,6 +61,8 @@ export const command: CliCommand = {
     const model = option("model", (value) => typedModelId("--model", value));
     const mode = option("permission-mode", modeOf);
     const runConfig = option("run-config", runConfigOf);
+    const inWorktree = invocation.values.worktree === true;
+    if (inWorktree && invocation.values.resume !== undefined) throw dockError("worktreeWithResume");
 
     const host = headlessHost(invocation);
     host.settings.requireReadable();
@@ -68,13 +73,17 @@ export const command: CliCommand = {
     const prompt = await promptWithInput(invocation);
     const messages = await invocation.messages();
     for (const each of ignoredKeys(host.settings.state)) console.error(describeProblem(messages, each));
-    let session = await (option("resume", (id) => host.sessions.open(id)) ?? host.sessions.create(harness));
+    const create = (): Promise<Session> => inWorktree ? createInWorktree(host, harness) : host.sessions.create(harness);
+    let session = await (option("resume", (id) => host.sessions.open(id)) ?? create());
     if (mode) await session.selection.setPermissionMode(mode);
     const handOver = harness && session.memory.hasBegun && await setHarness(host, session, harness, { model });
     if (handOver) console.error(messages.cli.handedOver(handOver.to.vendor ?? handOver.to.name, handOver.tokens));
     else if (harness) session.memory.save({ harness });
     if (model !== undefined && !handOver) await session.selection.setModel(model, true);
     if (runConfig) session.log.updateInfo({ runConfig });
+
+    const { folder, worktree } = session.view.info;
+    if (worktree && !invocation.json) console.error(`${messages.worktrees.onBranch(worktree.branch)}: ${folder}`);
 
     const watch = new RunWatch(messages);
     host.sessions.onEvent((source, event) => {

@@ -13,18 +13,18 @@ import { reduceItems } from "../protocol/reducer.ts";
 import type { ConversationEvent } from "../protocol/session.ts";
 import type { Remote } from "../protocol/settings.ts";
 import type { Session } from "../sessions/session.ts";
+import type { ChildWorktrees } from "./child_worktrees.ts";
 import { changedFiles } from "./git.ts";
 import type { Places } from "./places.ts";
 import { readRemoteCheckout, trackRemoteChanges } from "./remote_changes.ts";
 import { levelFor } from "./selection.ts";
 import type { Slots } from "./slots.ts";
-import type { Worktrees } from "./worktrees.ts";
 
 /** What the children of all sessions share. */
 export interface ChildServices {
   host: Host;
   places: Places;
-  worktrees: Worktrees;
+  worktrees: ChildWorktrees;
   slots: Slots;
 }
 
@@ -166,9 +166,9 @@ export class Child {
         this.#cutoff === "interrupted" ? {} : { changed: changedFiles(await list(places.remoteRunner(remote))) };
     }
     if (!config.worktree) return place;
-    const { worktree, cwd } = await worktrees.create(this.#record.id);
+    const { worktree, cwd } = await worktrees.create(this.#record, this.#session);
     this.#update({ child: { ...this.#record.child, worktree } });
-    this.#listChanges = () => worktrees.settle(worktree);
+    this.#listChanges = () => worktrees.settle(this.#record.id, worktree);
     return { ...place, cwd };
   }
 

@@ -1,25 +1,14 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import type { Checkout, ChildDetails } from "../protocol/children.ts";
-import { dockError } from "../protocol/problem.ts";
+import { runGit } from "../store/git.ts";
 import type { Environment } from "../store/place.ts";
 
 /** Runs git in one folder and gives its output. */
 export type Git = (...args: string[]) => Promise<string>;
 
-const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const LISTED_FILES = 200;
 
 export function localGit(cwd: string, env: Environment): Git {
-  return async (...args) => {
-    try {
-      const options = { cwd, env, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
-      return (await promisify(execFile)("git", args, options)).stdout;
-    } catch (error) {
-      const { stderr, message } = error as Error & { stderr?: string };
-      throw dockError("gitFailed", args.join(" "), stderr?.trim() || message);
-    }
-  };
+  return async (...args) => (await runGit(args, { cwd, env })).toString();
 }
 
 export const STATUS_ARGUMENTS = ["--no-optional-locks", "status", "--porcelain=v2", "--branch"];

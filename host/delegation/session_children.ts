@@ -3,6 +3,7 @@ import { type Delegation, isActive } from "../protocol/delegation.ts";
 import { isLevel } from "../protocol/models.ts";
 import { dockError, toProblem } from "../protocol/problem.ts";
 import type { SessionEvent } from "../protocol/session.ts";
+import { holdsWork } from "../rules/child_worktree.ts";
 import type { Session } from "../sessions/session.ts";
 import { type ApprovedRun, Child, type ChildServices } from "./child.ts";
 import { type RunCall, RunGate } from "./run_gate.ts";
@@ -37,7 +38,7 @@ export class SessionChildren {
     this.#session = session;
     this.gate = new RunGate(services.host, session, services.places);
     for (const { id, child } of this.records()) {
-      if (child?.worktree && services.worktrees.isAbandoned(child.worktree)) {
+      if (child?.worktree && services.worktrees.isAbandoned(id, child.worktree)) {
         void this.#settleCutOff(id, child.worktree);
       }
     }
@@ -125,16 +126,17 @@ export class SessionChildren {
   }
 
   /** @throws {DockError} Unless the child left a worktree with changes. */
-  changedWorktree(id: string): ChildWorktree {
-    const worktree = this.records([id])[0]?.child?.worktree;
-    if (worktree?.state !== "changed" && worktree?.state !== "kept") throw dockError("worktreeNotWaiting");
-    return worktree;
+  withWorktree(id: string): Delegation {
+    const record = this.records([id])[0]!;
+    if (!holdsWork(record.child?.worktree)) throw dockError("worktreeNotWaiting");
+    return record;
   }
 
   async decideWorktree(id: string, state: "kept" | "discarded"): Promise<void> {
-    const worktree = this.changedWorktree(id);
-    if (state === "discarded") await this.#services.worktrees.remove(worktree);
-    this.#amend(id, { worktree: { ...worktree, state } });
+    const record = this.withWorktree(id);
+    const { worktrees } = this.#services;
+    await (state === "kept" ? worktrees.keep(record) : worktrees.remove(record.id));
+    this.#amend(record.id, { worktree: { ...record.child!.worktree!, state } });
   }
 
   async close(): Promise<void> {
@@ -166,7 +168,7 @@ export class SessionChildren {
 
   /** A host that was killed left this worktree open. */
   async #settleCutOff(id: string, worktree: ChildWorktree): Promise<void> {
-    const details = await this.#services.worktrees.settle(worktree)
+    const details = await this.#services.worktrees.settle(id, worktree)
       .catch((error) => ({ changesProblem: toProblem(error) }));
     if (!this.#closed) this.#amend(id, details);
   }

@@ -2,6 +2,7 @@ import { en } from "../../l10n/en.ts";
 import type { RunConfig } from "../protocol/children.ts";
 import type { Delegation } from "../protocol/delegation.ts";
 import { describeProblem, type Problem } from "../protocol/problem.ts";
+import { holdsWork } from "../rules/child_worktree.ts";
 
 /** The orchestrator reads English, whatever language the panel shows. */
 function inEnglish(problem: Problem): string {
@@ -33,13 +34,12 @@ export function childSnapshot(record: Delegation): object {
 /** The snapshot, with all that an ended child leaves behind. */
 export function childReport(record: Delegation): object {
   const { worktree, changed, changesProblem } = record.child ?? {};
-  const hasWorktree = worktree?.state === "changed" || worktree?.state === "kept";
   return {
     ...childSnapshot(record),
     report: record.result,
     filesChanged: changed?.files,
     moreFilesChanged: changed && changed.count - changed.files.length || undefined,
     filesChangedUnknown: changesProblem && inEnglish(changesProblem),
-    worktree: hasWorktree ? { path: worktree.path, branch: worktree.branch } : undefined,
+    worktree: holdsWork(worktree) ? { path: worktree.path, branch: worktree.branch } : undefined,
   };
 }

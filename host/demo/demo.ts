@@ -10,6 +10,7 @@ import type { Scene, SceneName } from "./scene.ts";
 import { writeDemoProject } from "./unity_project.ts";
 import { unityScene } from "./unity_scene.ts";
 import { writeUsageHistory } from "./usage_scene.ts";
+import { commitDemoProject, worktreeScene } from "./worktree_scene.ts";
 
 /** All that the demo takes from the user's environment: no key, no provider and no config folder. */
 const KEPT_VARIABLE =
@@ -42,6 +43,7 @@ export function startDemo(usersEnv: Environment, isInstalled: (harness: string, 
     USERPROFILE: home,
     CLAUDE_CODE_TMPDIR: join(root, "tmp"),
   };
+  commitDemoProject(project, scratchEnv);
   const children = startChildrenDemo(home, (harness) => isInstalled(harness, scratchEnv));
   const scenes: Record<SceneName, Scene> = {
     streaming: streamingScene,
@@ -49,6 +51,7 @@ export function startDemo(usersEnv: Environment, isInstalled: (harness: string, 
     changes: changesScene,
     subagents: subagentsScene,
     children: children.scene,
+    worktree: worktreeScene,
     handOver: handOverScene,
     unity: unityScene,
   };

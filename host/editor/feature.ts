@@ -19,24 +19,30 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
   const unity = unityProject && new UnityAwareness(host, unityProject);
   const watches = new WeakMap<Client, FileWatches>();
   const inbox = new ContextInbox();
-  let search: Promise<FileSearch> | undefined;
+  const searches = new Map<string, Promise<FileSearch>>();
 
-  async function tree(): Promise<ProjectTree> {
+  /** A session may work in a folder of its own. */
+  const folderOf = (sessionId?: string): string => host.sessions.loaded(sessionId ?? "")?.folder ?? project;
+
+  async function tree(folder = project): Promise<ProjectTree> {
     const { ProjectTree } = await import("./files/project_tree.ts");
-    return new ProjectTree(project, unityProject?.root);
+    return new ProjectTree(folder, (folder === project ? unityProject : findUnityProject(folder))?.root);
   }
 
-  function fileSearch(): Promise<FileSearch> {
-    return search ??= import("./files/file_search.ts").then(async ({ FileSearch }) => new FileSearch(await tree()));
+  function fileSearch(folder = project): Promise<FileSearch> {
+    const search = searches.get(folder) ??
+      import("./files/file_search.ts").then(async ({ FileSearch }) => new FileSearch(await tree(folder)));
+    searches.set(folder, search);
+    return search;
   }
 
   /** A reply often names a file by the end of its path, and a link in prose starts after a path's last space. */
-  async function locate(path: string): Promise<string> {
+  async function locate(path: string, folder: string): Promise<string> {
     try {
-      return (await resolveInProject(project, path)).relative;
+      return (await resolveInProject(folder, path)).relative;
     } catch (error) {
       if (toProblem(error).code !== "fileNotFound") throw error;
-      const [first, second] = await (await fileSearch()).endingIn(path);
+      const [first, second] = await (await fileSearch(folder)).endingIn(path);
       if (first && second) throw dockError("fileAmbiguous", path, first, second);
       if (!first) throw error;
       return first;
@@ -45,12 +51,16 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
 
   return {
     handlers: {
-      "files.search": async ({ query }) => (await fileSearch()).search(query),
+      "files.search": async ({ query, sessionId }) => (await fileSearch(folderOf(sessionId))).search(query),
       "files.prepareSearch": async () => void await (await fileSearch()).prepare(),
-      "files.locate": ({ path }) => locate(path),
-      "files.open": async ({ path, line }) => {
+      "files.locate": ({ path, sessionId }) => locate(path, folderOf(sessionId)),
+      "files.open": async ({ path, line, sessionId }) => {
+        const folder = folderOf(sessionId);
         const { openInEditor } = await import("./files/open_in_editor.ts");
-        await openInEditor(host, host.settings.values.editorCommand, { path: await locate(path), line });
+        await openInEditor({ ...host, project: folder }, host.settings.values.editorCommand, {
+          path: await locate(path, folder),
+          line,
+        });
       },
       "files.list": async ({ path }) => (await tree()).list(path),
       "files.read": async ({ path }) => readContent(await findFile(project, path), LIMITS.textAttachmentBytes),
@@ -76,7 +86,7 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
     clientConnected: () => unity?.show(),
     async close() {
       unity?.close();
-      (await search)?.close();
+      for (const search of searches.values()) (await search).close();
     },
   };
 }

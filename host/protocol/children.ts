@@ -105,8 +105,8 @@ export interface ChildWorktree {
   base: string;
   /** The process of the host that made it. */
   hostPid: number;
-  /** `open` while the child runs; `changed` waits for Keep or Discard; `removed` had no changes. */
-  state: "open" | "changed" | "kept" | "discarded" | "removed";
+  /** `open` while the child runs; `changed` waits for Apply, Keep or Discard; `removed` held nothing new. */
+  state: "open" | "changed" | "applied" | "kept" | "discarded" | "removed";
 }
 
 /** What a child's record holds beyond a subagent's. */
@@ -118,6 +118,8 @@ export interface ChildDetails {
   worktree?: ChildWorktree;
   /** On a remote or in a worktree: the first of the files that changed while it ran, and how many there are. */
   changed?: { files: string[]; count: number };
+  /** In a worktree: likewise, the files and folders there that git ignores. */
+  ignored?: { files: string[]; count: number };
   /** Why its changes could not be listed. */
   changesProblem?: Problem;
   /** Deny rules that the user agreed to run it without. */

@@ -63,16 +63,18 @@ export type EditorSignal =
 
 const path = z.string().check(z.maxLength(4096));
 const nothing = z.object({});
+/** Where given, the command is about that session's folder, which may be a worktree. */
+const sessionId = z.optional(z.guid());
 
 export const editorCommands = {
   /** Project paths that match fuzzily, best first, for `@` completion. */
-  "files.search": returning<string[]>()(z.object({ query: path })),
+  "files.search": returning<string[]>()(z.object({ query: path, sessionId })),
   /** Indexes the project's paths, so that the first search need not. */
   "files.prepareSearch": returning()(nothing),
   /** The project file that a link means: the one at that path, else the only one whose path ends so. */
-  "files.locate": returning<string>()(z.object({ path })),
+  "files.locate": returning<string>()(z.object({ path, sessionId })),
   /** Opens the file that a link means in the editor that the user configured. */
-  "files.open": returning()(z.object({ path, line: z.optional(z.int()) })),
+  "files.open": returning()(z.object({ path, line: z.optional(z.int()), sessionId })),
   /** A folder's entries, folders first. The project folder is `""`. */
   "files.list": returning<FolderEntry[]>()(z.object({ path })),
   "files.read": returning<FileContent>()(z.object({ path })),

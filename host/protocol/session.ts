@@ -26,6 +26,8 @@ export interface SessionInfo {
   harness: HarnessId;
   /** Set where it works in another folder than the project's, such as a worktree. */
   folder?: string;
+  /** Set where that is a worktree which the host made. */
+  worktree?: { id: string; branch: string };
   /** Empty until the first prompt. */
   title: string;
   /** True until the first prompt. */
@@ -118,4 +120,6 @@ export interface SessionTab {
   activity: "idle" | "running" | "waiting";
   /** A turn ended since a page last called `session.seen`. */
   unread: boolean;
+  /** That of its worktree. */
+  branch?: string;
 }

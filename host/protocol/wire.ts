@@ -11,6 +11,7 @@ import type { SessionEvent, SessionTab } from "./session.ts";
 import type { sessionCommands } from "./session_commands.ts";
 import type { SettingsState } from "./settings.ts";
 import type { usageCommands, UsageState } from "./usage.ts";
+import type { worktreeCommands } from "./worktrees.ts";
 
 export type Commands =
   & typeof sessionCommands
@@ -19,6 +20,7 @@ export type Commands =
   & typeof usageCommands
   & typeof changesCommands
   & typeof childrenCommands
+  & typeof worktreeCommands
   & typeof editorCommands;
 export type CommandName = keyof Commands;
 export type CommandArgs<Name extends CommandName> = ArgsOf<Commands[Name]>;

@@ -9,6 +9,7 @@ const RUN_AGAIN: ReadonlySet<string> = new Set<CommandName>([
   "delegation.transcript",
   "catalog.preview",
   "children.worktreeDiff",
+  "worktrees.list",
   "history.list",
   "history.page",
   "history.find",

@@ -67,7 +67,9 @@ export class AgentOpener {
   async clear(id: HarnessId, signal: AbortSignal): Promise<void> {
     const { harnesses, trust, stored, attended } = this.#services;
     const harness = harnesses.allowed(id);
-    if (!existsSync(this.folder)) throw dockError("sessionFolderMissing", this.folder);
+    if (!existsSync(this.folder)) {
+      throw dockError(this.#parts.memory.values.worktree ? "worktreeGone" : "sessionFolderMissing", this.folder);
+    }
     await stored.loadStore(id);
     const question = attended && await trust.openQuestion(harness, this.folder);
     if (!question) return;

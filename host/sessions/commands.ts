@@ -54,7 +54,7 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
   }
 
   async function untouchedSession(): Promise<Session | undefined> {
-    for (const { id } of sessions.tabs.all.filter(({ title }) => !title)) {
+    for (const { id } of sessions.tabs.all.filter(({ title, branch }) => !title && !branch)) {
       const session = await sessions.open(id).catch(() => undefined);
       if (!session) continue;
       const { info, draft } = session.view;

@@ -71,7 +71,13 @@ export class LiveConversation {
     this.#readSize = transcript?.size;
     if (transcript && !memory.thread.hadTranscript) memory.note({ thread: { hadTranscript: true } });
     const { title = this.#log.view.info.title, folder } = stored.label() ?? {};
-    this.#log.updateInfo({ title, folder, ...this.isLost && { problem: problem("sessionNotFound", this.#id) } });
+    const { worktree } = memory.values;
+    this.#log.updateInfo({
+      title,
+      folder: folder ?? worktree?.folder,
+      worktree: worktree && { id: worktree.id, branch: worktree.branch },
+      ...this.isLost && { problem: problem("sessionNotFound", this.#id) },
+    });
     await this.reloadItems();
     await this.#onLoaded(facts);
   }
@@ -190,7 +196,7 @@ export class LiveConversation {
 
   #followFolder(): void {
     const label = this.transcript?.label();
-    if (label) this.#log.updateInfo({ folder: label.folder });
+    if (label) this.#log.updateInfo({ folder: label.folder ?? this.#memory.values.worktree?.folder });
   }
 
   /** Format 1 kept a rewind in the database until the next turn. It now goes into the transcript. */

@@ -5,6 +5,7 @@ import type { HostPlace } from "../store/place.ts";
 import type { PolicyWatch } from "../store/policy_watch.ts";
 import type { RecordStore } from "../store/record_store.ts";
 import type { SettingsFile } from "../store/settings_file.ts";
+import type { Worktrees } from "../store/worktrees.ts";
 import type { Catalogs } from "./catalogs.ts";
 import type { FolderTrust } from "./folder_trust.ts";
 import type { StoredSessions } from "./stored_sessions.ts";
@@ -18,6 +19,7 @@ export interface Services extends HostPlace {
   catalogs: Catalogs;
   trust: FolderTrust;
   stored: StoredSessions;
+  worktrees: Worktrees;
   /** False under `run`, where nobody can answer a card. */
   attended: boolean;
   readonly state: HostState;

@@ -234,7 +234,10 @@ export class Session {
 
   #whyUnwritable(): Problem | undefined {
     const { stored } = this.#services;
-    return stored.store(this.memory.harness)?.whyUnwritable?.(stored.place, this.memory.thread.nativeId);
+    return stored.store(this.memory.harness)?.whyUnwritable?.(
+      stored.placeOf(this.memory.values),
+      this.memory.thread.nativeId,
+    );
   }
 
   /** @throws {DockError | Declined} Unless an agent may be started, and would go on from the conversation on screen. */

@@ -16,11 +16,11 @@ const CLEAR_COMMAND = /^\s*\/(?:clear|reset|new)(?:\s+(?<name>.*\S))?\s*$/;
 
 type Observer = (session: Session, event?: SessionEvent) => void;
 
-/** The record of a session that follows on from this one: the same harness, model, level and rights, and no turn. */
+/** The record of a session that follows on from this one: the same harness, model, level, rights and folder, and no turn. */
 export function successorOf({ memory, selection }: Session): SessionRecord {
-  const { harness, thread: { chosenLevel }, values: { project, permissionMode, denyRules } } = memory;
+  const { harness, thread: { chosenLevel }, values: { project, permissionMode, denyRules, worktree } } = memory;
   const threads = { [harness]: { model: selection.choice.model, chosenLevel } };
-  return { project, harness, permissionMode, denyRules, threads };
+  return { project, harness, permissionMode, denyRules, worktree, threads };
 }
 
 /** The loaded sessions: one object, and so at most one agent, for each id, however many pages show it. */
@@ -86,7 +86,8 @@ export class SessionRegistry {
   }
 
   openTab(session: Session): void {
-    this.tabs.add({ id: session.id, title: session.view.info.title, activity: session.activity, unread: false });
+    const { id, title, worktree } = session.view.info;
+    this.tabs.add({ id, title, activity: session.activity, unread: false, ...worktree && { branch: worktree.branch } });
   }
 
   /** Moves the pages that show one session on to another. The old tab stays while its delegates work. */

@@ -49,6 +49,7 @@ export class StoredConversation {
     const { title, updatedAt = 0, threads } = this.record;
     return {
       ...label,
+      folder: label?.folder ?? this.record.worktree?.folder,
       title: title ?? label?.title ?? "",
       updatedAt: Math.max(label?.updatedAt ?? 0, updatedAt),
       modelId: label?.modelId ?? threads[this.harness]?.modelId,

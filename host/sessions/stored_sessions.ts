@@ -34,9 +34,14 @@ export class StoredSessions {
     return this.#stores.get(id);
   }
 
-  transcript({ threads }: SessionRecord, harness: HarnessId): Transcript | undefined {
-    const nativeId = threads[harness]?.nativeId;
-    return nativeId === undefined ? undefined : this.store(harness)?.find(this.place, nativeId);
+  /** A harness files a session in one of our worktrees under that folder. */
+  placeOf({ worktree }: SessionRecord): Place {
+    return worktree ? { ...this.place, cwd: worktree.folder } : this.place;
+  }
+
+  transcript(record: SessionRecord, harness: HarnessId): Transcript | undefined {
+    const nativeId = record.threads[harness]?.nativeId;
+    return nativeId === undefined ? undefined : this.store(harness)?.find(this.placeOf(record), nativeId);
   }
 
   conversation(id: string, record: SessionRecord, harness = record.harness ?? ""): StoredConversation {
@@ -83,25 +88,26 @@ export class StoredSessions {
 
   /**
    * One for each session, in no order. Some may turn out not to be the project's, which their `label` tells.
-   * A record with no title adds nothing to its transcript, and is not read: the host's own items always bring one.
+   * A record with no title and no worktree adds nothing to its transcript, and is not read: the host's own items always bring one.
    */
   async list(): Promise<StoredConversation[]> {
     const claims = this.#records.list("thread", this.place.cwd);
     const owners = new Map(claims.map(({ harness, nativeId, sessionId }) => [threadKey(harness, nativeId), sessionId]));
-    const titled = this.#records.titledSessions(this.place.cwd);
+    const recorded = this.#records.sessionsBeyondTranscripts(this.place.cwd);
     const transcripts = new Map<string, Transcript>();
     const conversations: StoredConversation[] = [];
     for (const { id: harness } of this.#harnesses.all) {
       for (const transcript of (await this.loadStore(harness))?.list(this.place) ?? []) {
         const key = threadKey(harness, transcript.nativeId);
         const id = owners.get(key) ?? transcript.nativeId;
-        if (titled.has(id)) transcripts.set(key, transcript);
+        if (recorded.has(id)) transcripts.set(key, transcript);
         else conversations.push(new StoredConversation(this.#records, id, harness, transcript));
       }
     }
-    for (const [id, record] of titled) {
+    for (const [id, record] of recorded) {
       const { harness = "", threads } = record;
-      const transcript = transcripts.get(threadKey(harness, threads[harness]?.nativeId ?? ""));
+      const listed = transcripts.get(threadKey(harness, threads[harness]?.nativeId ?? ""));
+      const transcript = record.worktree ? this.transcript(record, harness) : listed;
       conversations.push(new StoredConversation(this.#records, id, harness, transcript, record));
     }
     return conversations;

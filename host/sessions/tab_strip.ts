@@ -45,7 +45,7 @@ export class TabStrip {
     this.#host.publish({ tabs: this.all.filter((tab) => tab.id !== id) });
   }
 
-  #store({ id, title, unread }: SessionTab): void {
-    this.#host.records.putOrReport("tab", this.#host.project, id, { id, title, unread });
+  #store({ id, title, unread, branch }: SessionTab): void {
+    this.#host.records.putOrReport("tab", this.#host.project, id, { id, title, unread, branch });
   }
 }

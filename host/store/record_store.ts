@@ -46,9 +46,9 @@ export class RecordStore {
   }
 
   /** The project's sessions whose records hold a title, by id. The others are not parsed. */
-  titledSessions(project: string): Map<string, Stored<"session">> {
+  sessionsBeyondTranscripts(project: string): Map<string, Stored<"session">> {
     const sql = `SELECT owner, value FROM records
-      WHERE kind = 'session' AND json_valid(value) AND value ->> 'title' IS NOT NULL AND value ->> 'project' = ?`;
+      WHERE kind = 'session' AND json_valid(value) AND coalesce(value ->> 'title', value -> 'worktree') IS NOT NULL AND value ->> 'project' = ?`;
     const rows = this.#use((database) => database.prepare(sql).all(project));
     return new Map(
       rows.flatMap(({ owner, value }) => this.#parse("session", value).map((each) => [String(owner), each])),

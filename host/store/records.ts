@@ -108,6 +108,8 @@ const session = z.object({
   permissionMode: maybe(permissionMode),
   /** The deny rules that it had on the harnesses that it has left. */
   denyRules: maybe(texts),
+  /** Set where it works in a worktree of ours. That stays known after the worktree has been removed. */
+  worktree: maybe(z.object({ id: text, folder: text, branch: text })),
   /** Set where no transcript holds the title. */
   title: maybe(text),
   /** Of its last message or hand-over, in milliseconds since the epoch. */
@@ -157,7 +159,23 @@ export const RECORDS = {
   /** Project; `harness:nativeId`. The session that a thread belongs to. */
   thread: z.object({ harness: text, nativeId: text, sessionId: text }),
   /** Project; the session's id. */
-  tab: z.object({ id: text, title: text, unread: z.boolean() }),
+  tab: z.object({ id: text, title: text, unread: z.boolean(), branch: maybe(text) }),
+  /** Project; its id. */
+  worktree: z.object({
+    id: text,
+    /** The folder that it was made from, and its own counterpart of that. */
+    from: text,
+    folder: text,
+    path: text,
+    branch: text,
+    /** The commit that it started from. */
+    base: text,
+    sessionId: maybe(text),
+    /** Set for a child's. */
+    childName: maybe(text),
+    /** The files in which conflicts were marked for an agent. */
+    conflicts: maybe(texts),
+  }),
   /** Project. A session's id. */
   lastSeen: text,
   /** Project; the session's id, which is also the value. */

@@ -4,7 +4,8 @@ export const cli = {
 Usage:
   agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
       Serve the panel and open it.
-  agent-dock run [--resume ID] [--harness ID] [--model M] [--permission-mode P] [--run-config JSON] [PROMPT]
+  agent-dock run [--resume ID] [--harness ID] [--worktree] [--model M] [--permission-mode P]
+                 [--run-config JSON] [PROMPT]
       Run one turn without a page. What would need a click is denied.
       Piped input is attached to PROMPT or, with none, is the prompt.
   agent-dock show ID
@@ -47,6 +48,7 @@ Options for every command:
     changes: "Put a lock on the door",
     subagents: "Have three subagents look at the door",
     children: "Ask each installed harness for a review",
+    worktree: "Try an idea in a worktree",
     handOver: "Hit a rate limit, then go on with another harness",
     unity: "Fix the compile error",
   },

@@ -77,12 +77,14 @@ export const children: typeof english = {
   worktreeStates: {
     open: "使用中",
     changed: "変更あり",
+    applied: "適用済み",
     kept: "保持済み",
     discarded: "破棄済み",
     removed: "変更がないため削除済み",
   },
   keep: "保持",
-  keepHint: "保持すると、フォルダーとブランチが残り、あとでコミットやマージができます。プロジェクトは変わりません。",
+  keepHint:
+    "適用すると、この変更をプロジェクトにマージします。保持すると、あとでマージできるようブランチにコミットします。",
   discard: "破棄",
   discardTitle: "このワークツリーを破棄しますか？",
   discardWarning: "フォルダーとブランチを、子エージェントの変更ごと削除します。元には戻せません。",

@@ -6,7 +6,8 @@ export const cli: typeof english = {
 使い方:
   agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
       パネルを起動して開きます。
-  agent-dock run [--resume ID] [--harness ID] [--model M] [--permission-mode P] [--run-config JSON] [PROMPT]
+  agent-dock run [--resume ID] [--harness ID] [--worktree] [--model M] [--permission-mode P]
+                 [--run-config JSON] [PROMPT]
       画面なしで 1 ターン実行します。クリックが必要な操作は拒否されます。
       パイプで渡した入力は PROMPT に添付され、PROMPT がなければそのままプロンプトになります。
   agent-dock show ID
@@ -49,6 +50,7 @@ export const cli: typeof english = {
     changes: "ドアに鍵を付けて",
     subagents: "3 つのサブエージェントでドアを調べて",
     children: "インストール済みの各ハーネスにレビューを頼んで",
+    worktree: "ワークツリーでアイデアを試して",
     handOver: "レート制限に達したら別のハーネスで続けて",
     unity: "コンパイルエラーを直して",
   },

@@ -23,6 +23,7 @@ const withUsage = lazy(() => import("../usage/usage.ts"));
 const withSettings = lazy(() => import("../settings/form.ts"));
 const withUnityBar = lazy(() => import("../unity/unity_bar.ts"));
 const withRunConfigBar = lazy(() => import("../delegation/children/run_config_bar.ts"));
+const withWorktreeBar = lazy(() => import("../worktrees/worktree_bar.ts"));
 const withSideDock = lazy(() => import("../delegation/side_dock.ts"));
 
 /** The whole panel: tabs, header, the chat or a view over it, and the status line. */
@@ -155,13 +156,17 @@ export class DockPanel extends RootElement {
     const { store } = this;
     const runConfigBar = html`<dock-run-config-bar .store=${store} .session=${session}></dock-run-config-bar>`;
     const changesBar = html`<dock-changes-bar .store=${store} .session=${session}></dock-changes-bar>`;
+    const worktreeBar = html`<dock-worktree-bar .store=${store} .session=${session}></dock-worktree-bar>`;
+    const { folder, worktree } = session.info.get()!;
+    const isUnity = store.host.get()!.editor?.unity;
     const unityBar = html`<dock-unity-bar .store=${store}></dock-unity-bar>`;
     return html`
       <div class="chat ${store.view.get() === "chat" ? "" : "covered"}">
         <dock-chat .store=${store} .session=${session}>
           ${sessionNotices(store, session)}
           ${session.info.get()!.runConfig ? withRunConfigBar(runConfigBar) : nothing}
-          ${store.host.get()!.editor?.unity ? withUnityBar(unityBar) : nothing}
+          ${worktree || folder && isUnity ? withWorktreeBar(worktreeBar) : nothing}
+          ${isUnity ? withUnityBar(unityBar) : nothing}
           ${store.host.get()!.changes?.[session.id] ? withChangesBar(changesBar) : nothing}
         </dock-chat>
         ${this.#renderSideDock(session)}

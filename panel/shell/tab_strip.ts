@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import listIcon from "lucide-static/icons/chevron-down.svg?raw";
 import usageIcon from "lucide-static/icons/chart-column.svg?raw";
+import branchIcon from "lucide-static/icons/git-branch.svg?raw";
 import historyIcon from "lucide-static/icons/history.svg?raw";
 import workbenchIcon from "lucide-static/icons/layout-dashboard.svg?raw";
 import addIcon from "lucide-static/icons/plus.svg?raw";
@@ -87,6 +88,8 @@ export class DockTabStrip extends StoreElement {
         : { ...item, reason: t.harnesses.lacks[capability](harness.displayName) };
 
     return [
+      item(t.worktrees.newSession, true, () => store.newSessionInWorktree()),
+      item(t.worktrees.title, true, async () => (await import("../worktrees/worktree_list.ts")).showWorktrees(this)),
       item(words.rename, isStored, (actions) => actions.renameSession(this, tab!)),
       needing("fork", item(words.fork, isStored, () => store.forkSession())),
       item(words.exportMarkdown, isStored, (actions) => actions.exportMarkdown(this, tab!)),
@@ -101,7 +104,7 @@ export class DockTabStrip extends StoreElement {
   #label(tab: SessionTab): string {
     const { untitled, activity } = this.t.shell;
     const mark = markOf(tab);
-    return `${tab.title || untitled}${mark ? ` (${activity[mark]})` : ""}`;
+    return `${tab.title || untitled}${tab.branch ? ` [${tab.branch}]` : ""}${mark ? ` (${activity[mark]})` : ""}`;
   }
 
   /** Reaches the tabs that do not fit, and carries the mark of one that calls for you. */
@@ -137,6 +140,7 @@ export class DockTabStrip extends StoreElement {
         @keydown=${(event: KeyboardEvent) => this.#handleKey(event, tab)}
       >
         ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
+        ${tab.branch ? icon(branchIcon) : nothing}
         <span class="grow ellipsis">${tab.title || words.untitled}</span>
         <span class="close" title=${words.closeTab} @click=${close}>${icon(closeIcon)}</span>
       </button>

@@ -165,6 +165,11 @@ export class DockStore {
     if (created) this.openSession(created.sessionId);
   }
 
+  async newSessionInWorktree(): Promise<void> {
+    const created = await this.run("worktrees.createSession", {});
+    if (created) this.openSession(created.sessionId);
+  }
+
   /** Opens a copy of the active session in a new tab. */
   async forkSession(): Promise<void> {
     const fork = await this.run("session.fork", { sessionId: this.session.get()!.id });
@@ -183,7 +188,10 @@ export class DockStore {
   }
 
   openFile(path: string, line?: number): void {
-    if (!this.hooks.openFile?.(path, line)) this.run("files.open", { path, line });
+    const { id: sessionId, folder } = this.session.get()?.info.get() ?? {};
+    // An embedder takes a relative path for one in the project.
+    const placed = folder && !/^([\\/]|\w:)/.test(path) ? `${folder}/${path}` : path;
+    if (!this.hooks.openFile?.(placed, line)) this.run("files.open", { path, line, sessionId });
   }
 
   /** Puts a chip in the active session's composer, once there is one. */

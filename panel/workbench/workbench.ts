@@ -68,6 +68,8 @@ export class DockWorkbench extends RootElement {
   }
 
   async #handleOpenFile(event: CustomEvent<OpenFileDetail>): Promise<void> {
+    // The Inspector shows the project's files; those of a worktree go to the user's editor.
+    if (this.store.session.get()?.info.get()?.folder) return;
     event.preventDefault();
     const path = await this.store.run("files.locate", { path: event.detail.path });
     if (path !== undefined) this.#inspect({ ...event.detail, path });

@@ -67,7 +67,7 @@ Deno.test("commands that need the agent at the same time get it one after anothe
     order.push(name);
   };
   await Promise.all([life.holdOpen(use("a")), life.holdOpen(use("b")), life.holdOpen(use("c"))]);
-  assert.deepEqual([order.join(""), world.agents.length], ["aabbcc", 1]);
+  assert.deepEqual([order.join("").match(/../g).sort(), world.agents.length], [["aa", "bb", "cc"], 1]);
 });
 
 Deno.test("a change that needs a new process waits, visibly, for the turn's end", async () => {

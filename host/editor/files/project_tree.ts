@@ -52,6 +52,9 @@ export class ProjectTree {
   ): Promise<{ entries: (FolderEntry & { isLink: boolean })[]; rules: Rules[] }> {
     const folder = join(this.project, path);
     const found = entriesOf(folder);
+    if (path && found.some(({ name, isFile }) => isFile && name === ".git") && await isWorktree(folder)) {
+      return { entries: [], rules: inherited };
+    }
     const hasOwnRules = found.some(({ name, isFile }) => isFile && name === ".gitignore");
     const rules = hasOwnRules ? inherited.toSpliced(1, 0, await this.#rulesIn(folder, ".gitignore")) : inherited;
     // A rule set remembers every path that it was asked about, so each folder asks a copy.
@@ -115,6 +118,11 @@ function entriesOf(folder: string): Deno.DirEntry[] {
   } catch {
     return [];
   }
+}
+
+/** A second checkout of the project inside it, whose files would all be there twice. A submodule's `.git` is a file too. */
+async function isWorktree(folder: string): Promise<boolean> {
+  return /[\\/]worktrees[\\/][^\\/]+\s*$/.test(await readFile(join(folder, ".git"), "utf8").catch(() => ""));
 }
 
 function isIgnored(rules: Rules[], path: string): boolean {

@@ -32,11 +32,12 @@ export class Completer {
     if (trigger.kind === "command") {
       return this.#show(suggestCommands(this.commands(), trigger.query));
     }
-    this.#search = this.store().run("files.search", { query: trigger.query }).then((paths = []) => {
-      if (trigger === this.#trigger) {
-        this.#show(paths.map((path) => suggestFile(path, value.charAt(trigger.start - 1))));
-      }
-    });
+    this.#search = this.store().run("files.search", { query: trigger.query, sessionId: this.store().session.get()?.id })
+      .then((paths = []) => {
+        if (trigger === this.#trigger) {
+          this.#show(paths.map((path) => suggestFile(path, value.charAt(trigger.start - 1))));
+        }
+      });
   }
 
   close(): void {

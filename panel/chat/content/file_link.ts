@@ -3,7 +3,7 @@ import type { DockStore } from "../../state/dock_store.ts";
 import { type FileReference, projectRelative } from "../markdown/links.ts";
 
 export function shortPath(store: DockStore, path: string): string {
-  return projectRelative(path, store.host.get()?.project.path ?? path);
+  return projectRelative(path, store.session.get()?.info.get()?.folder ?? store.host.get()?.project.path ?? path);
 }
 
 /** A link that opens a file in the user's editor. */

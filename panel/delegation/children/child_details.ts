@@ -2,17 +2,18 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { ChildDetails, ChildWorktree, FileDiff } from "../../../host/protocol/children.ts";
 import type { Delegation } from "../../../host/protocol/delegation.ts";
 import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
+import { holdsWork } from "../../../host/rules/child_worktree.ts";
 import css from "../../../styles/delegation/children/child_details.css?inline";
 import { button, foldout, helpBox, hint } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, styles } from "../../kit/element.ts";
 import { SessionElement } from "../../state/store_element.ts";
+import "../../worktrees/worktree_apply.ts";
 import { checkoutLabel } from "./labels.ts";
 
 const OPEN_DIFFS = 5;
-const holdsChanges = (worktree?: ChildWorktree): boolean => worktree?.state === "changed" || worktree?.state === "kept";
 
-/** Where a child ran and what it changed there, with Keep and Discard for a worktree. */
+/** Where a child ran and what it changed there, with Apply, Keep and Discard for a worktree. */
 export class ChildDetailsView extends SessionElement {
   static override properties = {
     delegation: { attribute: false },
@@ -30,7 +31,7 @@ export class ChildDetailsView extends SessionElement {
   }
 
   override willUpdate(): void {
-    const wanted = holdsChanges(this.delegation.child?.worktree) ? this.delegation.id : undefined;
+    const wanted = holdsWork(this.delegation.child?.worktree) ? this.delegation.id : undefined;
     if (wanted === this.#diffsOf) return;
     this.#diffsOf = wanted;
     this.diffs = undefined;
@@ -48,7 +49,7 @@ export class ChildDetailsView extends SessionElement {
 
   #renderFacts({ remote, folder, checkout, worktree, droppedRules }: ChildDetails): TemplateResult {
     const t = this.t.children;
-    const exists = worktree && (worktree.state === "open" || holdsChanges(worktree)) ? worktree : undefined;
+    const exists = worktree?.state === "open" || holdsWork(worktree) ? worktree : undefined;
     const facts: [string, string | undefined][] = [
       [t.place, remote ? t.remote(remote) : t.local],
       [t.checkout, checkout && checkoutLabel(this.t, checkout)],
@@ -69,12 +70,12 @@ export class ChildDetailsView extends SessionElement {
     }</dl>`;
   }
 
-  #renderChanges({ changed, remote, worktree }: ChildDetails): unknown {
-    if (!changed || (worktree && !holdsChanges(worktree))) return nothing;
+  #renderChanges({ changed, ignored, remote, worktree }: ChildDetails): unknown {
+    if (!changed || (worktree && !holdsWork(worktree))) return nothing;
     const t = this.t.children;
     const { diffs } = this;
     const unlisted = changed.count - changed.files.length;
-    const files = Array.isArray(diffs)
+    const files = Array.isArray(diffs) && diffs.length > 0
       ? diffs.map(({ path, hunks }, index) =>
         foldout(
           { label: html`<code>${path}</code>`, open: index < OPEN_DIFFS },
@@ -86,6 +87,7 @@ export class ChildDetailsView extends SessionElement {
       <strong>${t.filesChanged(changed.count)}</strong>
       ${files} ${unlisted > 0 ? hint(t.moreFiles(unlisted)) : nothing}
       ${diffs && "code" in diffs ? helpBox("error", this.store.describe(diffs)) : nothing}
+      ${ignored ? hint(this.t.worktrees.ignored(ignored.count)) : nothing}
       ${remote && changed.count > 0 ? hint(t.sharedFolder) : nothing}
     `;
   }
@@ -103,10 +105,10 @@ export class ChildDetailsView extends SessionElement {
     `;
     return html`
       ${state === "changed" ? hint(t.keepHint) : nothing}
-      <div class="actions">
+      <dock-worktree-apply .store=${this.store} .worktreeId=${this.delegation.id}>
         ${button({ label: t.discard, onClick: () => this.confirming = true })}
-        ${state === "changed" ? button({ label: t.keep, look: "primary", onClick: keep }) : nothing}
-      </div>
+        ${state === "changed" ? button({ label: t.keep, onClick: keep }) : nothing}
+      </dock-worktree-apply>
       ${this.confirming
         ? dialog({ label: t.discardTitle, closeLabel: shell.close, onClose: cancel }, question)
         : nothing}
@@ -121,7 +123,7 @@ export class ChildDetailsView extends SessionElement {
         ${this.#renderFacts(child)}
         ${child.changesProblem ? helpBox("warning", this.store.describe(child.changesProblem)) : nothing}
         ${this.#renderChanges(child)}
-        ${child.worktree && holdsChanges(child.worktree) ? this.#renderDecision(child.worktree) : nothing}
+        ${child.worktree && holdsWork(child.worktree) ? this.#renderDecision(child.worktree) : nothing}
       </div>
     `;
   }
