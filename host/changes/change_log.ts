@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statS
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { changeSchema } from "./file_version.ts";
+import { PRIVATE } from "./repository.ts";
 
 const changes = z.array(changeSchema);
 
@@ -86,6 +87,6 @@ export class ChangeLog {
   add(entry: Entry): void {
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
     // The line break comes first, so that an entry which was cut off spoils no other.
-    appendFileSync(this.path, `\n${JSON.stringify(entry)}`);
+    appendFileSync(this.path, `\n${JSON.stringify(entry)}`, PRIVATE);
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:f
 import { dirname, join } from "node:path";
 import { ChangeLog, type Entry } from "./change_log.ts";
 import { isUncopied } from "./file_version.ts";
-import type { Repository } from "./repository.ts";
+import { PRIVATE, type Repository } from "./repository.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -24,7 +24,7 @@ export async function clearOld(repository: Repository, snapshots: Snapshots): Pr
   const stamp = join(repository.path, "cleared");
   const isFirst = !existsSync(stamp);
   if (writtenAt(stamp) > Date.now() - DAY_MS) return;
-  writeFileSync(stamp, "");
+  writeFileSync(stamp, "", PRIVATE);
   const oldest = Date.now() - KEPT_DAYS * DAY_MS;
   const all = dirname(repository.path);
   for (const other of readdirSync(all).map((name) => join(all, name))) {

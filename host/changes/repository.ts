@@ -15,9 +15,13 @@ const BATCH_BYTES = 32 * 1024;
 const CONFIG = {
   "core.compression": "1",
   "core.longpaths": "true",
+  "core.sharedRepository": "0600",
   "index.version": "4",
   "safe.directory": "*",
 };
+
+/** For each file of our own, as for all in the data folder. */
+export const PRIVATE = { mode: 0o600 };
 
 export interface FolderPlace {
   /** The folder whose files are tracked. */
@@ -60,12 +64,12 @@ export class Repository {
   /** Runs `work` while no other host does, in a repository that exists. A host that dies gives the lock up. */
   async locked<Result>(work: () => Promise<Result>): Promise<Result> {
     mkdirSync(join(this.path, "info"), { recursive: true, mode: 0o700 });
-    using lock = Deno.openSync(join(this.path, "lock"), { create: true, write: true });
+    using lock = Deno.openSync(join(this.path, "lock"), { create: true, write: true, ...PRIVATE });
     await lock.lock(true);
     const attributes = join(this.path, "info", "attributes");
     if (!existsSync(attributes)) {
-      await this.git(["init", "--quiet", "--bare", "--template="]);
-      writeFileSync(attributes, ATTRIBUTES);
+      await this.git(["init", "--quiet", "--bare", "--template=", "--shared=0600"]);
+      writeFileSync(attributes, ATTRIBUTES, PRIVATE);
     }
     return await work();
   }

@@ -19,7 +19,7 @@ import {
   type Version,
 } from "./file_version.ts";
 import { excludePatterns, findIgnoreSources, type IgnoreSources } from "./ignore_rules.ts";
-import type { Repository } from "./repository.ts";
+import { PRIVATE, type Repository } from "./repository.ts";
 
 const MOST_FILES = 500_000;
 /** One snapshot copies no more than this: text before binary files, and small ones first. */
@@ -94,7 +94,11 @@ export class Snapshots {
         return this.#update(notes);
       });
       const { uncopied, modes, unityRoots } = notes;
-      writeFileSync(this.#notesPath, JSON.stringify({ uncopied: [...uncopied], modes: [...modes], unityRoots }));
+      writeFileSync(
+        this.#notesPath,
+        JSON.stringify({ uncopied: [...uncopied], modes: [...modes], unityRoots }),
+        PRIVATE,
+      );
       return { tree, ...notes, takenAt, rulesRevision: this.#rulesRevision };
     });
   }
@@ -217,7 +221,7 @@ export class Snapshots {
     const placeholders: string[] = [];
     while (true) {
       this.#patterns = excludePatterns(this.#repository.place, this.#sources!, notes.unityRoots);
-      writeFileSync(join(this.#repository.path, "info", "exclude"), this.#patterns);
+      writeFileSync(join(this.#repository.path, "info", "exclude"), this.#patterns, PRIVATE);
       const found = await this.#list("--others");
       const unityRoots = found.filter((path) => `/${path}`.endsWith(`/${UNITY_VERSION_FILE}`))
         .map((path) => path.slice(0, -UNITY_VERSION_FILE.length)).filter((root) => !notes.unityRoots.includes(root));

@@ -153,7 +153,7 @@ Deno.test("sessions and folders unused for 30 days are cleared, with the copies 
   await recent.turn(() => rig.write({ "new.txt": "changed\n" }));
   await rig.session(other).turn(() => {});
   const { path } = watch.repository;
-  write(join(path, "cleared"), "");
+  await clearOld(watch.repository, new Snapshots(watch.repository));
   const longAgo = new Date(Date.now() - 31 * 24 * 3600_000);
   for (const name of readdirSync(join(path, ".."), { recursive: true, encoding: "utf8" })) {
     if (!name.endsWith("recent.jsonl")) utimesSync(join(path, "..", name), longAgo, longAgo);
@@ -163,6 +163,8 @@ Deno.test("sessions and folders unused for 30 days are cleared, with the copies 
   await assert.rejects(watch.repository.read([blobId(new TextEncoder().encode("old\n"))]));
   await recent.revert();
   assert.equal(rig.read("new.txt"), numbered(3));
+  const stored = readdirSync(path, { recursive: true, encoding: "utf8" });
+  assert.deepEqual(stored.filter((name) => statSync(join(path, name)).mode & 0o077), []);
 });
 
 Deno.test("without git a turn goes on, and says what it needs", async () => {
