@@ -18,7 +18,7 @@ export class WorktreeBar extends SessionElement {
       ${worktree
         ? html`
           <dock-worktree-apply .store=${store} .worktreeId=${worktree.id} ?disabled=${isBusy}>
-            ${icon(branchIcon)}${idText(t.worktrees.onBranch(worktree.branch), "grow")}
+            ${icon(branchIcon)}${idText(worktree.branch, "grow")}
           </dock-worktree-apply>
         `
         : nothing}
