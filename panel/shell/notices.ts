@@ -110,12 +110,13 @@ export function sessionNotices(store: DockStore, session: SessionStore): Templat
   const words = store.messages.get()!.shell;
   const info = session.info.get()!;
   const obstacle = info.writtenElsewhere ? problem("sessionWrittenElsewhere") : info.problem;
+  const isHandingOver = session.approvals.get().some(({ request }) => request.kind === "handOver");
   const tokens = info.context?.tokens ?? 0;
   const cachedModelId = session.cachedModelId.get();
   const rebuildsCache = tokens >= LONG_SESSION_TOKENS && cachedModelId && cachedModelId !== info.modelId;
   return noticeList([
     info.isRateLimited && !info.writtenElsewhere
-      ? rateLimitBox(store, info)
+      ? !isHandingOver && rateLimitBox(store, info)
       : problemBox(store, obstacle ?? setUpProblem(store, info), obstacle && !info.running ? "error" : "warning"),
     problemBox(store, info.haltedBy, "warning"),
     store.connection.get() === "offline" && session.unsent.get().map(({ text }) => helpBox("info", words.unsent(text))),

@@ -46,6 +46,9 @@ Deno.test("a session on another harness, and a conversation handed over", async 
     await panel.choose("Session harness", "codex");
     await page.getByPlaceholder("Ask Codex…").waitFor();
     model = await otherModel("Session model");
+    await panel.composer.pressSequentially("/");
+    const commands = (await rig.dock.connect()).state.harnesses.catalogs.codex.commands;
+    assert.equal(await page.getByRole("listbox", { name: "Suggestions" }).getByRole("option").count(), commands.length);
     assert.ok(!(await optionsOf("Session model")).includes("opus"));
     await panel.choose("Session model", model);
     await panel.choose("Thinking level", "low");
@@ -112,7 +115,12 @@ Deno.test("a session on another harness, and a conversation handed over", async 
     const divider = await rig.log.getByRole("note", { name: "Hand-over" }).innerText();
     assert.equal(divider, `Claude Code (${(await scratch.request("swordfish")).model}) → Codex (${request.model})`);
     assert.equal(await harness.inputValue(), "codex");
-    assert.equal(await rig.log.locator(".prompt", { hasText: "swordfish" }).getByRole("button").count(), 0);
+  });
+
+  await rig.step("History names each session's harness and model", async () => {
+    await panel.button("History").click();
+    await page.locator("dock-history").getByRole("button", { name: new RegExp(`First.*Codex.*${model}`) }).waitFor();
+    await rig.assertUsable("History");
   });
 });
 
@@ -168,7 +176,11 @@ Deno.test("the settings for harnesses", async (t) => {
     await panel.choose("Default harness", saved().acpAgents[0].id);
     await rig.newSession();
     await page.getByText("may act without asking").waitFor();
+    homes.script = ({ prompt, step }) => step === 0 ? { command: "touch custom" } : { text: `Re: ${prompt}` };
     await sendMessage(page, "Custom");
+    await page.getByRole("group", { name: "Run this command?" }).waitFor();
+    assert.equal(await page.getByRole("textbox", { name: en.chat.approval.reason }).count(), 0);
+    await panel.button("Deny").click();
     await rig.log.getByText("Re: Custom").waitFor();
     assert.equal(homes.gemini.requests.at(-1)!.apiKey, "typed-key");
     await rig.idle();

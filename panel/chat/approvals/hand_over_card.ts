@@ -4,6 +4,7 @@ import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
 import { foldout, helpBox, hint } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { formatTokens } from "../../state/format.ts";
+import { handOverRoute } from "../content/hand_over_route.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";
 
 /** Asks before a conversation goes to another harness, and says who gets what. */
@@ -41,11 +42,12 @@ export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
     const t = this.t.harnesses.handOver;
     const { from, to, isReturn, tokens, resends } = request;
     const size = formatTokens(tokens, this.store.language.get());
+    const route = this.t.problems.handedOver(from.name, from.modelId ?? "", to.name, to.modelId ?? "");
     const recipient = to.vendor ?? t.unknownVendor(to.name);
     return {
       title: t.title(to.name),
       body: html`
-        ${hint(this.t.problems.handedOver(from.name, from.modelId ?? "", to.name, to.modelId ?? ""))}
+        ${hint(handOverRoute(route))}
         <div class="phrases">${isReturn ? t.sendsMissed(recipient, size) : t.sends(recipient, size)}</div>
         ${this.#renderWarnings(request)}
         ${resends === undefined ? nothing : html`<p class="hint grants" title=${resends}>${t.resends(resends)}</p>`}

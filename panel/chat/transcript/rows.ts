@@ -9,6 +9,7 @@ import { icon, iconButton, SEVERITY_ICONS } from "../../kit/controls.ts";
 import type { DockStore } from "../../state/dock_store.ts";
 import type { SessionStore } from "../../state/session_store.ts";
 import { attachmentChips } from "../attachment_chips.ts";
+import { handOverRoute } from "../content/hand_over_route.ts";
 import "./thinking.ts";
 import "./tool_card.ts";
 
@@ -34,10 +35,6 @@ const ACTION_ICONS: Record<PromptAction, string> = { edit: editIcon, rewind: rew
 /** Rewinding is always on offer, since its dialog may restore files where the conversation cannot go back. */
 export function promptActionsOf({ rewind, fork }: Capabilities): PromptAction[] {
   return ([rewind && "edit", "rewind", fork && "fork"] as const).filter((action) => !!action);
-}
-
-export function isHandOver(item: Item): boolean {
-  return item.kind === "notice" && item.problem.code === "handedOver";
 }
 
 function promptRow(
@@ -88,9 +85,9 @@ export function rowContent(item: Item, context: RowContext): unknown {
       if (/^#+ /.test(item.text)) return html`<dock-markdown .store=${store} .text=${item.text}></dock-markdown>`;
       return html`<dock-output .store=${store} .text=${item.text} unfolded></dock-output>`;
     case "notice":
-      if (isHandOver(item)) {
+      if (item.problem.code === "handedOver") {
         return html`<div class="divider" role="note" aria-label=${t.harnesses.handOver.divider}>${
-          store.describe(item.problem)
+          handOverRoute(store.describe(item.problem))
         }</div>`;
       }
       return html`<div class="help-box">${icon(SEVERITY_ICONS[item.severity], item.severity)}${

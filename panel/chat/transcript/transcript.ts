@@ -16,7 +16,7 @@ import { returnToComposer } from "../return_to_composer.ts";
 import { endingInResult } from "./delegate_result.ts";
 import type { DockFind } from "./find_bar.ts";
 import { ItemWindow, type Span, STEP } from "./item_window.ts";
-import { isHandOver, type PromptAction, promptActionsOf, rowContent } from "./rows.ts";
+import { type PromptAction, promptActionsOf, rowContent } from "./rows.ts";
 import { ScrollKeeper } from "./scroll_keeper.ts";
 import { pinnedTodos } from "./todo_list.ts";
 import { currentTodos, lacksTodoStart } from "./todos.ts";
@@ -240,7 +240,7 @@ export class DockTranscript extends SessionElement {
           @recolored=${() => this.renderRoot.querySelector<DockFind>("dock-find")?.markMatches()}>
           <div class="page">
             ${start === 0 && this.#hasEarlier ? html`<p class="hint edge">${t.loading}</p>` : nothing}
-            <div class="rows">${this.#renderRows(items, start, end)}</div>
+            <div class="rows">${this.#renderRows(items.slice(start, end))}</div>
             <p class="hint edge" role="status">${end === items.length ? this.#renderActivity() : nothing}</p>
           </div>
         </div>
@@ -270,17 +270,14 @@ export class DockTranscript extends SessionElement {
     return html`<span class="pulse"></span>${this.t.chat.transcript[waiting ? "waiting" : "working"]}`;
   }
 
-  #renderRows(all: Item[], start: number, end: number): unknown {
+  #renderRows(items: Item[]): unknown {
     const { store, session, t } = this;
     const running = this.#running;
     const onPromptAction = this.#handlePromptAction;
-    const actions = this.delegationId ? [] : promptActionsOf(this.can);
-    // What was said before a hand-over is only quoted history to the harness of today.
-    const lastHandOver = all.findLastIndex(isHandOver);
+    const promptActions = this.delegationId ? [] : promptActionsOf(this.can);
     const toolIds = new Set(session.delegations.get().map(({ toolId }) => toolId));
     const resultItem = this.#result && this.#drawn.items.at(-1);
-    return repeat(all.slice(start, end), ({ id }) => id, (item, index) => {
-      const promptActions = start + index > lastHandOver ? actions : [];
+    return repeat(items, ({ id }) => id, (item) => {
       const found = item.id === this.foundId;
       const delegates = toolIds.has(item.id);
       const isResult = item === resultItem;

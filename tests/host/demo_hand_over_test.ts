@@ -1,0 +1,19 @@
+import assert from "node:assert/strict";
+import { demo } from "../../l10n/ja/demo.ts";
+import { ja } from "../../l10n/ja.ts";
+import { Dock } from "../support/dock.ts";
+import { HarnessHomes } from "../support/harness_homes.ts";
+import { Scratch, until } from "../support/scratch.ts";
+
+Deno.test("the demo's rate limit leads to a hand-over, and Codex answers from the demo's own API", async () => {
+  using scratch = new Scratch();
+  using homes = new HarnessHomes(scratch);
+  await using dock = await Dock.start(scratch, ["--demo"]);
+  const session = await (await dock.connect()).session();
+  await session.turn(ja.cli.demoPrompts.handOver);
+  await until(() => session.view.info.isRateLimited);
+  await session.call("session.setHarness", { harness: "codex", resend: true });
+  await session.call("session.answer", { approvalId: (await session.approval()).id, answer: { decision: "allow" } });
+  await until(() => session.view.items.at(-1).text === demo.handOver.goingOn);
+  assert.deepEqual([session.view.info.harness, homes.codex.requests], ["codex", []]);
+});
