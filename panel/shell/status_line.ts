@@ -52,7 +52,7 @@ export class DockStatusLine extends SessionElement {
   #renderLastTurn({ lastTurnUsage }: SessionInfo): unknown {
     const usages = Object.entries(lastTurnUsage).map(([model, usage]) => {
       const text = `${model} (${this.#short(totalTokens(usage))})`;
-      return html`<span class="ellipsis" title=${text}>${text} </span>`;
+      return html`<span class="ellipsis keeps-end" title=${text}><bdi dir="ltr">${text}</bdi> </span>`;
     });
     return usages.length > 0 ? html`<div class="last-turn">${this.t.shell.lastTurn}: ${usages}</div>` : nothing;
   }
