@@ -3,8 +3,9 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { en } from "../../l10n/en.ts";
 import { sendMessage } from "../support/browser.ts";
-import { ChatRig } from "../support/chat_rig.ts";
+import { ChatRig, tool } from "../support/chat_rig.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
+import { commitFiles } from "../support/orchestrator.ts";
 import { Panel, untilValue } from "../support/panel.ts";
 import { until, write } from "../support/scratch.ts";
 
@@ -115,6 +116,14 @@ Deno.test("a session on another harness, and a conversation handed over", async 
     const divider = await rig.log.getByRole("note", { name: "Hand-over" }).innerText();
     assert.equal(divider, `Claude Code (${(await scratch.request("swordfish")).model}) → Codex (${request.model})`);
     assert.equal(await harness.inputValue(), "codex");
+  });
+
+  await rig.step("the header names the folder of a session that has entered a worktree", async () => {
+    commitFiles(scratch.project, "main", { "a.txt": "a" });
+    await rig.newSession();
+    await rig.turn("Go aside", tool("EnterWorktree", { name: "aside" }));
+    await page.getByRole("group", { name: "Working folder" }).getByText(/worktrees\/aside$/).waitFor();
+    await rig.assertUsable("a working folder");
   });
 
   await rig.step("History names each session's harness and model", async () => {

@@ -65,11 +65,11 @@ Deno.test("a level is above the parent's only when it is higher, and any level i
 
 Deno.test("a level is clamped to the nearest below, else the lowest, and is off on a model with none", () => {
   const model = (...levels: Level[]) => ({ id: "m", displayName: "M", levels });
-  assert.equal(levelFor("xhigh", model("low", "high", "max")), "high");
-  assert.equal(levelFor("off", model("low", "high")), "low");
-  assert.equal(levelFor("high", model()), "off");
-  assert.equal(levelFor(undefined, model()), "off");
-  assert.equal(levelFor(undefined, model("low")), undefined);
+  assert.equal(levelFor("xhigh", model("low", "high", "max"), {}), "high");
+  assert.equal(levelFor("off", model("low", "high"), {}), "low");
+  assert.equal(levelFor("high", model(), {}), "off");
+  assert.equal(levelFor(undefined, model(), {}), "off");
+  assert.equal(levelFor(undefined, model("low"), {}), undefined);
 });
 
 Deno.test("a typed run config takes any letter case and omitted keys, but no misspelt key", () => {
