@@ -82,7 +82,9 @@ export class FolderWatch {
       .finally(() => this.#clearing = undefined);
   }
 
-  async close(): Promise<void> {
+  /** @param finishesClearing For a host that ends with its turn, and so would never get that done. */
+  async close({ finishesClearing = false } = {}): Promise<void> {
+    if (finishesClearing) await this.#clearing;
     this.repository.close();
     await Promise.all([this.#inOrder(() => {}), this.#clearing]);
   }

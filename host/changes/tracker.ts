@@ -90,7 +90,8 @@ export class Tracker {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#watches.values()].map((watch) => watch.close()));
+    const finishesClearing = !this.#host.attended;
+    await Promise.all([...this.#watches.values()].map((watch) => watch.close({ finishesClearing })));
     await this.#publishing;
   }
 

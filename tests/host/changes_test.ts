@@ -6,7 +6,7 @@ import { agent, bash, calling, obey, userSettings } from "../support/claude_scri
 import type { TestSession } from "../support/client.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
-import { Orchestrator, runAgents } from "../support/orchestrator.ts";
+import { commitFiles, Orchestrator, runAgents } from "../support/orchestrator.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
 const lines = (...texts: string[]) => texts.map((text) => `${text}\n`).join("");
@@ -176,4 +176,13 @@ Deno.test("what sessions change is tracked with the real CLIs, in a folder with 
     await session.call("session.rewind", { promptId, conversation: false, files: true });
     assert.equal(existsSync(at("d.txt")), false);
   });
+});
+
+Deno.test("the changes of a run in a worktree are those of that folder", async () => {
+  using scratch = new Scratch(obey);
+  commitFiles(scratch.project, "main", { "a.txt": "a\n" });
+  userSettings(scratch, { permissions: { allow: ["Bash"] } });
+  const { last } = await runCommand(scratch, ["run", "--worktree", "--json", calling(bash("mv a.txt b.txt"))]);
+  const { stdout } = await runCommand(scratch, ["changes", last.sessionId]);
+  assert.deepEqual([stdout, existsSync(join(scratch.project, "a.txt"))], ["R  +0  −0  a.txt → b.txt\n", true]);
 });
