@@ -38,6 +38,9 @@ const KNOWN_ENTRY = `SELECT series, conversation, delegation, at, source, input 
 const FIND_SERIES = `SELECT id FROM series
   WHERE conversation = ? AND delegation = ? AND agent_type = ? AND model = ? AND level = ? AND basis = ?`;
 const ADD_SERIES = "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)";
+const IN_SLOTS = "WHERE series = ? AND slot BETWEEN ? AND ?";
+const ADD_UP = `INSERT INTO sums SELECT series, slot, source = ${Source.copy} AS is_copy,
+  total(input), total(cache_read), total(cache_write), total(output), total(usd) FROM entries ${IN_SLOTS} GROUP BY slot, is_copy`;
 const VALUES = "INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 const [INSERT_NEW, REPLACE] = [`INSERT OR IGNORE ${VALUES}`, `INSERT OR REPLACE ${VALUES}`];
 
@@ -50,7 +53,9 @@ function isFuller(usage: Usage, than: Usage): boolean {
 export class EntryWriter {
   readonly #sql: Sql;
   readonly #list?: ListPrices;
-  #series?: { id: number; names: (string | number)[]; lastAt: number };
+  #series?: { id: number; names: (string | number)[] };
+  /** By series, the times between which its entries have changed. */
+  readonly #changed = new Map<number, { from: number; to: number }>();
   readonly #listedModels = new Set<string>();
 
   /** @param list Without it, entries get their list price from a later `fillInListPrices`. */
@@ -101,10 +106,21 @@ export class EntryWriter {
     const at = isCopy[0] === isCopy[1] ? Math.min(known.at, entry.at) : isCopy[0] ? entry.at : known.at;
     const moves = takesOver && (series !== known.series || entry.source !== known.source);
     if (!grows && !moves && at === known.at) return;
+    this.#noteChange(known.series, known.at);
     const merged = { ...entry, at, usage: grows ? entry.usage : { ...known, costUsd: entry.usage.costUsd } };
     const usd = grows || moves ? this.#costOf(merged).usd ?? known.usd : known.usd;
     if (moves) this.#put(REPLACE, this.#seriesOf(conversation, merged, cost.basis), merged, usd);
     else this.#put(REPLACE, known.series, { ...merged, source: known.source }, usd);
+  }
+
+  removeSideCalls(conversation: number, modelId: string): void {
+    const removed = this.#sql.all<{ series: number; at: number }>(
+      `DELETE FROM entries WHERE source = ${Source.sideCalls}
+        AND series IN (SELECT id FROM series WHERE conversation = ? AND model = ?) RETURNING series, at`,
+      conversation,
+      modelId,
+    );
+    for (const { series, at } of removed) this.#noteChange(series, at);
   }
 
   /** Whether an ACP agent runs this conversation in another harness's CLI, and reports its requests under other ids. */
@@ -120,12 +136,13 @@ export class EntryWriter {
     const unlisted = this.#sql.all<{ model: string }>("SELECT DISTINCT model FROM series WHERE basis = ''");
     const models = unlisted.map(({ model }) => model).filter((model) => list.rates(model));
     for (const modelId of models) {
-      const entries = this.#sql.all<Usage & { id: number; at: number }>(
-        `SELECT entries.id, at, ${TOKEN_SUMS} FROM series JOIN entries ON series = series.id
+      const entries = this.#sql.all<Usage & { id: number; series: number; at: number }>(
+        `SELECT entries.id, series, at, ${TOKEN_SUMS} FROM series JOIN entries ON series = series.id
         WHERE basis = '' AND model = ? GROUP BY entries.id`,
         modelId,
       );
-      for (const { id, at, ...usage } of entries) {
+      for (const { id, series, at, ...usage } of entries) {
+        this.#noteChange(series, at);
         this.#sql.run("UPDATE entries SET usd = ? WHERE id = ?", this.#costOf({ modelId, at, usage }).usd, id);
       }
       this.#sql.run("UPDATE series SET basis = 'listed' WHERE basis = '' AND model = ?", modelId);
@@ -135,7 +152,11 @@ export class EntryWriter {
 
   /** To be called last. */
   finish(): void {
-    this.#leaveSeries();
+    for (const [series, { from, to }] of this.#changed) {
+      this.#sql.run(`DELETE FROM sums ${IN_SLOTS}`, series, slotOf(from), slotOf(to));
+      this.#sql.run(ADD_UP, series, slotOf(from), slotOf(to));
+      this.#sql.run("UPDATE series SET last_at = ?1 WHERE id = ?2 AND last_at < ?1", to, series);
+    }
     for (const modelId of this.#listedModels) {
       const rates = this.#list!.rates(modelId);
       if (rates) saveRates(this.#sql, modelId, "listed", rates);
@@ -152,42 +173,28 @@ export class EntryWriter {
   }
 
   #put(statement: string, series: number, { id, at, source, usage }: Entry, usd: number | null): boolean {
-    const { inputTokens: input, cacheReadTokens: read, cacheWriteTokens: written, outputTokens: output } = usage;
-    return this.#sql.run(
-      statement,
-      series,
-      slotOf(at),
-      keyOf(id),
-      at,
-      source,
-      input,
-      read,
-      written,
-      output,
-      usd,
-    ) > 0;
+    const { inputTokens: input, cacheReadTokens: read, cacheWriteTokens: write, outputTokens: output } = usage;
+    const slot = slotOf(at);
+    const count = this.#sql.run(statement, series, slot, keyOf(id), at, source, input, read, write, output, usd);
+    if (count > 0) this.#noteChange(series, at);
+    return count > 0;
   }
 
   #seriesOf(conversation: number, entry: Entry, basis: Basis): number {
-    const { delegationId = "", agentType = "", modelId, thinkingLevel = "", at } = entry;
+    const { delegationId = "", agentType = "", modelId, thinkingLevel = "" } = entry;
     const names = [conversation, delegationId, agentType, modelId, thinkingLevel, basis];
     // Requests come in long runs of one series.
     if (!this.#series || names.some((name, index) => name !== this.#series!.names[index])) {
-      this.#leaveSeries();
       const id = this.#sql.get<{ id: number }>(FIND_SERIES, ...names)?.id ?? this.#sql.insert(ADD_SERIES, ...names);
-      this.#series = { id, names, lastAt: at };
+      this.#series = { id, names };
     }
-    this.#series.lastAt = Math.max(this.#series.lastAt, at);
     return this.#series.id;
   }
 
-  #leaveSeries(): void {
-    if (!this.#series) return;
-    this.#sql.run(
-      "UPDATE series SET last_at = ?1 WHERE id = ?2 AND last_at < ?1",
-      this.#series.lastAt,
-      this.#series.id,
-    );
-    this.#series = undefined;
+  #noteChange(series: number, at: number): void {
+    const span = this.#changed.get(series);
+    if (!span) this.#changed.set(series, { from: at, to: at });
+    else if (at < span.from) span.from = at;
+    else if (at > span.to) span.to = at;
   }
 }

@@ -6,7 +6,7 @@ import { unlessUnreadable } from "../store/unreadable.ts";
 
 const SAMPLE_BYTES = 48;
 const READING_BYTES = 256 * 1024;
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 48 * 1024;
 /** Noting a file takes about as long as writing this many entries. */
 const ENTRIES_FOR_A_FILE = 5;
 const NEWLINE = 10;

@@ -77,7 +77,7 @@ export class LedgerFile {
   #open(): Sql {
     const database = openDatabase(this.#path, MIGRATIONS);
     // Requests' ids come in no order, so a first indexing touches every page of their index again and again.
-    database.exec("PRAGMA cache_size = -12000");
+    database.exec("PRAGMA cache_size = -8000");
     return new Sql(database);
   }
 

@@ -8,7 +8,7 @@ import type { IndexerOptions } from "./indexer.ts";
 export const LARGE_BATCH = { entries: 5000, bytes: 64e6 };
 /** Below this, starting a second thread costs more than it saves. */
 const SECOND_THREAD_BYTES = 20e6;
-const BATCHES_AHEAD = 3;
+const BATCHES_AHEAD = 2;
 
 /** The first message says what to read. It and each later one is answered with the next batch as JSON, or with null. */
 export type WorkerMessage = Job | "more";

@@ -34,8 +34,8 @@ export const TOKEN_SUMS = `total(input) AS inputTokens, total(cache_read) AS cac
   total(cache_write) AS cacheWriteTokens, total(output) AS outputTokens`;
 
 /**
- * A series is the requests of one agent on one model and level. Entries lie in the order of series and time, so that
- * every sum is one pass with no sorting.
+ * A series is the requests of one agent on one model and level. `sums` is its entries added up by slot, which every
+ * write keeps in step, so that a question takes time by the hours worked rather than by the requests made.
  */
 export const MIGRATIONS = [
   `CREATE TABLE conversations (
@@ -57,6 +57,11 @@ export const MIGRATIONS = [
     PRIMARY KEY (series, slot, id)
   ) WITHOUT ROWID;
   CREATE UNIQUE INDEX entries_by_id ON entries (id);
+  CREATE TABLE sums (
+    series INTEGER NOT NULL, slot INTEGER NOT NULL, is_copy INTEGER NOT NULL,
+    input INTEGER NOT NULL, cache_read INTEGER NOT NULL, cache_write INTEGER NOT NULL, output INTEGER NOT NULL, usd REAL,
+    PRIMARY KEY (series, slot, is_copy)
+  ) WITHOUT ROWID;
   CREATE TABLE totals (
     conversation INTEGER NOT NULL, model TEXT NOT NULL, read_at INTEGER NOT NULL, spent_at INTEGER NOT NULL,
     input INTEGER NOT NULL, cache_read INTEGER NOT NULL, cache_write INTEGER NOT NULL, output INTEGER NOT NULL,

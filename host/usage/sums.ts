@@ -39,6 +39,16 @@ const AGENT_TYPE = `CASE WHEN agent_type != '' THEN agent_type WHEN delegation !
 export function readParts(sql: Sql, pricing: Pricing, scope: Scope, { byTime = false } = {}): Part[] {
   const { sessionId, project, since = 0, until = END_OF_TIME } = scope;
   const owner = sessionId ?? project?.normalize();
+  const ofOwner = owner === undefined ? "" : `AND ${sessionId === undefined ? "project" : "session"} = ?5`;
+  const isBySlots = since % SLOT_MS === 0 && until % SLOT_MS === 0;
+  const conditions = [
+    `series IN (
+      SELECT series.id FROM series JOIN conversations ON conversations.id = conversation WHERE last_at >= ?1 ${ofOwner}
+    )`,
+    "slot BETWEEN ?3 AND ?4",
+    !isBySlots && "at >= ?1 AND at < ?2",
+    sessionId !== undefined && (isBySlots ? "NOT is_copy" : `source != ${Source.copy}`),
+  ];
   // One text for all rows crosses into JavaScript several times faster than their cells would.
   const { rows } = sql.get<{ rows: string }>(
     `SELECT json_group_array(json_array(
@@ -48,19 +58,10 @@ export function readParts(sql: Sql, pricing: Pricing, scope: Scope, { byTime = f
     FROM (
       SELECT series, slot, total(input) AS input, total(cache_read) AS cache_read, total(cache_write) AS cache_write,
         total(output) AS output, total(usd) AS usd
-      FROM entries
-      WHERE slot BETWEEN ?1 AND ?2 AND at >= ?3 AND at < ?4 ${
-      sessionId === undefined ? "" : `AND source != ${Source.copy}`
-    }
-        AND series IN (
-          SELECT series.id FROM series JOIN conversations ON conversations.id = conversation
-          WHERE last_at >= ?3 ${
-      owner === undefined ? "" : `AND ${sessionId === undefined ? "project" : "session"} = ?5`
-    }
-        )
+      FROM ${isBySlots ? "sums" : "entries"} WHERE ${conditions.filter(Boolean).join(" AND ")}
       GROUP BY series ${byTime ? ", slot" : ""}
     ) JOIN series ON series.id = series JOIN conversations ON conversations.id = conversation`,
-    ...[slotOf(since), slotOf(until), since, until, ...owner === undefined ? [] : [owner]],
+    ...[since, until, slotOf(since), slotOf(until - 1), ...owner === undefined ? [] : [owner]],
   )!;
   // deno-lint-ignore no-explicit-any
   return JSON.parse(rows).map((row: any[]) => {

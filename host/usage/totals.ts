@@ -87,13 +87,7 @@ export function settleSideCalls(sql: Sql, writer: EntryWriter, conversation: num
         totalTokens(reading);
     const wanted = byKind((kind) => mayBeRenamed ? 0 : Math.max(0, surplus[kind] - start[kind]));
     const startsOver = KINDS.some((kind) => wanted[kind] < counted[kind]);
-    if (startsOver) {
-      sql.run(
-        `DELETE FROM entries WHERE id IN (SELECT entries.id ${ofConversation} AND ${isSideCall})`,
-        conversation,
-        model,
-      );
-    }
+    if (startsOver) writer.removeSideCalls(conversation, model);
     const usage = startsOver ? wanted : byKind((kind) => wanted[kind] - counted[kind]);
     if (totalTokens(usage) === 0) continue;
     writer.add(conversation, { id: crypto.randomUUID(), at: spentAt, modelId: model, usage, source: Source.sideCalls });

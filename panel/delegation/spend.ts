@@ -3,6 +3,7 @@ import { totalTokens } from "../../host/protocol/delegation.ts";
 import type { Figures } from "../../host/protocol/usage.ts";
 import { describeCost, figuresOf, sumFigures } from "../../host/rules/figures.ts";
 import css from "../../styles/delegation/spend.css?inline";
+import tableCss from "../../styles/usage/table.css?inline";
 import { hint } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { formatTokens } from "../state/format.ts";
@@ -12,7 +13,7 @@ import { spendByModel } from "./usage.ts";
 
 /** A session's tokens and cost, by model and by delegation. */
 export class DockSpend extends SessionElement {
-  static override styles = styles(css);
+  static override styles = styles(tableCss, css);
 
   #breakdown({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: Figures): string {
     const short = (tokens: number): string => formatTokens(tokens, this.store.language.get());
