@@ -15,11 +15,13 @@ import { editorCommands } from "./protocol/editor.ts";
 import { harnessCommands } from "./protocol/harnesses.ts";
 import { historyCommands } from "./protocol/history.ts";
 import { dockError } from "./protocol/problem.ts";
+import { runningCommands } from "./protocol/running.ts";
 import { describeIssue } from "./protocol/schema_issue.ts";
 import { sessionCommands } from "./protocol/session_commands.ts";
 import { usageCommands } from "./protocol/usage.ts";
 import type { HostState } from "./protocol/wire.ts";
 import { worktreeCommands } from "./protocol/worktrees.ts";
+import { createFeature as running } from "./running/feature.ts";
 import { Catalogs } from "./sessions/catalogs.ts";
 import { prepareForPage, sessionHandlers } from "./sessions/commands.ts";
 import { FolderTrust } from "./sessions/folder_trust.ts";
@@ -39,6 +41,7 @@ type Handler = (args: unknown, client: Client) => unknown;
 const COMMANDS: CommandTable = {
   ...sessionCommands,
   ...harnessCommands,
+  ...runningCommands,
   ...historyCommands,
   ...changesCommands,
   ...usageCommands,
@@ -91,7 +94,7 @@ export class RunningHost implements Host {
     const sessions = { handlers: sessionHandlers(this), clientConnected: () => void prepareForPage(this) };
     this.#features = [
       sessions,
-      ...[usage, history, changes, children, worktrees, editor].map((create) => create(this)),
+      ...[usage, history, running, changes, children, worktrees, editor].map((create) => create(this)),
     ];
     this.#handlers = new Map(this.#features.flatMap(({ handlers }) => Object.entries(handlers)));
   }

@@ -15,8 +15,10 @@ import { editorProblems } from "./en/problems/editor.ts";
 import { harnessProblems } from "./en/problems/harnesses.ts";
 import { historyProblems } from "./en/problems/history.ts";
 import { rulesProblems } from "./en/problems/rules.ts";
+import { runningProblems } from "./en/problems/running.ts";
 import { sessionProblems } from "./en/problems/sessions.ts";
 import { usageProblems } from "./en/problems/usage.ts";
+import { running } from "./en/running.ts";
 import { settings } from "./en/settings.ts";
 import { shell } from "./en/shell.ts";
 import { usage } from "./en/usage.ts";
@@ -25,6 +27,7 @@ import { worktreeProblems, worktrees } from "./en/worktrees.ts";
 export const en = {
   shell,
   chat,
+  running,
   changes,
   settings,
   layers,
@@ -39,6 +42,7 @@ export const en = {
   /** What the host reports. Each is a function of strings and numbers. */
   problems: {
     ...sessionProblems,
+    ...runningProblems,
     ...historyProblems,
     ...usageProblems,
     ...harnessProblems,

@@ -16,8 +16,10 @@ import { editorProblems } from "./ja/problems/editor.ts";
 import { harnessProblems } from "./ja/problems/harnesses.ts";
 import { historyProblems } from "./ja/problems/history.ts";
 import { rulesProblems } from "./ja/problems/rules.ts";
+import { runningProblems } from "./ja/problems/running.ts";
 import { sessionProblems } from "./ja/problems/sessions.ts";
 import { usageProblems } from "./ja/problems/usage.ts";
+import { running } from "./ja/running.ts";
 import { settings } from "./ja/settings.ts";
 import { shell } from "./ja/shell.ts";
 import { usage } from "./ja/usage.ts";
@@ -26,6 +28,7 @@ import { worktreeProblems, worktrees } from "./ja/worktrees.ts";
 export const ja: Messages = {
   shell,
   chat,
+  running,
   changes,
   settings,
   layers,
@@ -39,6 +42,7 @@ export const ja: Messages = {
   cli,
   problems: {
     ...sessionProblems,
+    ...runningProblems,
     ...historyProblems,
     ...usageProblems,
     ...harnessProblems,

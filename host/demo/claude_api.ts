@@ -49,6 +49,8 @@ export interface ClaudeReply {
   thinking?: string;
   text?: string;
   tools?: { name: string; input: Record<string, unknown> }[];
+  /** A web search that the API itself runs, before the text. */
+  search?: { query: string; results: { title: string; url: string }[] };
   /** Answers with this HTTP error in place of a message. */
   status?: number;
   headers?: Record<string, string>;
@@ -151,6 +153,19 @@ async function* replyEvents(request: ClaudeRequest, reply: ClaudeReply): AsyncGe
     yield start({ type: "thinking", thinking: "", signature: "" });
     yield add({ type: "thinking_delta", thinking: reply.thinking });
     yield add({ type: "signature_delta", signature: "scripted" });
+    yield stop();
+  }
+  if (reply.search) {
+    const id = newId("srvtoolu");
+    yield start({ type: "server_tool_use", id, name: "web_search", input: {} });
+    yield add({ type: "input_json_delta", partial_json: JSON.stringify({ query: reply.search.query }) });
+    yield stop();
+    const content = reply.search.results.map((result) => ({
+      type: "web_search_result",
+      encrypted_content: "",
+      ...result,
+    }));
+    yield start({ type: "web_search_tool_result", tool_use_id: id, content });
     yield stop();
   }
   const words = reply.text?.split(/(?<=[\s、。])/) ?? [];

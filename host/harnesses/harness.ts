@@ -2,6 +2,7 @@ import type * as z from "zod/mini";
 import type { Answer, Approval, ApprovalRequest, TrustRequest } from "../protocol/approvals.ts";
 import type { Delegation, Usage } from "../protocol/delegation.ts";
 import type { Capabilities } from "../protocol/harnesses.ts";
+import type { Job, JobOutput } from "../protocol/jobs.ts";
 import type {
   CatalogReport,
   HarnessId,
@@ -158,7 +159,12 @@ export interface OpenOptions {
   /** The id for a new conversation, where the harness lets the caller choose. */
   newId?: string;
   /** Goes on with a conversation. Where `choice` leaves model or level open, it keeps what it `ranOn`. */
-  resume?: { nativeId: string; ranOn: Pick<Selection, "modelId" | "thinkingLevel"> };
+  resume?: {
+    nativeId: string;
+    ranOn: Pick<Selection, "modelId" | "thinkingLevel">;
+    /** Those that the user has stopped, which must not come back with the conversation. */
+    stoppedWakeUps?: Pick<Job, "id" | "label">[];
+  };
   choice: Choice;
   /** The agent gets no more than these. With no mode, the harness's own config decides where it has a say. */
   rights: { permissionMode?: PermissionMode; denyRules: string[] };
@@ -229,6 +235,11 @@ export type AgentEvent =
   /** A subagent's whole record. */
   | { type: "delegation"; delegation: Delegation }
   | { type: "work"; work: Work }
+  /** A job's whole record. Its end may bring its last output. */
+  | { type: "job"; job: Job; output?: JobOutput }
+  | { type: "compacting"; isCompacting: boolean }
+  /** The turn has taken a message from `steer`. */
+  | { type: "steered"; messageId: string }
   | { type: "status"; status: Partial<Pick<SessionInfo, "title" | "rateLimit" | "mcpServers">> }
   | { type: "catalog"; catalog: Partial<CatalogReport> }
   /** The last event. With a problem, nobody asked for it. */
@@ -241,7 +252,7 @@ export type Work =
   | "finishing"
   /** A subagent. */
   | "active"
-  /** Something that needs no model, such as a server that it started. */
+  /** Something that needs no model, such as a server that it started or a wake-up that is not due yet. */
   | "background";
 
 /** One open conversation in a harness's process. The presence of an optional method is the capability. */
@@ -275,6 +286,10 @@ export interface Agent {
   prepare?(): Promise<void>;
   /** The deny rules in force, from the harness's own config too, in Claude Code's notation. */
   denyRules?(): Promise<string[]>;
+  /** Offers a message to the running turn. Unless `steered` comes before that turn's end, the model never gets it. */
+  steer?(message: Message): Promise<void>;
+  jobOutput?(jobId: string): Promise<JobOutput>;
+  stopJob?(jobId: string): Promise<void>;
   stopSubagent?(record: Delegation): Promise<void>;
   /** Takes up changed subagent settings for its next launch. */
   applySubagentSettings?(): Promise<void>;

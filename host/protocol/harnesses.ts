@@ -11,6 +11,8 @@ export interface Capabilities {
   rewind?: true;
   rewindFiles?: true;
   fork?: true;
+  /** A running turn can take a further prompt. */
+  steer?: true;
   /** Its subagents follow the subagent settings, and can be previewed. */
   subagentSettings?: true;
   /** Its models think as its own config says: it neither takes a level nor tells one. */

@@ -13,6 +13,8 @@ export interface ToolResult {
   isError: boolean;
   /** Set, beside `isError`, where the call never ran because its card was refused. The reason may be empty. */
   denied?: { reason: string };
+  /** The call only started something, which goes on in the background. */
+  isBackground?: true;
   /** The change that an edit really made. */
   hunks?: DiffHunk[];
   images?: { mediaType: string; base64: string }[];
@@ -31,6 +33,8 @@ export interface TextItem {
   text: string;
   /** Set while `delta` events still add to the text. */
   streaming?: true;
+  /** Thinking that is a note for the user, and reads as text. */
+  isNote?: true;
 }
 
 /** Every harness's tools go by Claude Code's names and inputs where one fits: `Bash`, `Edit`, `Write`, `Read`. */

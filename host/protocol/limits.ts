@@ -10,6 +10,8 @@ export const LIMITS = {
   textAttachmentBytes: MEGABYTE,
   attachments: 20,
   queuedPrompts: 50,
+  shellCharacters: 8000,
+  shellRuns: 20,
   modelIdCharacters: 2048,
 } as const;
 

@@ -2,6 +2,7 @@ import type { Approval } from "./approvals.ts";
 import type { RunConfig } from "./children.ts";
 import type { Delegation, Usage } from "./delegation.ts";
 import type { Item, ToolResult } from "./items.ts";
+import type { Job } from "./jobs.ts";
 import type { HarnessId, Level, PermissionMode, ThinkingLevel } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import type { Draft, Prompt } from "./prompt.ts";
@@ -50,6 +51,11 @@ export interface SessionInfo {
   reconnectPending: boolean;
   /** Accepted prompts that have not gone to the CLI yet. */
   queue: Prompt[];
+  /** The ids of those that are on their way into the running turn. */
+  steering?: string[];
+  /** What runs beside the turn and the delegates, and what has lately ended. */
+  jobs?: Job[];
+  isCompacting?: true;
   /** How often the host has put prompts back into the draft. */
   draftReturns?: number;
   /** All that followed from the last typed prompt, by model id; emptied by a model switch. */
@@ -118,6 +124,8 @@ export interface SessionTab {
   id: string;
   title: string;
   activity: "idle" | "running" | "waiting";
+  /** The labels of the jobs that run in the background. They leave `activity` idle, and end with the tab. */
+  jobs?: string[];
   /** A turn ended since a page last called `session.seen`. */
   unread: boolean;
   /** That of its worktree. */

@@ -7,6 +7,7 @@ import type { historyCommands, HistoryState } from "./history.ts";
 import type { Catalog } from "./models.ts";
 import type { PolicyState } from "./policy.ts";
 import type { Problem } from "./problem.ts";
+import type { runningCommands } from "./running.ts";
 import type { SessionEvent, SessionTab } from "./session.ts";
 import type { sessionCommands } from "./session_commands.ts";
 import type { SettingsState } from "./settings.ts";
@@ -16,6 +17,7 @@ import type { worktreeCommands } from "./worktrees.ts";
 export type Commands =
   & typeof sessionCommands
   & typeof harnessCommands
+  & typeof runningCommands
   & typeof historyCommands
   & typeof usageCommands
   & typeof changesCommands

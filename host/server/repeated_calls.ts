@@ -8,6 +8,7 @@ const RUN_AGAIN: ReadonlySet<string> = new Set<CommandName>([
   "session.handOverText",
   "delegation.transcript",
   "catalog.preview",
+  "running.output",
   "children.worktreeDiff",
   "worktrees.list",
   "history.list",

@@ -100,7 +100,7 @@ export class AgentOpener {
     const { settings, trust, stored, catalogs, attended } = this.#services;
     const { log, memory, extensions, ask, admit } = this.#parts;
     const { threads, permissionMode, denyRules = [] } = memory.values;
-    const { nativeId, modelId, thinkingLevel, missed } = threads[harness.id] ?? {};
+    const { nativeId, modelId, thinkingLevel, missed, stoppedWakeUps } = threads[harness.id] ?? {};
     // A harness may not have stored a first message that it got.
     const canResume = nativeId && (!stored.store(harness.id) || stored.transcript(memory.values, harness.id));
     const choice = this.#parts.choiceFor(harness.id);
@@ -114,7 +114,7 @@ export class AgentOpener {
       place: await trust.place(harness, this.folder),
       role: "session",
       ...canResume
-        ? { resume: { nativeId, ranOn: { modelId, thinkingLevel } } }
+        ? { resume: { nativeId, ranOn: { modelId, thinkingLevel }, stoppedWakeUps } }
         : { newId: nativeId ?? (missed || memory.hasBegun ? crypto.randomUUID() : log.view.info.id) },
       choice,
       rights: { permissionMode, denyRules: denyRules.filter((rule) => harness.carries(rule)) },

@@ -60,7 +60,9 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
       const { info, draft } = session.view;
       const isChosen = !session.selection.followsDefault || info.chosenLevel ||
         info.harness !== settings.values.harness;
-      if (info.isNew && !info.running && !isChosen && !draft.text && draft.attachments.length === 0) return session;
+      if (info.isNew && !info.running && !info.jobs && !isChosen && !draft.text && draft.attachments.length === 0) {
+        return session;
+      }
     }
   }
 

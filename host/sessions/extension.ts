@@ -29,6 +29,12 @@ export interface RewindOptions {
 
 export type FilesRewound = RewindPreview & { notRestored?: string[] };
 
+/** The host's words for the model. `sent` is called once they have gone. */
+export interface ContextNote {
+  text: string;
+  sent(): void;
+}
+
 /** What a feature adds to one session. The first three are read at each start of an agent. */
 export interface SessionExtension {
   systemPrompt?(): string | undefined;
@@ -51,8 +57,8 @@ export interface SessionExtension {
   isMetered?(): boolean;
   /** Awaited before a message goes to the agent. Throwing puts it back in the draft. */
   beforeTurn?(message: Message, signal: AbortSignal): Promise<void> | void;
-  /** The host's words for the model, which go ahead of the next message; `sent` is called once they have. */
-  context?(): { text: string; sent(): void } | undefined;
+  /** What is to go ahead of this message. */
+  context?(message: Message): ContextNote | undefined;
   /** Awaited before each tool call of the session or of a delegate, on a harness that can hold one. */
   beforeTool?(call: ToolCall): Promise<void> | void;
   /** Puts back the files from before a prompt. Gives nothing to leave that to the agent. */

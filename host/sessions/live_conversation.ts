@@ -148,6 +148,13 @@ export class LiveConversation {
     if (shown) this.#recording.add({ type: "item", item: shown });
   }
 
+  /** A prompt has joined the turn under way. */
+  joined(prompt: Item): void {
+    this.#promptIds = [...this.#promptIds, prompt.id];
+    this.#memory.note({ thread: { knownPrompts: this.#memory.knowing(prompt.id) } });
+    this.add({ type: "item", item: prompt });
+  }
+
   /** Shows an event of the session's own conversation. */
   add(event: ConversationEvent): void {
     if (this.needsRecording) (this.#recording ??= new ItemLog(this.#services.records, this.#id)).add(event);

@@ -73,10 +73,15 @@ export class Outbox {
   /** Replaces a queued prompt's text or, with none, withdraws it. */
   changeQueued(promptId: string, text?: string): void {
     const prompt = this.queue.find(({ id }) => id === promptId);
-    if (!prompt) throw dockError("alreadySent");
+    if (!prompt || this.#log.view.info.steering?.includes(promptId)) throw dockError("alreadySent");
     const replacement = text === undefined ? [] : [{ ...prompt, text }];
     replacement.forEach(checkPrompt);
     this.#save({ queue: this.queue.flatMap((each) => each === prompt ? replacement : [each]) });
+  }
+
+  /** The running turn has taken it. */
+  dropQueued(promptId: string): void {
+    this.#note({ queue: this.queue.filter(({ id }) => id !== promptId) });
   }
 
   takeNext(): Prompt | undefined {

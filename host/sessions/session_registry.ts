@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Message } from "../harnesses/harness.ts";
+import { backgroundJobs } from "../protocol/jobs.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { SessionEvent } from "../protocol/session.ts";
@@ -90,12 +91,12 @@ export class SessionRegistry {
     this.tabs.add({ id, title, activity: session.activity, unread: false, ...worktree && { branch: worktree.branch } });
   }
 
-  /** Moves the pages that show one session on to another. The old tab stays while its delegates work. */
-  async replace(session: Session, successor: Session): Promise<void> {
+  /** Moves the pages that show one session on to another. The old tab stays while its delegates work, or if asked. */
+  async replace(session: Session, successor: Session, { keepsTab = false } = {}): Promise<void> {
     const { attended } = this.#services;
     if (attended) this.openTab(successor);
     session.log.append({ type: "replaced", sessionId: successor.id });
-    if (attended && session.activity === "idle") await this.close(session.id);
+    if (attended && !keepsTab && session.activity === "idle") await this.close(session.id);
   }
 
   async close(id: string): Promise<void> {
@@ -160,7 +161,7 @@ export class SessionRegistry {
       session.outbox.changeQueued(queued.id);
     }
     session.life.dispatch({ type: "given_up", message, end: { outcome: "completed" } });
-    await this.replace(session, successor);
+    await this.replace(session, successor, { keepsTab: backgroundJobs(session.view.info.jobs).length > 0 });
     return true;
   }
 
@@ -169,7 +170,14 @@ export class SessionRegistry {
     if (!session) return;
     if (event?.type !== "delta") {
       const { activity, view } = session;
-      this.tabs.update(id, { title: view.info.title, activity, ...event?.type === "turn_ended" && { unread: true } });
+      const labels = backgroundJobs(view.info.jobs).map(({ label }) => label);
+      const jobs = labels.length > 0 ? labels : undefined;
+      this.tabs.update(id, {
+        title: view.info.title,
+        activity,
+        jobs,
+        ...event?.type === "turn_ended" && { unread: true },
+      });
     }
     for (const observer of this.#observers) observer(session, event);
   }

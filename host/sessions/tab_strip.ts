@@ -28,7 +28,7 @@ export class TabStrip {
   update(id: string, patch: Partial<SessionTab>): void {
     const tab = this.all.find((each) => each.id === id);
     const changed = tab && { ...tab, ...patch };
-    if (!changed || isDeepStrictEqual(tab, changed)) return;
+    if (!changed || isDeepStrictEqual({ jobs: undefined, ...tab }, { jobs: undefined, ...changed })) return;
     this.#store(changed);
     this.#host.publish({ tabs: this.all.map((each) => each === tab ? changed : each) });
   }

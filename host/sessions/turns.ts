@@ -176,7 +176,7 @@ export class Turns {
     const title = info.title || promptTitle(message);
     const missed = thread.missed && conversation.ownItems.slice(thread.missed.from);
     const history = missed && quoteHistory(missed, log.view.delegations, thread.missed!.tokens).text;
-    const notes = extensions.flatMap((each) => each.context?.() ?? []);
+    const notes = extensions.flatMap((each) => each.context?.(message) ?? []);
 
     memory.save({
       ...memory.revised,

@@ -94,6 +94,8 @@ const thread = z.partial(z.object({
   isRecording: z.boolean(),
   /** Where the session's own items begin that it has not been told of, and how many tokens they may take. */
   missed: z.object({ from: number, tokens: number }),
+  /** The wake-ups that the user has stopped. */
+  stoppedWakeUps: z.array(z.object({ id: text, label: text })),
   /** From format 1: answers until this time are accounted for, and a rewind ended the conversation at this entry. */
   knownUntil: number,
   leaf: text,
@@ -140,6 +142,16 @@ const runConfig = z.object({
   worktree: maybe(z.boolean()),
 });
 
+const shellRun = z.object({
+  id: text,
+  command: text,
+  startedAt: number,
+  output: z.object({ text, isCut: maybe(z.boolean()) }),
+  end: maybe(z.object({ outcome: z.enum(["completed", "failed", "stopped"]), at: number, exitCode: maybe(number) })),
+  /** The prompt that told the model of it. */
+  promptId: maybe(text),
+});
+
 /** Every kind of record in `agent-dock.db`. Each comment names the owner, then any key. */
 export const RECORDS = {
   /** Session. */
@@ -154,6 +166,8 @@ export const RECORDS = {
   item,
   /** Session. The active run config, and the deny rules that each harness may run without. */
   runConsent: z.object({ config: maybe(runConfig), droppedRules: z.record(text, maybe(texts)) }),
+  /** Session; the run's id. A `!command`. */
+  shellRun,
   /** Session; a process id. Marks that process as some host's own. */
   cli: z.literal(true),
   /** Project; `harness:nativeId`. The session that a thread belongs to. */

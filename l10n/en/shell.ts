@@ -20,7 +20,12 @@ export const shell = {
   usage: "Usage",
   settings: "Settings",
   more: "More",
-  activity: { running: "running", waiting: "waiting for you", unread: "unread" },
+  activity: {
+    running: "running",
+    waiting: "waiting for you",
+    unread: "unread",
+    background: "running in the background",
+  },
   closeTab: "Close tab",
   closeBusyTab: "This session is still at work. Closing its tab stops it; the conversation stays in History.",
   stopAndClose: "Stop and close",

@@ -20,7 +20,7 @@ export const shell: typeof english = {
   usage: "利用状況",
   settings: "設定",
   more: "その他",
-  activity: { running: "実行中", waiting: "回答待ち", unread: "未読" },
+  activity: { running: "実行中", waiting: "回答待ち", unread: "未読", background: "バックグラウンドで実行中" },
   closeTab: "タブを閉じる",
   closeBusyTab: "このセッションは作業中です。タブを閉じると停止します。会話は履歴に残ります。",
   stopAndClose: "停止して閉じる",

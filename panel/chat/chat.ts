@@ -11,8 +11,10 @@ import type { DockComposer } from "./composer/composer.ts";
 import { emptyState } from "./empty_state.ts";
 import { SessionElement } from "../state/store_element.ts";
 import type { DockTranscript } from "./transcript/transcript.ts";
+import { backgroundJobs } from "../../host/protocol/jobs.ts";
 
 const withApprovals = lazy(() => import("./approvals/approvals.ts"));
+const withRunning = lazy(() => import("../running/strip.ts"));
 const withQueue = lazy(() => import("./composer/queue.ts"));
 /** Called ahead of need, where a conversation is about to show. */
 export const loadTranscript = (): Promise<unknown> => import("./transcript/transcript.ts");
@@ -85,7 +87,7 @@ export class DockChat extends SessionElement {
   #renderSession(): TemplateResult {
     const { store, session } = this;
     const info = session.info.get();
-    const started = session.items.get().length > 0 || info?.running;
+    const started = session.items.get().length > 0 || info?.running || info?.jobs;
     const asking = session.approvals.get().length > 0;
     const queued = Boolean(info?.queue.length);
     if (started) loadTranscript();
@@ -95,6 +97,9 @@ export class DockChat extends SessionElement {
         : emptyState(store, this.harness, (text) => this.#suggest(text))}
       <p class="visually-hidden" role="status">${asking ? this.t.chat.approval.label : nothing}</p>
       ${asking ? withApprovals(html`<dock-approvals .store=${store} .session=${session}></dock-approvals>`) : nothing}
+      ${backgroundJobs(info?.jobs).length > 0
+        ? withRunning(html`<dock-running .store=${store} .session=${session}></dock-running>`)
+        : nothing}
       <slot></slot>
       ${queued ? withQueue(html`<dock-queue .store=${store} .session=${session}></dock-queue>`) : nothing}
       <dock-composer

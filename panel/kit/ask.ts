@@ -24,6 +24,8 @@ export function openDialog<Result = void>(
 export interface Question {
   label: string;
   text?: string;
+  /** Shown below the text of a confirmation. */
+  more?: unknown;
   accept: string;
   words: { close: string; cancel: string };
 }
@@ -47,7 +49,7 @@ export async function confirm(parent: LitElement, question: Question): Promise<b
   return await openDialog<boolean>(
     parent,
     { label, closeLabel: words.close },
-    (close) => [html`<div>${text}</div>`, actions(question, close, () => close(true))],
+    (close) => [html`<div>${text}</div>`, question.more, actions(question, close, () => close(true))],
   ) ?? false;
 }
 

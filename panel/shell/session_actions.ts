@@ -9,6 +9,7 @@ import type { SessionStore } from "../state/session_store.ts";
 import type { StoreElement } from "../state/store_element.ts";
 import "./mcp_servers.ts";
 import "./shortcut_list.ts";
+import { wouldEnd } from "../running/would_end.ts";
 
 function wordsOf({ store }: StoreElement) {
   return store.messages.get()!.shell;
@@ -25,10 +26,11 @@ export async function renameSession(parent: StoreElement, session: { id: string;
   if (title) await parent.store.run("history.rename", { sessionId: session.id, title });
 }
 
-export async function closeTab(parent: StoreElement, { id, activity }: SessionTab): Promise<void> {
+export async function closeTab(parent: StoreElement, { id, activity, jobs }: SessionTab): Promise<void> {
   const words = wordsOf(parent);
-  const question = { label: words.closeTab, text: words.closeBusyTab, accept: words.stopAndClose, words };
-  if (activity === "idle" || await confirm(parent, question)) {
+  const more = wouldEnd(parent.store.messages.get()!, jobs);
+  const question = { label: words.closeTab, text: words.closeBusyTab, more, accept: words.stopAndClose, words };
+  if ((activity === "idle" && !jobs) || await confirm(parent, question)) {
     await parent.store.run("session.close", { sessionId: id });
   }
 }

@@ -19,8 +19,8 @@ import type { MenuItem } from "../kit/menu.ts";
 import { StoreElement } from "../state/store_element.ts";
 import { loadActions } from "./load_actions.ts";
 
-function markOf({ activity, unread }: SessionTab): "running" | "waiting" | "unread" | undefined {
-  return activity !== "idle" ? activity : unread ? "unread" : undefined;
+function markOf({ activity, unread, jobs }: SessionTab): "running" | "waiting" | "unread" | "background" | undefined {
+  return activity !== "idle" ? activity : unread ? "unread" : jobs && "background";
 }
 
 /** The open sessions, and the buttons that lead elsewhere. */

@@ -5,6 +5,7 @@ import {
   RequestError,
   type SessionUpdate,
 } from "@agentclientprotocol/sdk";
+import type { JobOutput } from "../../protocol/jobs.ts";
 import { type CatalogReport, type HarnessId, isLevel, type Level, type PermissionMode } from "../../protocol/models.ts";
 import { dockError, problem, toProblem } from "../../protocol/problem.ts";
 import { findModel } from "../../rules/models.ts";
@@ -130,6 +131,10 @@ export class AcpAgent implements Agent {
       this.#turn = undefined;
       if (!connection.supervisor.over.aborted) emit({ type: "turn_ended", ...end });
     }).catch((error) => connection.supervisor.fail(toProblem(error)));
+  }
+
+  jobOutput(jobId: string): Promise<JobOutput> {
+    return Promise.resolve(this.#turn?.jobs.output(jobId) ?? { text: "" });
   }
 
   async interrupt(): Promise<void> {

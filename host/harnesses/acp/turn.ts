@@ -4,6 +4,7 @@ import type { HarnessId } from "../../protocol/models.ts";
 import { problem } from "../../protocol/problem.ts";
 import { TurnItems } from "../event_stream.ts";
 import type { AgentEvent, HostTool, Refusal, TurnEnd } from "../harness.ts";
+import { JobList } from "../job_list.ts";
 import { refusalIn } from "./connection.ts";
 import type { Profile } from "./profile.ts";
 import { Subagents } from "./subagents.ts";
@@ -36,6 +37,7 @@ export interface ShownCall {
 /** Makes the items of one turn from ACP's updates. */
 export class Turn {
   readonly subagents: Subagents;
+  readonly jobs: JobList;
   readonly hostTools: readonly string[];
   /** Set while the agent answers the host, and not the user. */
   isMuted = false;
@@ -55,6 +57,7 @@ export class Turn {
   constructor(parts: TurnParts) {
     this.#parts = parts;
     this.#items = new TurnItems(parts.emit);
+    this.jobs = new JobList(parts.emit);
     this.subagents = new Subagents(parts);
     this.hostTools = parts.tools.map(({ name }) => name);
   }
@@ -105,6 +108,7 @@ export class Turn {
     if (shown.item.name === "Agent" && call.status && call.status !== "pending" && !shown.isDenied) {
       this.subagents.start(shown.item);
     }
+    if (call.kind === "execute" && call.status === "in_progress") this.#follow(shown);
     if (call.status === "completed" || call.status === "failed") this.#finish(shown);
     this.onCall?.();
     return shown;
@@ -143,6 +147,7 @@ export class Turn {
   end(): void {
     this.#over.abort();
     this.subagents.endAll(this.isStopped ? "stopped" : "interrupted");
+    for (const { id } of this.jobs.all) this.jobs.end(id, "stopped");
     this.#items.endTurn();
   }
 
@@ -171,12 +176,21 @@ export class Turn {
     if (JSON.stringify(current) !== JSON.stringify(shown.item)) this.#items.put(shown.item);
   }
 
+  #follow({ item: { id, input }, call }: ShownCall): void {
+    const label = String(input.command);
+    if (!this.jobs.get(id)) this.jobs.start({ id, toolId: id, kind: "command", label, isForeground: true });
+    const { text } = resultOf(call);
+    this.jobs.replaceOutput(id, text);
+    if (text && !this.jobs.get(id)?.hasOutput) this.jobs.update(id, { hasOutput: true });
+  }
+
   #finish(shown: ShownCall): void {
     const result = shown.isDenied ? { text: "", isError: true, denied: { reason: "" } } : resultOf(shown.call);
     shown.isOver = true;
     shown.item = { ...shown.item, result };
     this.#items.emit({ type: "tool_result", itemId: shown.item.id, result });
     const status = this.isStopped || shown.isDenied ? "stopped" : result.isError ? "failed" : "completed";
+    this.jobs.end(shown.item.id, status);
     this.subagents.end(shown.item.id, status, { result: result.text, rawOutput: shown.call.rawOutput });
   }
 

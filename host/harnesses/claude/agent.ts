@@ -1,5 +1,6 @@
 import type { SDKAPIRetryMessage, SDKMessage, SDKResultMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { Delegation } from "../../protocol/delegation.ts";
+import type { JobOutput } from "../../protocol/jobs.ts";
 import type { CatalogReport } from "../../protocol/models.ts";
 import { dockError, type Problem, problem } from "../../protocol/problem.ts";
 import type { RewindPreview } from "../../protocol/session_commands.ts";
@@ -24,6 +25,7 @@ import { planOf } from "./plan_limits.ts";
 import { type Requester, withRequestGate } from "./request_hooks.ts";
 import { RequestMeter } from "./request_meter.ts";
 import { inSession, rethrowInSession } from "./session_problems.ts";
+import { SideWork, withSideWork } from "./side_work.ts";
 import { spawnOptions } from "./spawn_options.ts";
 import { mcpServersOf, rateLimitOf, refusalOf, retryProblem, totalsOf, turnEndOf } from "./status_messages.ts";
 import { canForce, FORCE_SINCE_VERSION, isForced } from "./subagent_env.ts";
@@ -57,6 +59,7 @@ export class ClaudeAgent implements Agent {
   readonly #steering: SubagentSteering;
   readonly #subagents: SubagentTracker;
   readonly #tasks: SubagentTasks;
+  readonly #side: SideWork;
   readonly #mapper = new MessageMapper();
   readonly #meter = new RequestMeter();
   /** The message whose turn has not ended yet. */
@@ -84,7 +87,7 @@ export class ClaudeAgent implements Agent {
       const cli = await startClaude(supervisor, {
         ...spawnOptions(options, nativeId),
         ...answers,
-        hooks: withRequestGate(answers.hooks!, options, requester, over),
+        hooks: withSideWork(withRequestGate(answers.hooks!, options, requester, over), options, () => agent.#side),
         mcpServers: { ...options.mcpServers, ...await hostToolServer(options.tools) },
       });
       const agent: ClaudeAgent = new ClaudeAgent(nativeId, options, supervisor, cli, signedOut(program, place).problem);
@@ -112,6 +115,10 @@ export class ClaudeAgent implements Agent {
     this.#cli = cli;
     this.catalog = catalogReport(cli.start);
     this.#signedOut = options.role === "session" && this.catalog.signedIn ? problem("unauthorized") : signedOut;
+    this.#side = new SideWork(cli, options, (event) => {
+      this.events.emit(event);
+      if (event.type === "job") this.#reportWork();
+    });
     this.#selection = new AgentSelection(cli, this.catalog.models);
     this.#steering = new SubagentSteering(options, cli, this.catalog);
     this.#subagents = new SubagentTracker({
@@ -151,12 +158,25 @@ export class ClaudeAgent implements Agent {
   send(message: Message): void {
     this.#sent = message;
     this.#isStopping = false;
+    this.#side.sending(message);
     this.#cli.send(userMessage(message));
+  }
+
+  steer(message: Message): Promise<void> {
+    return Promise.resolve(this.#side.steer(message));
+  }
+
+  jobOutput(jobId: string): Promise<JobOutput> {
+    return this.#request(this.#side.output(jobId));
+  }
+
+  stopJob(jobId: string): Promise<void> {
+    return this.#request(this.#side.stop(jobId));
   }
 
   async interrupt(): Promise<void> {
     this.#isStopping = true;
-    await this.#request(this.#cli.query.interrupt());
+    await this.#request(this.#side.interrupt());
   }
 
   select(patch: SelectionPatch): Promise<Selection | "restart"> {
@@ -189,7 +209,7 @@ export class ClaudeAgent implements Agent {
 
   async close(): Promise<void> {
     // A turn that waits for an approval would take the closing for a denial, and call the model again.
-    if (this.#isBusy) this.#cli.query.interrupt().catch(() => {});
+    if (this.#isBusy) this.#side.interrupt().catch(() => {});
     await this.#supervisor.close();
   }
 
@@ -246,6 +266,7 @@ export class ClaudeAgent implements Agent {
   }
 
   async #handle(message: SDKMessage | UntypedMessage): Promise<void> {
+    this.#side.receive(message as SDKMessage);
     if ("parent_tool_use_id" in message && message.parent_tool_use_id) {
       if (message.type !== "assistant" && message.type !== "user") return;
       this.#subagents.message(message);
@@ -334,7 +355,7 @@ export class ClaudeAgent implements Agent {
     // A finished subagent can start a turn just before our message arrives; that turn's end is not the message's.
     const isAheadOfMessage = sent && result.origin?.kind === "task-notification" &&
       !result.user_message_uuids?.includes(sent.id) && !stopped;
-    if (isAheadOfMessage) return;
+    if (isAheadOfMessage || !await this.#side.endTurn()) return;
     this.#sent = undefined;
     this.#isStopping = false;
 
@@ -356,7 +377,8 @@ export class ClaudeAgent implements Agent {
   #reportWork(): void {
     const hasTasks = this.#backgroundTasks > 0;
     const isActive = this.#subagents.isBusy || this.#isBusy && hasTasks;
-    const work = isActive ? "active" : this.#isBusy ? "finishing" : hasTasks ? "background" : "none";
+    const holdsMore = hasTasks || this.#side.awaitsWakeUp;
+    const work = isActive ? "active" : this.#isBusy ? "finishing" : holdsMore ? "background" : "none";
     if (work !== this.#work) this.events.emit({ type: "work", work: this.#work = work });
   }
 

@@ -26,6 +26,7 @@ export const claude: Adapter = ({ claudePath }) => {
       rewind: true,
       rewindFiles: true,
       fork: true,
+      steer: true,
       subagentSettings: true,
       anyModelId: true,
       switchesMidTurn: true,

@@ -1,9 +1,11 @@
 import type { Delegation } from "../../protocol/delegation.ts";
+import type { JobOutput } from "../../protocol/jobs.ts";
 import type { CatalogReport, Level, PermissionMode } from "../../protocol/models.ts";
 import { dockError, type Problem, problem, toProblem } from "../../protocol/problem.ts";
 import type { McpServerState } from "../../protocol/session.ts";
 import { EventStream } from "../event_stream.ts";
 import type { Agent, Message, OpenOptions, Selection, SelectionPatch, TurnEnd, Work } from "../harness.ts";
+import { JobList } from "../job_list.ts";
 import type { Program } from "../process/program.ts";
 import { HOST_SERVER } from "../run_tool.ts";
 import type { AppServer } from "./app_server.ts";
@@ -17,6 +19,7 @@ import type {
   ThreadStartResponse,
   Turn,
   TurnStartParams,
+  UserInput,
 } from "./generated.ts";
 import { inert, toInput } from "./input.ts";
 import type { LaunchGate } from "./launch_gate.ts";
@@ -53,6 +56,8 @@ interface RunningTurn {
   /** Codex's id for it, once it has begun there; nothing if it ends before. */
   id: PromiseWithResolvers<string | undefined>;
   hasBegun?: boolean;
+  /** The ids of the messages that it was offered. */
+  steering: Set<string>;
   /** Aborts when it is stopped or ends. */
   over: AbortController;
 }
@@ -68,6 +73,7 @@ export class CodexAgent implements Agent {
   readonly events = new EventStream();
   readonly #parts: Parts;
   readonly #view: ThreadView;
+  readonly #jobs = new JobList((event) => this.events.emit(event));
   readonly #meter: RequestMeter;
   readonly #subagents: Subagents;
   readonly #mcpServers = new Map<string, McpServerState>();
@@ -88,7 +94,7 @@ export class CodexAgent implements Agent {
     this.#choice = parts.choice;
     this.#holdsEffort = !!reasoningEffort;
     this.selection = this.#selection;
-    this.#view = new ThreadView(server, thread.id, emit);
+    this.#view = new ThreadView(server, thread.id, emit, this.#jobs);
     this.#meter = new RequestMeter(
       thread.id,
       { modelId: model },
@@ -100,7 +106,15 @@ export class CodexAgent implements Agent {
       },
     );
     this.#meter.follow(thread.path, { fromItsEnd: true, lastModelId: options.resume && model });
-    this.#subagents = new Subagents({ program, options, server, gate, emit, onChange: () => this.#tellWork() });
+    this.#subagents = new Subagents({
+      program,
+      options,
+      server,
+      gate,
+      emit,
+      jobs: this.#jobs,
+      onChange: () => this.#tellWork(),
+    });
     this.#closed = server.supervisor.gone.then((why) => this.#finish(why));
     const askerOf = (threadId: string): Asker => this.#askerOf(threadId);
 
@@ -142,6 +156,28 @@ export class CodexAgent implements Agent {
       permissionMode,
     };
     return Promise.resolve(isSealed(permissionMode) === isSealed(first.permissionMode) ? this.#selection : "restart");
+  }
+
+  async steer(message: Message): Promise<void> {
+    const turn = this.#turn;
+    const [input, expectedTurnId] = await Promise.all([this.#inputOf(message), turn?.id.promise]);
+    if (!turn || !expectedTurnId || turn.over.signal.aborted) return;
+    turn.steering.add(message.id);
+    const params = { threadId: this.nativeId, expectedTurnId, clientUserMessageId: message.id, input };
+    // Codex refuses where the turn has just ended, or is a review or a compaction.
+    await this.#parts.server.call("turn/steer", params).catch(() => {
+      if (this.#turn === turn) throw dockError("cannotSendNow");
+    });
+  }
+
+  jobOutput(jobId: string): Promise<JobOutput> {
+    return Promise.resolve(this.#jobs.output(jobId));
+  }
+
+  async stopJob(jobId: string): Promise<void> {
+    await this.#parts.server.supervisor.guard(
+      Promise.all([this.#view.stopCommand(jobId), this.#subagents.stopCommand(jobId)]),
+    );
   }
 
   stopSubagent({ id }: Delegation): Promise<void> {
@@ -196,25 +232,29 @@ export class CodexAgent implements Agent {
   }
 
   async #start(message: Message): Promise<void> {
-    const { server, options: { place, instructions } } = this.#parts;
+    const { server, options: { instructions } } = this.#parts;
     const settings = this.#turnSettings();
     const command = typedCommand(message);
     if (command?.name === "compact" || command?.name === "review") {
       if (message.attachments.length > 0) throw dockError("codexCommandTakesNoFiles", command.name);
       return await this.#runCommand(message, command, settings);
     }
-    const isTyped = message.author === "user" && !place.remote;
-    const mentioned = isTyped ? await mentionedFiles(place.cwd, message.text) : [];
-    const maySpeakOfSkill = command || JSON.stringify([message, mentioned]).includes("$");
-    const skills = maySpeakOfSkill ? await listSkills(server, { forceReload: true }) : [];
     await server.call("turn/start", {
       ...settings,
       clientUserMessageId: message.id,
-      input: toInput(message, skills, mentioned),
+      input: await this.#inputOf(message),
       // Unlike a thread's instructions, these reach a resumed thread too, and leave the user's own in place.
       ...instructions.length > 0 &&
         { additionalContext: { agent_dock: { kind: "application", value: instructions.join("\n\n") } } },
     });
+  }
+
+  async #inputOf(message: Message): Promise<UserInput[]> {
+    const { server, options: { place } } = this.#parts;
+    const isTyped = message.author === "user" && !place.remote;
+    const mentioned = isTyped ? await mentionedFiles(place.cwd, message.text) : [];
+    const maySpeakOfSkill = typedCommand(message) || JSON.stringify([message, mentioned]).includes("$");
+    return toInput(message, maySpeakOfSkill ? await listSkills(server, { forceReload: true }) : [], mentioned);
   }
 
   async #runCommand(
@@ -253,8 +293,11 @@ export class CodexAgent implements Agent {
       case "turn/completed":
         return void this.#completeTurn(params.turn);
       case "item/started":
+        if (params.item.type === "userMessage") this.#noticeSteering(params.item.clientId);
+        if (params.item.type === "contextCompaction") this.events.emit({ type: "compacting", isCompacting: true });
         return this.#meter.read();
       case "item/completed":
+        if (params.item.type === "contextCompaction") this.events.emit({ type: "compacting", isCompacting: false });
         if (params.item.type === "agentMessage" && params.item.questions) this.#askAside(params.item.questions);
         return this.#tellWork();
       case "thread/tokenUsage/updated": {
@@ -289,6 +332,13 @@ export class CodexAgent implements Agent {
           () => {},
         );
     }
+  }
+
+  #noticeSteering(messageId: string | null): void {
+    if (!messageId || !this.#turn?.steering.delete(messageId)) return;
+    // Codex breaks off the reply that it was writing, and keeps nothing of it.
+    this.#view.items.dropStreams();
+    this.events.emit({ type: "steered", messageId });
   }
 
   /** Codex says which model the turn has got, which need not be the one that it was given. */
@@ -348,7 +398,7 @@ export class CodexAgent implements Agent {
   }
 
   #beginTurn(): RunningTurn {
-    return this.#turn = { id: Promise.withResolvers(), over: new AbortController() };
+    return this.#turn = { id: Promise.withResolvers(), steering: new Set(), over: new AbortController() };
   }
 
   async #completeTurn(turn: Turn): Promise<void> {

@@ -60,6 +60,12 @@ export type CommandExecutionApprovalDecision =
   | "decline"
   | "cancel";
 export type CommandExecutionApprovalKind = "command" | "humanCommand" | "writeStdin";
+export type CommandExecutionOutputDeltaNotification = {
+  threadId: string;
+  turnId: string;
+  itemId: string;
+  delta: string;
+};
 export type CommandExecutionRequestApprovalParams = {
   kind: CommandExecutionApprovalKind;
   threadId: string;
@@ -258,7 +264,7 @@ export type SubAgentActivityKind = "started" | "interacted" | "interrupted" | "c
 export type SubAgentSource =
   | "review"
   | "compact"
-  | { "thread_spawn": Record<never, never> }
+  | { "thread_spawn": { parent_thread_id: ThreadId; agent_role: string | null } }
   | "memory_consolidation"
   | { "other": string };
 export type Thread = {
@@ -305,11 +311,12 @@ export type ThreadForkResponse = {
   sandbox: SandboxPolicy;
   reasoningEffort: ReasoningEffort | null;
 };
+export type ThreadId = string;
 export type ThreadInjectItemsParams = { threadId: string; items: Array<JsonValue> };
 export type ThreadItem =
   & Record<never, never>
   & (
-    | { "type": "userMessage"; id: string; content: Array<UserInput> }
+    | { "type": "userMessage"; id: string; clientId: string | null; content: Array<UserInput> }
     | { "type": "hookPrompt"; id: string }
     | { "type": "agentMessage"; id: string; text: string; questions: Array<AsyncUserInputQuestion> | null }
     | {

@@ -13,6 +13,7 @@ export const codex: Adapter = ({ codexPath }) => {
     capabilities: {
       rewind: true,
       fork: true,
+      steer: true,
       switchCostsRequest: true,
       denyReason: true,
       holdsModes: true,

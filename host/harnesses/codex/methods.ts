@@ -46,6 +46,7 @@ interface Notifications {
   "account/rateLimits/updated": wire.AccountRateLimitsUpdatedNotification;
   "error": wire.ErrorNotification;
   "item/agentMessage/delta": wire.AgentMessageDeltaNotification;
+  "item/commandExecution/outputDelta": wire.CommandExecutionOutputDeltaNotification;
   "item/completed": wire.ItemCompletedNotification;
   "item/reasoning/summaryPartAdded": wire.ReasoningSummaryPartAddedNotification;
   "item/reasoning/summaryTextDelta": wire.ReasoningSummaryTextDeltaNotification;

@@ -2,6 +2,7 @@ import { addUsage, type Delegation, isActive, type Usage } from "../../protocol/
 import { problem } from "../../protocol/problem.ts";
 import { lastReply } from "../../rules/reply.ts";
 import type { AgentEvent, OpenOptions } from "../harness.ts";
+import type { JobList } from "../job_list.ts";
 import type { Program } from "../process/program.ts";
 import { within } from "../process/running_cli.ts";
 import type { AppServer } from "./app_server.ts";
@@ -34,6 +35,7 @@ interface Parts {
   program: Program;
   options: OpenOptions;
   server: AppServer;
+  jobs: JobList;
   gate: LaunchGate;
   emit(event: AgentEvent): void;
   /** Called when `work` may have changed. */
@@ -54,6 +56,10 @@ export class Subagents {
 
   get runCommands(): boolean {
     return this.#all.values().some(({ view }) => view.runsCommands);
+  }
+
+  async stopCommand(itemId: string): Promise<void> {
+    for (const { view } of this.#all.values()) await view.stopCommand(itemId);
   }
 
   askerOf(threadId: string): Asker | undefined {
@@ -156,7 +162,7 @@ export class Subagents {
     const subagent: Subagent = {
       record,
       meter,
-      view: new ThreadView(server, id, (event) => emit({ ...event, delegationId: id })),
+      view: new ThreadView(server, id, (event) => emit({ ...event, delegationId: id }), this.parts.jobs),
       isFollowed: server.call("thread/read", { threadId: id }).then(
         ({ thread }) => meter.follow(thread.path),
         () => {},

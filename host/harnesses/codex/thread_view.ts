@@ -1,9 +1,10 @@
 import type { TextItem } from "../../protocol/items.ts";
 import type { ConversationEvent } from "../../protocol/session.ts";
 import { TurnItems } from "../event_stream.ts";
+import type { JobList } from "../job_list.ts";
 import type { AppServer } from "./app_server.ts";
 import type { FileUpdateChange, ThreadItem, Turn } from "./generated.ts";
-import { deniedResult, endingItem, planItem, toItems } from "./items.ts";
+import { deniedResult, endingItem, innerCommand, planItem, toItems } from "./items.ts";
 import type { Notification } from "./methods.ts";
 
 /** The conversation of one thread, the agent's own or a subagent's, as its notifications come. */
@@ -15,11 +16,14 @@ export class ThreadView {
   readonly patches = new Map<string, FileUpdateChange[]>();
   /** The turn of each command that has not ended. One can outlive its turn, so they are not among `items`. */
   readonly #commands = new Map<string, string>();
+  /** Codex tells of a command that was stopped as of one that failed. */
+  readonly #stopping = new Set<string>();
 
   constructor(
     private readonly server: AppServer,
     private readonly threadId: string,
     private readonly emit: (event: ConversationEvent) => void,
+    private readonly jobs: JobList,
   ) {
     this.items = new TurnItems(emit);
   }
@@ -33,6 +37,11 @@ export class ThreadView {
       case "item/started":
       case "item/completed":
         return this.#put(params.item, params.turnId, method === "item/completed");
+      case "item/commandExecution/outputDelta":
+        return this.jobs.append(params.itemId, params.delta);
+      case "thread/tokenUsage/updated":
+        // It comes once a reply's calls have been answered.
+        return this.#leaveCommands();
       case "item/agentMessage/delta":
         return this.#append("text", params.itemId, params.delta);
       case "item/reasoning/summaryTextDelta":
@@ -56,7 +65,19 @@ export class ThreadView {
       this.emit({ type: "item", item: endingItem(id, status === "failed" ? error?.message ?? "" : undefined) });
     }
     if (this.runsCommands) await this.#settleCommands(status === "interrupted" ? id : undefined).catch(() => {});
+    this.#leaveCommands();
     return cut.findLast(({ kind }) => kind === "text");
+  }
+
+  /** Does nothing for a command of another thread. */
+  async stopCommand(itemId: string): Promise<void> {
+    if (!this.#commands.has(itemId)) return;
+    const { server, threadId } = this;
+    const { data: running } = await server.call("thread/backgroundTerminals/list", { threadId });
+    const processId = running.find((each) => each.itemId === itemId)?.processId;
+    if (!processId) return;
+    this.#stopping.add(itemId);
+    await server.call("thread/backgroundTerminals/terminate", { threadId, processId });
   }
 
   close(): void {
@@ -67,14 +88,36 @@ export class ThreadView {
   #put(item: ThreadItem, turnId: string, done: boolean): void {
     if (item.type === "fileChange" && !done) this.patches.set(item.id, item.changes);
     const isCommand = item.type === "commandExecution";
-    if (isCommand && done) this.#commands.delete(item.id);
-    else if (isCommand) this.#commands.set(item.id, turnId);
+    if (isCommand && done) this.#endCommand(item.id, item.status === "completed" ? "completed" : "failed");
+    else if (isCommand) this.#startCommand(item.id, item.command, turnId);
     for (const row of toItems(item, done)) {
       if (row.kind === "tool" && row.result?.denied) row.result = deniedResult(this.denials.get(item.id));
       const to = isCommand ? { emit: this.emit } : this.items;
       to.emit({ type: "item", item: row });
       if (row.kind === "tool" && row.result) to.emit({ type: "tool_result", itemId: row.id, result: row.result });
     }
+  }
+
+  #startCommand(id: string, command: string, turnId: string): void {
+    this.#commands.set(id, turnId);
+    this.jobs.start({
+      id,
+      toolId: id,
+      kind: "command",
+      label: innerCommand(command),
+      isForeground: true,
+      hasOutput: true,
+    });
+  }
+
+  #endCommand(id: string, outcome: "completed" | "failed" | "stopped"): boolean {
+    this.jobs.end(id, this.#stopping.delete(id) ? "stopped" : outcome);
+    return this.#commands.delete(id);
+  }
+
+  /** The model has gone on without the commands that still run. */
+  #leaveCommands(): void {
+    for (const id of this.#commands.keys()) this.jobs.update(id, { isForeground: undefined });
   }
 
   #append(kind: TextItem["kind"], id: string, text: string): void {
@@ -95,6 +138,8 @@ export class ThreadView {
   }
 
   #giveUp(itemId: string): void {
-    if (this.#commands.delete(itemId)) this.emit({ type: "tool_result", itemId, result: { text: "", isError: true } });
+    if (this.#endCommand(itemId, "stopped")) {
+      this.emit({ type: "tool_result", itemId, result: { text: "", isError: true } });
+    }
   }
 }

@@ -1,8 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { isActive } from "../../../host/protocol/delegation.ts";
 import type { HandOverRequest } from "../../../host/protocol/harnesses.ts";
+import { agentJobs } from "../../../host/protocol/jobs.ts";
 import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
 import { foldout, helpBox, hint } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
+import { wouldEnd } from "../../running/would_end.ts";
 import { formatTokens } from "../../state/format.ts";
 import { handOverRoute } from "../content/hand_over_route.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";
@@ -29,13 +32,18 @@ export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
   #renderWarnings({ to, leftOut, droppedRules, mayActUnasked, stopsWork }: HandOverRequest): unknown {
     const t = this.t.harnesses.handOver;
     const rules = droppedRules.map((rule) => html`<div><code>${rule}</code></div>`);
+    const info = this.session.info.get();
+    const delegates = this.session.delegations.get().filter(isActive).map(({ name }) => name);
     const warnings = [
       rules.length > 0 && [t.droppedRules(to.name), rules],
       mayActUnasked && this.t.harnesses.mayActUnasked(to.name),
       leftOut.toolOutputs + leftOut.turns > 0 && t.leftOut(leftOut.toolOutputs, leftOut.turns),
-      stopsWork && t.stopsWork,
+      stopsWork && (info?.running || delegates.length > 0) && t.stopsWork,
     ];
-    return warnings.map((warning) => warning ? helpBox("warning", warning) : nothing);
+    return [
+      warnings.map((warning) => warning ? helpBox("warning", warning) : nothing),
+      wouldEnd(this.t, [...delegates, ...agentJobs(info?.jobs).map(({ label }) => label)]),
+    ];
   }
 
   protected parts(request: HandOverRequest): CardParts {

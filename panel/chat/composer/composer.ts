@@ -9,6 +9,7 @@ import css from "../../../styles/chat/composer.css?inline";
 import { button, helpBox, iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { isImeKey, isKey } from "../../kit/keys.ts";
+import { isShellCommand, runShell, stopShell } from "../../running/run_shell.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { attachmentChips } from "../attachment_chips.ts";
 import type { Refusal } from "./attachments.ts";
@@ -96,7 +97,8 @@ export class DockComposer extends SessionElement {
     this.#completer.close();
     this.refusals = [];
     this.store.report(undefined);
-    this.session.send().catch((error) => this.store.report(toProblem(error)));
+    if (isShellCommand(this.session.draft.get())) runShell(this.store, this.session);
+    else this.session.send().catch((error) => this.store.report(toProblem(error)));
     this.#engaged = false;
     this.dispatchEvent(new Event("sent"));
     this.focusBox();
@@ -142,6 +144,7 @@ export class DockComposer extends SessionElement {
     const stoppable = this.session.info.get()?.running && !this.store.delegationId.get();
     if (isSendKey(event, this.store.settings.get().sendKey)) this.#send();
     else if (isKey(event, "Escape") && stoppable) this.#stop();
+    else if (isKey(event, "Escape")) return !this.store.delegationId.get() && stopShell(this.store, this.session);
     else return this.#recallPrompt(event);
     return true;
   }
@@ -177,6 +180,8 @@ export class DockComposer extends SessionElement {
     const draft = this.session.draft.get();
     const running = this.session.info.get()?.running;
     const { activeId } = this.#completer;
+    const isShell = isShellCommand(draft);
+    const sendHint = isShell ? this.t.running.shellHint : t.sendHint(sendKeyName(this.store.settings.get().sendKey));
     const removeButton = (attachment: Attachment): TemplateResult =>
       iconButton({ label: t.remove(attachment.label), icon: removeIcon, onClick: () => this.#remove(attachment) });
     return html`
@@ -208,9 +213,14 @@ export class DockComposer extends SessionElement {
           icon: attachIcon,
           onClick: () => this.renderRoot.querySelector("input")?.click(),
         })}
-        <span class="hint grow ellipsis">${t.sendHint(sendKeyName(this.store.settings.get().sendKey))}</span>
+        <span class="hint grow ellipsis">${sendHint}</span>
         ${running ? button({ label: t.stop, onClick: () => this.#stop() }) : nothing}
-        ${button({ label: t.send, look: "primary", disabled: !hasContent(draft), onClick: () => this.#send() })}
+        ${button({
+          label: isShell ? this.t.running.run : t.send,
+          look: "primary",
+          disabled: !hasContent(draft),
+          onClick: () => this.#send(),
+        })}
       </div>
     `;
   }

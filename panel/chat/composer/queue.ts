@@ -1,7 +1,8 @@
-import { html, type PropertyValues, type TemplateResult } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import editIcon from "lucide-static/icons/pencil.svg?raw";
 import withdrawIcon from "lucide-static/icons/x.svg?raw";
+import { canSteerWith } from "../../../host/protocol/jobs.ts";
 import { toProblem } from "../../../host/protocol/problem.ts";
 import type { Prompt } from "../../../host/protocol/prompt.ts";
 import css from "../../../styles/chat/queue.css?inline";
@@ -72,6 +73,11 @@ export class DockQueue extends SessionElement {
     this.store.run("session.withdraw", { sessionId: this.session.id, promptId });
   }
 
+  #sendNow(promptId: string): void {
+    this.store.run("running.sendNow", { sessionId: this.session.id, promptId });
+    returnToComposer(this);
+  }
+
   #handleKey(event: KeyboardEvent, prompt: Prompt): void {
     if (isSendKey(event, this.store.settings.get().sendKey)) this.#save(prompt);
     else if (isKey(event, "Escape")) this.#endEdit();
@@ -89,10 +95,18 @@ export class DockQueue extends SessionElement {
   #renderPrompt(prompt: Prompt): TemplateResult {
     const t = this.t.chat.queue;
     const text = [prompt.text, ...prompt.attachments.map(({ label }) => `[${label}]`)].join(" ").slice(0, 500);
+    const { sendNow, sendNowHint, steering, steeringHint } = this.t.running;
+    const line = html`<span class="grow ellipsis" title=${text}>${text}</span>`;
+    if (this.session.info.get()?.steering?.includes(prompt.id)) {
+      return html`<li class="row" title=${steeringHint}>${badge(steering, "info")}${line}</li>`;
+    }
     return html`
       <li class="row">
         ${badge(t.title)}
-        <span class="grow ellipsis" title=${text}>${text}</span>
+        ${line}
+        ${this.can.steer && canSteerWith(prompt)
+          ? button({ label: sendNow, title: sendNowHint, onClick: () => this.#sendNow(prompt.id) })
+          : nothing}
         ${iconButton({ label: t.edit, icon: editIcon, onClick: () => this.#startEdit(prompt) })}
         ${iconButton({ label: t.withdraw, icon: withdrawIcon, onClick: () => this.#withdraw(prompt.id) })}
       </li>

@@ -14,14 +14,16 @@ const LONGEST_LINKED = 40_000;
 
 /** What a command or tool printed, in its colours. */
 export class DockOutput extends FoldableElement {
-  static override properties = { text: { attribute: false } };
+  static override properties = { text: { attribute: false }, whole: { type: Boolean } };
   static override styles = styles(contentCss, css);
   declare text: string;
+  /** For a place that scrolls it, where it never folds. */
+  declare whole: boolean;
 
   override render(): TemplateResult {
     const lines = terminalLines(this.text);
     const whole = lines.join("\n");
-    const long = lines.length > FOLDED_LINES * 1.5 || whole.length > FOLDED_CHARACTERS * 1.5;
+    const long = !this.whole && (lines.length > FOLDED_LINES * 1.5 || whole.length > FOLDED_CHARACTERS * 1.5);
     const shown = long && !this.unfolded ? lines.slice(0, FOLDED_LINES).join("\n").slice(0, FOLDED_CHARACTERS) : whole;
     const linked = (text: string): unknown =>
       shown.length > LONGEST_LINKED

@@ -37,7 +37,10 @@ export function toolInput(store: DockStore, name: string, input: Input, options:
       .wholeFile=${change.wholeFile} .full=${options.full} .unfolded=${options.unfolded}></dock-diff>`;
   }
   if (toolKind(name) === "command" && typeof input.command === "string") {
-    const { command, description: _, ...rest } = input;
+    const { command, description: _, ...all } = input;
+    // A card's status says as much.
+    const { run_in_background: _background, ...settled } = all;
+    const rest = options.full ? all : settled;
     return html`<pre class="command">${revealHidden(command)}</pre>${fields(rest)}`;
   }
   const { file_path: _, ...rest } = input;

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { PromptItem } from "../../../host/protocol/items.ts";
+import { agentJobs, backgroundJobs } from "../../../host/protocol/jobs.ts";
 import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
 import type { RewindPreview } from "../../../host/protocol/session_commands.ts";
 import css from "../../../styles/chat/rewind.css?inline";
@@ -7,6 +8,7 @@ import { openDialog } from "../../kit/ask.ts";
 import { badge, button, helpBox, hint, toggle } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, type DockElement, outermost, styles } from "../../kit/element.ts";
+import { wouldEnd } from "../../running/would_end.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { hasContent } from "../composer/composer.ts";
 import { isSendKey } from "../composer/send_key.ts";
@@ -47,6 +49,13 @@ export class DockRewind extends SessionElement {
 
   get #canResend(): boolean {
     return !this.busy && hasContent({ text: this.#text, attachments: this.prompt.attachments });
+  }
+
+  /** Going back ends the agent or, to before the first prompt, the whole session. */
+  get #endedJobs(): string[] {
+    const { info, items, hasEarlier } = this.session;
+    const isFirst = !hasEarlier.get() && items.get().find(({ kind }) => kind === "prompt")?.id === this.prompt.id;
+    return (isFirst ? backgroundJobs : agentJobs)(info.get()?.jobs).map(({ label }) => label);
   }
 
   get #changesFiles(): boolean {
@@ -121,6 +130,7 @@ export class DockRewind extends SessionElement {
         ${this.#renderPrompt()}
         ${hint(this.can.rewind ? (this.edit ? t.editHint : t.rewindHint) : lacksRewind)}
         <div class="stack" role="status">${this.#renderFiles()}</div>
+        ${this.can.rewind ? wouldEnd(this.t, this.#endedJobs) : nothing}
         ${this.failure ? helpBox("error", this.store.describe(this.failure)) : nothing}
         <div class="actions">${button({ label: this.t.shell.cancel, onClick: onClose })}${this.#renderActions()}</div>
       `,

@@ -12,6 +12,8 @@ import { attachmentChips } from "../attachment_chips.ts";
 import { handOverRoute } from "../content/hand_over_route.ts";
 import "./thinking.ts";
 import "./tool_card.ts";
+import type { Job } from "../../../host/protocol/jobs.ts";
+import { shellCards } from "../../running/shell_card.ts";
 
 export type PromptAction = "edit" | "rewind" | "fork";
 
@@ -20,6 +22,8 @@ export interface RowContext {
   session: SessionStore;
   t: Messages;
   running: boolean;
+  /** What this tool call started, or the commands that this prompt carried. */
+  jobs?: Job[];
   /** Whether Find points at this row. */
   found: boolean;
   /** Whether this tool call started a delegation. */
@@ -63,21 +67,31 @@ function delegationTree(toolId: string, { store, session }: RowContext): unknown
 }
 
 export function rowContent(item: Item, context: RowContext): unknown {
-  const { store, t, found } = context;
+  const { store, session, t, found, running, jobs } = context;
   switch (item.kind) {
     case "prompt":
-      // A skill that was typed can start a subagent with no tool call.
-      return [promptRow(item, context), context.delegates ? delegationTree(item.id, context) : nothing];
+      return [
+        jobs ? shellCards(store, session, jobs, item.id) : nothing,
+        promptRow(item, context),
+        // A skill that was typed can start a subagent with no tool call.
+        context.delegates ? delegationTree(item.id, context) : nothing,
+      ];
     case "text":
       return html`
         ${context.isResult ? html`<h3 class="result">${t.delegation.result}</h3>` : nothing}
         <dock-markdown .store=${store} .text=${item.text} .streaming=${item.streaming}></dock-markdown>
       `;
     case "thinking":
+      if (item.isNote) {
+        return html`<dock-markdown class="note" .store=${store} .text=${item.text} .streaming=${item.streaming}></dock-markdown>`;
+      }
       return html`<dock-thinking .store=${store} .item=${item} .found=${found}></dock-thinking>`;
     case "tool":
       if (!context.delegates) {
-        return html`<dock-tool .store=${store} .item=${item} .running=${context.running} .found=${found}></dock-tool>`;
+        return html`
+          <dock-tool .store=${store} .session=${session} .job=${jobs?.[0]} .item=${item}
+            .running=${running} .found=${found}></dock-tool>
+        `;
       }
       return delegationTree(item.id, context);
     case "output":

@@ -6,7 +6,7 @@ import todosCss from "../../../styles/chat/todos.css?inline";
 import css from "../../../styles/chat/tool_card.css?inline";
 import inputCss from "../../../styles/chat/tool_input.css?inline";
 import { define, styles } from "../../kit/element.ts";
-import { StoreElement } from "../../state/store_element.ts";
+import { SessionElement } from "../../state/store_element.ts";
 import { fileLink } from "../content/file_link.ts";
 import "../content/output.ts";
 import { toolInput } from "../content/tool_input.ts";
@@ -14,6 +14,19 @@ import { givenAnswers, isDeclinedLaunch, toolSubject, toolTitle } from "../conte
 import "../markdown/markdown.ts";
 import { todoList } from "./todo_list.ts";
 import { writtenTodos } from "./todos.ts";
+import type { Job } from "../../../host/protocol/jobs.ts";
+import { jobOutput, jobTime } from "../../running/parts.ts";
+
+type Status =
+  | "running"
+  | "unfinished"
+  | "denied"
+  | "failed"
+  | "done"
+  | "inBackground"
+  | "scheduled"
+  | "wasInBackground"
+  | "stopped";
 
 /** Whether what the tool did is worth reading without a click. */
 function startsOpen(name: string): boolean {
@@ -22,15 +35,18 @@ function startsOpen(name: string): boolean {
 }
 
 /** One tool call and its result. */
-export class DockTool extends StoreElement {
+export class DockTool extends SessionElement {
   static override properties = {
     item: { attribute: false },
+    job: { attribute: false },
     running: { type: Boolean },
     found: { type: Boolean },
     chosenOpen: { state: true },
   };
   static override styles = styles(contentCss, inputCss, todosCss, css);
   declare item: ToolItem;
+  /** What the call started, while that runs and for a while after. */
+  declare job?: Job;
   /** Whether the turn that could still bring a result is running. */
   declare running: boolean;
   /** Set while Find points here, which opens all that is folded. */
@@ -43,10 +59,12 @@ export class DockTool extends StoreElement {
 
   override render(): TemplateResult {
     const { name, result } = this.item;
-    const open = this.chosenOpen ?? Boolean(result && (result.isError || startsOpen(name)));
+    const { job } = this;
+    const open = this.chosenOpen ?? Boolean(job?.isForeground || (result && (result.isError || startsOpen(name))));
     const status = this.#status;
     const { toolStatus, toolNames } = this.t.chat.transcript;
-    const statusLabel = toolStatus[status];
+    const { inBackground, scheduled, wasInBackground, stopped } = this.t.running;
+    const statusLabel = { ...toolStatus, inBackground, scheduled, wasInBackground, stopped }[status];
     const title = new Map(Object.entries(toolNames)).get(name) ?? toolTitle(name, this.t.children.tools);
     return html`
       <div class="row head">
@@ -54,14 +72,18 @@ export class DockTool extends StoreElement {
           ${title}
         </button>
         <span class="grow ellipsis dim">${this.#renderSubject(open)}</span>
+        ${job ? jobTime(this, job) : nothing}
         <span class="status ${status}" role="img" aria-label=${statusLabel} title=${statusLabel}></span>
       </div>
-      ${open ? html`<div class="body">${this.#renderInput()}${result && this.#renderResult(result)}</div>` : nothing}
+      ${open ? html`<div class="body">${this.#renderInput()}${this.#renderOutcome()}</div>` : nothing}
     `;
   }
 
-  get #status(): "running" | "unfinished" | "denied" | "failed" | "done" {
-    const { name, result } = this.item;
+  get #status(): Status {
+    const { job, item: { name, result } } = this;
+    if (job?.end) return job.end.outcome === "completed" ? "done" : job.end.outcome;
+    if (job && !job.isForeground) return job.kind === "wakeUp" ? "scheduled" : "inBackground";
+    if (result?.isBackground) return "wasInBackground";
     if (!result) return this.running ? "running" : "unfinished";
     if (result.denied || isDeclinedLaunch(name, result.text)) return "denied";
     return result.isError ? "failed" : "done";
@@ -104,6 +126,14 @@ export class DockTool extends StoreElement {
     const { name, input } = this.item;
     if (name === "ExitPlanMode") return typeof input.plan === "string";
     return toolKind(name) === "edit" || name === "TodoWrite" || !!this.#answers;
+  }
+
+  #renderOutcome(): unknown {
+    const { job, found, item: { result } } = this;
+    // The result of such a call only tells the model where to look.
+    const onlyStarted = result?.isBackground && !found;
+    if (result && !onlyStarted) return this.#renderResult(result);
+    return job?.hasOutput ? jobOutput(this, job) : nothing;
   }
 
   #renderResult({ text, isError, denied, images = [] }: ToolResult): unknown {

@@ -11,6 +11,7 @@ import todosCss from "../../../styles/chat/todos.css?inline";
 import css from "../../../styles/chat/transcript.css?inline";
 import { button } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
+import { shellCards } from "../../running/shell_card.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { returnToComposer } from "../return_to_composer.ts";
 import { endingInResult } from "./delegate_result.ts";
@@ -241,6 +242,9 @@ export class DockTranscript extends SessionElement {
           <div class="page">
             ${start === 0 && this.#hasEarlier ? html`<p class="hint edge">${t.loading}</p>` : nothing}
             <div class="rows">${this.#renderRows(items.slice(start, end))}</div>
+            ${end === items.length && !this.delegationId
+              ? shellCards(store, session, session.info.get()?.jobs)
+              : nothing}
             <p class="hint edge" role="status">${end === items.length ? this.#renderActivity() : nothing}</p>
           </div>
         </div>
@@ -267,7 +271,9 @@ export class DockTranscript extends SessionElement {
   #renderActivity(): unknown {
     if (!this.#running) return nothing;
     const waiting = this.session.approvals.get().some(({ delegate }) => delegate?.id === this.delegationId);
-    return html`<span class="pulse"></span>${this.t.chat.transcript[waiting ? "waiting" : "working"]}`;
+    const isCompacting = !this.delegationId && this.session.info.get()?.isCompacting;
+    const words = isCompacting ? this.t.running.compacting : this.t.chat.transcript[waiting ? "waiting" : "working"];
+    return html`<span class="pulse"></span>${words}`;
   }
 
   #renderRows(items: Item[]): unknown {
@@ -276,16 +282,29 @@ export class DockTranscript extends SessionElement {
     const onPromptAction = this.#handlePromptAction;
     const promptActions = this.delegationId ? [] : promptActionsOf(this.can);
     const toolIds = new Set(session.delegations.get().map(({ toolId }) => toolId));
+    const jobsByItem = Map.groupBy(session.info.get()?.jobs ?? [], ({ toolId, promptId }) => toolId ?? promptId);
     const resultItem = this.#result && this.#drawn.items.at(-1);
     return repeat(items, ({ id }) => id, (item) => {
       const found = item.id === this.foundId;
       const delegates = toolIds.has(item.id);
       const isResult = item === resultItem;
+      const jobs = jobsByItem.get(item.id);
       return guard(
-        [item, t, running, found, delegates, isResult, promptActions.join()],
+        [item, t, running, found, delegates, isResult, promptActions.join(), JSON.stringify(jobs)],
         () =>
           html`<div class="item ${item.kind}" aria-current=${found || nothing}>${
-            rowContent(item, { store, session, t, running, found, delegates, isResult, promptActions, onPromptAction })
+            rowContent(item, {
+              jobs,
+              store,
+              session,
+              t,
+              running,
+              found,
+              delegates,
+              isResult,
+              promptActions,
+              onPromptAction,
+            })
           }</div>`,
       );
     });

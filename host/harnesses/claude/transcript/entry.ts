@@ -29,6 +29,12 @@ export interface ToolDetails {
   /** Of a workflow. */
   runId?: string;
   structuredPatch?: DiffHunk[];
+  /** Of a command, a monitor, a workflow and the two kinds of wake-up, each of which goes on after its call. */
+  backgroundTaskId?: string;
+  timeoutMs?: number;
+  taskType?: string;
+  scheduledFor?: number;
+  nextFireAt?: number;
   /** Of a subagent's launch or end. 1.x gives no id and no status. */
   agentId?: string;
   status?: string;
@@ -62,6 +68,9 @@ export interface Entry {
   apiBlockIndex?: number;
   effort?: string;
   requestRef?: string;
+  /** With `updates`, the model thinks unseen, and its thinking blocks are notes for the user. */
+  thinkingDisplay?: string;
+  thinking_display?: string;
   requestedModel?: string;
   supersedes?: string[];
 

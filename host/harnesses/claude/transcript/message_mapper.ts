@@ -13,6 +13,7 @@ import {
   textOf,
   toolResultsOf,
 } from "./entry.ts";
+import { serverToolItem, serverToolResult } from "./server_tools.ts";
 import { outputItem, toolResult, userItem } from "./user_items.ts";
 
 type TextKind = TextItem["kind"];
@@ -22,6 +23,10 @@ const FILLER_REPLY = "No response requested.";
 
 const added = (item: Item | undefined): ConversationEvent[] => item ? [{ type: "item", item }] : [];
 const removed = (itemId: string): ConversationEvent => ({ type: "item_removed", itemId });
+
+function noteMark(kind: TextKind, entry: Entry): Pick<TextItem, "isNote"> {
+  return kind === "thinking" && (entry.thinkingDisplay ?? entry.thinking_display) === "updates" ? { isNote: true } : {};
+}
 
 export function notice(id: string, severity: NoticeItem["severity"], problem: Problem): NoticeItem {
   return { kind: "notice", id, severity, problem };
@@ -84,7 +89,7 @@ export class MessageMapper {
     const { type, uuid = "" } = entry;
     switch (type) {
       case "stream_event":
-        return this.#stream(entry.event ?? {});
+        return this.#stream(entry.event ?? {}, entry);
       case "assistant":
         return isReply(entry) ? this.#reply(entry, uuid) : added(syntheticItem(entry, uuid));
       case "system":
@@ -104,7 +109,7 @@ export class MessageMapper {
     }
   }
 
-  #stream({ type, index, message, delta }: StreamEvent): ConversationEvent[] {
+  #stream({ type, index, message, delta }: StreamEvent, entry: Entry): ConversationEvent[] {
     if (type === "message_start") {
       this.#streamingMessageId = message?.id ?? "";
       return this.#dropUnfinished();
@@ -122,23 +127,30 @@ export class MessageMapper {
     const kind = delta?.text ? "text" : "thinking";
     block.itemId = this.#nextId(`${this.#streamingMessageId}:${kind}`);
     this.#unfinished.push(block.itemId);
-    return added({ kind, id: block.itemId, text: block.leadingSpace + text, streaming: true });
+    return added({
+      kind,
+      id: block.itemId,
+      text: block.leadingSpace + text,
+      streaming: true,
+      ...noteMark(kind, entry),
+    });
   }
 
   #reply(entry: Entry, uuid: string): ConversationEvent[] {
-    const items = blocksOf(entry.message?.content).flatMap((block) =>
-      this.#blockItem(block, entry.message?.id ?? uuid) ?? []
+    const blocks = blocksOf(entry.message?.content);
+    const items = blocks.flatMap((block) =>
+      serverToolItem(block) ?? this.#blockItem(block, entry.message?.id ?? uuid, entry) ?? []
     );
     this.#itemIds.set(uuid, items.map(({ id }) => id));
-    return items.flatMap(added);
+    return [...items.flatMap(added), ...blocks.flatMap(serverToolResult)];
   }
 
-  #blockItem({ type, id, name, input, text, thinking }: Block, messageId: string): Item | undefined {
+  #blockItem({ type, id, name, input, text, thinking }: Block, messageId: string, entry: Entry): Item | undefined {
     if (type === "tool_use" && id) return { kind: "tool", id, name: String(name), input: Object(input) };
     if (type !== "text" && type !== "thinking") return undefined;
     const written = text ?? thinking;
     if (typeof written !== "string" || !written.trim()) return undefined;
-    return { kind: type, id: this.#finish(messageId, type), text: written };
+    return { kind: type, id: this.#finish(messageId, type), text: written, ...noteMark(type, entry) };
   }
 
   /** The id of the streaming item that a whole block completes, or else a new one. */

@@ -102,10 +102,14 @@ export function toolResult(block: Block, details: ToolDetails | undefined): Tool
   );
   const isError = block.is_error === true;
   const denied = isError && readDenial(text);
+  const { backgroundTaskId, timeoutMs, taskType, scheduledFor, nextFireAt } = details ?? {};
+  const isBackground = !isError &&
+    (backgroundTaskId || taskType || scheduledFor || nextFireAt || timeoutMs !== undefined);
   return {
     text,
     isError,
     ...denied && { denied },
+    ...isBackground && { isBackground: true },
     ...hunks.length > 0 && { hunks },
     ...images.length > 0 && { images },
   };
