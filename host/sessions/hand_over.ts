@@ -77,7 +77,11 @@ async function plan(
   const history = quoteHistory(quoted, view.delegations, missed.tokens);
   const request: HandOverRequest = {
     kind: "handOver",
-    from: { harness: memory.harness, name: host.harnesses.nameOf(memory.harness), modelId: view.info.modelId },
+    from: {
+      harness: memory.harness,
+      name: host.harnesses.nameOf(memory.harness),
+      modelId: view.info.modelId ?? (view.info.model || undefined),
+    },
     to: {
       harness: to,
       name: harness.name,

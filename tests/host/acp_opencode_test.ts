@@ -52,6 +52,7 @@ Deno.test("OpenCode as a session's agent", async (t) => {
     assert.partialDeepStrictEqual(agent.catalog.models.find(({ id }) => id === "anthropic/claude-opus-4-8"), {
       levels: ["low", "medium", "high", "xhigh", "max"],
       defaultLevel: "low",
+      displayName: "Claude Opus 4.8",
     });
     const patches = [{}, { level: "xhigh" }, { model: "anthropic/claude-opus-4-8" }, { level: null }, {
       model: "",

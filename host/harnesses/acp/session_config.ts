@@ -78,9 +78,13 @@ export class SessionConfig {
   }
 
   get models(): ModelEntry[] {
-    return (this.#settings.model?.choices ?? []).map(({ value, name, description }) => ({
+    const choices = this.#settings.model?.choices ?? [];
+    // A provider's name that all of them start with only pushes the version out of a narrow picker.
+    const provider = /^[^/]+\//.exec(choices[0]?.name ?? "")?.[0] ?? "";
+    const shared = choices.every(({ name }) => name.startsWith(provider)) ? provider.length : 0;
+    return choices.map(({ value, name, description }) => ({
       id: value,
-      displayName: name,
+      displayName: name.slice(shared),
       description: description ?? undefined,
       ...this.describeModel(value),
       levels: this.#levels.get(value) ?? [],
@@ -164,7 +168,7 @@ export class SessionConfig {
   /** @throws {DockError} `modeRefused`, if the agent cannot be held to the mode. */
   checkMode(mode: PermissionMode): void {
     if (!RESTRICTING.includes(mode) || this.#settings.mode?.choices.some(({ value }) => value === mode)) return;
-    throw dockError("modeRefused", mode, `${this.connection.program.name} has no such mode.`);
+    throw dockError("modeRefused", mode, "", this.connection.program.name);
   }
 
   /**

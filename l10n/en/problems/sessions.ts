@@ -23,7 +23,9 @@ export const sessionProblems = {
   modelRefused: (model: string, detail: string) => `Cannot switch to "${model}": ${detail}`,
   modelNotAvailable: (model: string, allowed: string) =>
     `"${model}" is not in availableModels in your Claude Code settings, so another model would run. Add it there, or choose one of: ${allowed}`,
-  modeRefused: (mode: string, detail: string) => `Cannot use the permission mode "${mode}": ${detail}`,
+  /** With no detail, it names the harness that lacks the mode. */
+  modeRefused: (mode: string, detail: string, ...[harness]: string[]) =>
+    `Cannot use the permission mode "${mode}": ${detail || `${harness} has no such mode. Choose another.`}`,
   unknownLevel: (level: string, levels: string) => `"${level}" is not a thinking level. Use one of: ${levels}`,
   contextTooLarge: (tokens: number, window: number) =>
     `This conversation holds ${tokens.toLocaleString("en")} tokens, and that model takes ${

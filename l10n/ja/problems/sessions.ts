@@ -25,7 +25,10 @@ export const sessionProblems: typeof english = {
   modelRefused: (model, detail) => `「${model}」に切り替えられません: ${detail}`,
   modelNotAvailable: (model, allowed) =>
     `「${model}」は Claude Code の設定の availableModels にないため、別のモデルが動いてしまいます。設定に追加するか、次から選んでください: ${allowed}`,
-  modeRefused: (mode, detail) => `権限モード「${mode}」は使えません: ${detail}`,
+  modeRefused: (mode, detail, ...[harness]) =>
+    `権限モード「${mode}」は使えません: ${
+      detail || `${harness} にはこのモードがありません。別のモードを選んでください。`
+    }`,
   unknownLevel: (level, levels) => `「${level}」は思考レベルではありません。次から選んでください: ${levels}`,
   contextTooLarge: (tokens, window) =>
     `この会話は ${tokens.toLocaleString("ja")} トークンありますが、そのモデルの上限は ${

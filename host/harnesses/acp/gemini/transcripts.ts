@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import type { Item, Page } from "../../../protocol/items.ts";
 import { dockError } from "../../../protocol/problem.ts";
+import { promptTitle } from "../../../rules/titles.ts";
 import type { Facts, Label, Transcript, Transcripts } from "../../transcripts.ts";
 import { chatFiles, type ChatMessage, messagesIn, readMessages, rowsBackward, rowsFrom } from "./chat_file.ts";
 import { conversationOf, draftOf, isPrompt, itemsOf } from "./chat_items.ts";
 
 const RUN_ITEMS = 50;
-const TITLE_CHARACTERS = 200;
 
 const isReply = ({ type, model }: ChatMessage): boolean => type === "gemini" && Boolean(model);
 
@@ -18,9 +18,7 @@ function readTitle(path: string): string | undefined {
     for (const message of messagesIn(row)) {
       const draft = draftOf(message);
       if (isPrompt(message)) title = "";
-      if (!draft) continue;
-      const text = draft.text.trim() || draft.attachments[0]!.label;
-      return text.slice(0, TITLE_CHARACTERS).toWellFormed().replace(/\s+/g, " ").trim();
+      if (draft) return promptTitle(draft);
     }
   }
   return title;
