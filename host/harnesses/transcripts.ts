@@ -32,6 +32,8 @@ export interface Label {
   modelId?: string;
   /** The folder to go on in, where that is not the project's own, such as a worktree that it entered. */
   folder?: string;
+  /** The folder that it last moved to, even if that has gone. */
+  movedTo?: string;
 }
 
 export interface LastAnswer {

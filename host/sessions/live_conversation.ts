@@ -202,8 +202,8 @@ export class LiveConversation {
   }
 
   #followFolder(): void {
-    const label = this.transcript?.label();
-    if (label) this.#log.updateInfo({ folder: label.folder ?? this.#memory.values.worktree?.folder });
+    const label = this.stored.label();
+    if (label) this.#log.updateInfo({ folder: label.folder });
   }
 
   /** Format 1 kept a rewind in the database until the next turn. It now goes into the transcript. */

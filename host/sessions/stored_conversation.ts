@@ -26,6 +26,8 @@ export class StoredConversation {
     readonly transcript: Transcript | undefined,
     /** May be absent where the transcript tells all. */
     readonly record?: SessionRecord,
+    /** Where it goes on, unless its transcript names a folder. */
+    private readonly folder?: string,
   ) {}
 
   /** Changes whenever the conversation or its label may have. */
@@ -49,7 +51,7 @@ export class StoredConversation {
     const { title, updatedAt = 0, threads } = this.record;
     return {
       ...label,
-      folder: label?.folder ?? this.record.worktree?.folder,
+      folder: label?.folder ?? this.folder,
       title: title ?? label?.title ?? "",
       updatedAt: Math.max(label?.updatedAt ?? 0, updatedAt),
       modelId: label?.modelId ?? threads[this.harness]?.modelId,

@@ -1,6 +1,6 @@
 import type { HarnessSet } from "../harnesses/harness_set.ts";
 import type { Place } from "../harnesses/process/program.ts";
-import type { Transcript, Transcripts } from "../harnesses/transcripts.ts";
+import type { Label, Transcript, Transcripts } from "../harnesses/transcripts.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import type { HostPlace } from "../store/place.ts";
 import type { RecordStore } from "../store/record_store.ts";
@@ -40,12 +40,14 @@ export class StoredSessions {
   }
 
   transcript(record: SessionRecord, harness: HarnessId): Transcript | undefined {
-    const nativeId = record.threads[harness]?.nativeId;
-    return nativeId === undefined ? undefined : this.store(harness)?.find(this.placeOf(record), nativeId);
+    const found = this.#find(record, harness);
+    const cwd = !found && this.store(harness) && this.#moveBesides(record, harness)?.movedTo;
+    return cwd ? this.#find(record, harness, { ...this.place, cwd }) : found;
   }
 
   conversation(id: string, record: SessionRecord, harness = record.harness ?? ""): StoredConversation {
-    return new StoredConversation(this.#records, id, harness, this.transcript(record, harness), record);
+    const folder = this.#moveBesides(record, harness)?.folder ?? record.worktree?.folder;
+    return new StoredConversation(this.#records, id, harness, this.transcript(record, harness), record, folder);
   }
 
   /** Makes a thread part of a session, so that it is not listed as one of its own. */
@@ -107,9 +109,22 @@ export class StoredSessions {
     for (const [id, record] of recorded) {
       const { harness = "", threads } = record;
       const listed = transcripts.get(threadKey(harness, threads[harness]?.nativeId ?? ""));
-      const transcript = record.worktree ? this.transcript(record, harness) : listed;
+      // A store may list another folder's thread, which only that folder's place labels.
+      const isPlain = !record.worktree && (Object.keys(threads).length === 1 || listed?.label());
+      const transcript = isPlain ? listed : this.transcript(record, harness);
       conversations.push(new StoredConversation(this.#records, id, harness, transcript, record));
     }
     return conversations;
+  }
+
+  #find(record: SessionRecord, harness: HarnessId, place = this.placeOf(record)): Transcript | undefined {
+    const nativeId = record.threads[harness]?.nativeId;
+    return nativeId === undefined ? undefined : this.store(harness)?.find(place, nativeId);
+  }
+
+  /** Where the session moved while on another harness. It stays there, and what begins there is filed there. */
+  #moveBesides(record: SessionRecord, harness: HarnessId): Label | undefined {
+    return Object.keys(record.threads).values().filter((other) => other !== harness)
+      .map((other) => this.#find(record, other)?.label()).find((label) => label?.movedTo);
   }
 }

@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { bash, calling, obey } from "../support/claude_scripts.ts";
 import type { TestClient, TestSession } from "../support/client.ts";
 import { Dock, runCommand } from "../support/dock.ts";
+import { HarnessHomes } from "../support/harness_homes.ts";
 import { Scratch, until } from "../support/scratch.ts";
 
 const numbered = (value: unknown) => [...new Set(JSON.stringify(value).match(/prompt-\d+/g))].join(" ");
@@ -26,11 +27,43 @@ async function inCopiedTerminal(scratch: Scratch, session: TestSession, prompt: 
   return line;
 }
 
-Deno.test("a session that entered a worktree goes on there after an idle release and a restart", async () => {
-  using scratch = new Scratch(obey);
+function newRepository(scratch: Scratch) {
   const git = (...args: string[]) => execFileSync("git", args, { cwd: scratch.project, env: scratch.env });
   git("init", "-q");
   git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-q", "--allow-empty", "-m", "Start");
+  return git;
+}
+
+Deno.test("a session that is handed over in a worktree stays there, and outlives it", async () => {
+  using scratch = new Scratch(obey);
+  using homes = new HarnessHomes(scratch);
+  const git = newRepository(scratch);
+  const worktree = join(scratch.project, ".claude/worktrees/one");
+  const { sessionId } =
+    (await runCommand(scratch, ["run", "--json", calling({ name: "EnterWorktree", input: { name: "one" } })])).last;
+  await runCommand(scratch, ["run", "--resume", sessionId, "--harness", "codex", "prompt-1"]);
+  const codexSaw = () => {
+    const body = JSON.stringify(homes.codex.requests.at(-1)!.body);
+    return [numbered(body), body.match(/(?<=<cwd>)[^<]*/g)!.at(-1)];
+  };
+
+  scratch.settings({ idleSeconds: 1 });
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  assert.deepEqual((await client.call("history.list", { query: "prompt-1" })).entries.map(({ id }) => id), [sessionId]);
+  const session = await client.session(sessionId);
+  await session.turn("prompt-2");
+  assert.deepEqual(codexSaw(), ["prompt-1 prompt-2", worktree]);
+  assert.ok((await session.call("history.terminalCommand")).startsWith(`cd ${worktree} `));
+  await until(() => session.view.info.connection === "none");
+  git("worktree", "remove", "-f", "-f", worktree);
+  await session.turn("prompt-3");
+  assert.deepEqual(codexSaw(), ["prompt-1 prompt-2 prompt-3", scratch.project]);
+});
+
+Deno.test("a session that entered a worktree goes on there after an idle release and a restart", async () => {
+  using scratch = new Scratch(obey);
+  const git = newRepository(scratch);
   const worktree = join(scratch.project, ".claude/worktrees/one");
   const worksIn = async (session: TestSession) => {
     await session.turn(calling(bash("pwd")));

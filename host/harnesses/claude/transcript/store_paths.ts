@@ -79,7 +79,7 @@ export function projectLabel({ cwd: project }: Place, path: string, modifiedAt: 
   if (isSameFolder(cwd, project)) return label;
 
   if (isSameFolder(dirname(cwd), join(project, WORKTREES)) || isSameFolder(startedIn, project)) {
-    return existsSync(cwd) && !hasLeftWorktree ? { ...label, folder: cwd } : label;
+    return { ...label, movedTo: cwd, ...existsSync(cwd) && !hasLeftWorktree && { folder: cwd } };
   }
   // What lies in the project's folder is from before it was renamed, unless another project shares that folder.
   const name = basename(dirname(path));
