@@ -3,13 +3,17 @@ import { join } from "node:path";
 import { sendMessage } from "../support/browser.ts";
 import { ChatRig, tool } from "../support/chat_rig.ts";
 import { userSettings } from "../support/claude_scripts.ts";
+import { HarnessHomes } from "../support/harness_homes.ts";
 import { write } from "../support/scratch.ts";
 
 Deno.test("running work in the panel", async (t) => {
-  await using rig = await ChatRig.start(t, (scratch) => userSettings(scratch, { permissions: { allow: ["Bash"] } }));
+  using homes = new DisposableStack();
+  await using rig = await ChatRig.start(t, (scratch) => {
+    userSettings(scratch, { permissions: { allow: ["Bash"] } });
+    homes.use(new HarnessHomes(scratch, () => undefined));
+  });
   const { page, log, scratch } = rig;
   const strip = page.getByRole("list", { name: "Running work" });
-  const dialog = page.getByRole("dialog");
   const lastSent = () => JSON.stringify(scratch.api.requests.at(-1)!.body.messages);
 
   await rig.step("!command shows its output, stops, and goes with the next prompt alone", async () => {
@@ -45,7 +49,7 @@ Deno.test("running work in the panel", async (t) => {
     await rig.assertUsable("the strip");
   });
 
-  await rig.step("closing the tab and going back name it first", async () => {
+  await rig.step("closing the tab, going back and a hand-over name it first", async () => {
     await rig.box.press("Alt+w");
     await page.locator("dock-dialog").getByText("Dev server").waitFor();
     await rig.button("Cancel").click();
@@ -53,7 +57,10 @@ Deno.test("running work in the panel", async (t) => {
     await rig.button("Edit and retry").last().click();
     await page.locator("dock-rewind").getByText("Dev server").waitFor();
     await rig.button("Cancel").click();
-    await dialog.waitFor({ state: "detached" });
+    await page.getByRole("combobox", { name: "Session harness" }).selectOption("codex");
+    await page.locator("dock-hand-over-card").getByText("Dev server").waitFor();
+    await rig.button("Cancel").click();
+    await page.locator("dock-hand-over-card").waitFor({ state: "detached" });
   });
 
   await rig.step("a foreground command shows its output, and Send now steers its turn", async () => {

@@ -120,6 +120,15 @@ Deno.test("OpenCode as a session's agent", async (t) => {
     assert.ok(!scratch.api.requests.some(({ prompt }) => prompt === "Look further"));
   });
 
+  await t.step("a running command is a job, with its output so far", async () => {
+    replies.Wait = [call("bash", { command: "echo early; until [ -e go ]; do sleep 0.1; done", description: "Wait" })];
+    const turn = driven.turn("Wait");
+    const { job } = await until(() => driven.events.find((event) => event.job?.label.startsWith("echo early")));
+    await until(async () => (await agent.jobOutput!(job.id)).text === "early\n", "its output", 10_000)
+      .finally(() => write(join(scratch.project, "go"), ""));
+    assert.equal((await turn).of("job").at(-1)!.job.end!.outcome, "completed");
+  });
+
   await t.step("plan is its own mode, and dontAsk is refused", async () => {
     await assert.rejects(agent.select({ permissionMode: "dontAsk" }), hasCode("modeRefused"));
     await agent.select({ permissionMode: "plan" });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { ClaudeReply } from "../../host/demo/claude_api.ts";
 import { backgroundJobs } from "../../host/protocol/jobs.ts";
-import { bash, calling, obey, userSettings } from "../support/claude_scripts.ts";
+import { bash, calling, obey, refusedWith, userSettings } from "../support/claude_scripts.ts";
 import type { TestSession } from "../support/client.ts";
 import { CodexRig, FOREVER } from "../support/codex_rig.ts";
 import { Dock, runCommand } from "../support/dock.ts";
@@ -116,6 +116,31 @@ Deno.test("running work on Claude Code", async (t) => {
     assert.equal(restored.view.info.isCompacting, undefined);
   });
 
+  await t.step("a workflow is listed with its agents, and can be stopped", async () => {
+    const flow = await client.session();
+    replies.Dig = { hold: FOREVER };
+    const script =
+      `export const meta = { name: "flow", description: "A flow" }; await agent("Dig", { label: "digger" });`;
+    await flow.send(calling({ name: "Workflow", input: { script } }));
+    const job = await until(() => jobs(flow).find(({ kind }) => kind === "workflow"));
+    await prints(flow, job.id, "digger");
+    await flow.call("running.stop", { jobId: job.id });
+    await until(() => jobs(flow)[0].end?.outcome === "stopped");
+    await flow.idle();
+  });
+
+  await t.step("a !command waits again once the prompt that carried it is rewound", async () => {
+    const retried = await client.session();
+    await retried.turn("First");
+    await retried.call("running.shell", { jobId: crypto.randomUUID(), command: "echo $((6 * 7))x" });
+    await until(() => jobs(retried)[0].end);
+    await retried.turn("Second");
+    await retried.idle();
+    await retried.call("session.rewind", { promptId: jobs(retried)[0].promptId, conversation: true, files: false });
+    await retried.turn("Second, again");
+    assert.equal(timesSent("42x"), 1);
+  });
+
   await t.step("run ends though a server and a wake-up are left", async () => {
     const prompt = calling(bash("sleep 100", { run_in_background: true }), {
       name: "ScheduleWakeup",
@@ -147,6 +172,8 @@ Deno.test("running work on Codex", async () => {
   await session.call("running.stop", { jobId: job.id });
   assert.equal((await until(() => jobs(session)[0].end)).outcome, "stopped");
 
+  const promptId = session.view.items.findLast(({ kind }) => kind === "prompt")!.id;
+  await assert.rejects(session.call("session.fork", { promptId }), refusedWith("codexPromptStartsNoTurn"));
   await session.turn("On");
   const live = session.view.items.map(({ id }) => id).sort();
   await session.client.call("session.close", { sessionId: session.id });

@@ -1,4 +1,5 @@
 import { isLevel } from "../../../protocol/models.ts";
+import { dockError } from "../../../protocol/problem.ts";
 import type { Draft } from "../../../protocol/prompt.ts";
 import { oneLine, promptTitle } from "../../../rules/titles.ts";
 import { Pacer } from "../../../store/pacer.ts";
@@ -97,6 +98,7 @@ export async function findPrompt(
     } else if (message.isCommand) {
       command = message.draft;
     } else {
+      if (message.draft && !turnId) throw dockError("codexPromptStartsNoTurn");
       return message.draft && turnId ? { draft: message.draft, isFirst, turnId } : undefined;
     }
   }
