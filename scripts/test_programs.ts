@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import process from "node:process";
+import { fileURLToPath } from "node:url";
 import which from "which";
 
 const BROWSERS = [
@@ -48,7 +50,20 @@ function sshd(): string {
   return found;
 }
 
-/** Finds or installs a browser and an SSH server, and returns the variables that name them to the tests. */
+/** The path of a file in a package that is installed on first use, so that `npm start` does not download it. */
+export function packagedProgram(name: string, version: string, file: string): string {
+  const prefix = fileURLToPath(new URL(`../node_modules/.cache/${name}-${version}`, import.meta.url));
+  const path = join(prefix, "node_modules", name, file);
+  const options = ["--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  if (!existsSync(path)) run("npm", ["install", "--prefix", prefix, ...options, `${name}@${version}`]);
+  return path;
+}
+
+export const openCodeProgram = (): string =>
+  packagedProgram(`opencode-${process.platform}-${process.arch}`, "1.19.5", "bin/opencode");
+
+/** Finds or installs a browser, an SSH server and OpenCode, and returns the variables that the tests need. */
 export async function installTestPrograms(): Promise<Record<string, string>> {
+  openCodeProgram();
   return { CHROMIUM: process.env.CHROMIUM ?? await browser(), SSHD: process.env.SSHD ?? sshd() };
 }

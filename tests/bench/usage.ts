@@ -3,21 +3,22 @@ import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { packagedProgram } from "../../scripts/test_programs.ts";
 import { Dock } from "../support/dock.ts";
 import { ROOT, Scratch, until } from "../support/scratch.ts";
 import { type Figure, figuresOf, median, repeat, timed } from "./figure.ts";
 import { writeHistory } from "./generated_history.ts";
 import { hostPid, memoryOf } from "./process_usage.ts";
 
-const OURS = ["bin/agent-dock.js", "usage", "--since", "2020-01-01", "--json"];
-const CCUSAGE = ["node_modules/ccusage/src/cli.js", "claude", "daily", "--offline", "--json"];
+const OURS = [join(ROOT, "bin/agent-dock.js"), "usage", "--since", "2020-01-01", "--json"];
+const CCUSAGE = ["claude", "daily", "--offline", "--json"];
 
 /** Both start as users start them, through a launcher in Node.js. */
 function run(scratch: Scratch, [launcher, ...args]: string[]) {
   const start = performance.now();
   const { stdout, stderr, status, error } = spawnSync(
     "/usr/bin/time",
-    ["--format", "%U %S %M", join(scratch.bin, "node"), join(ROOT, launcher), ...args],
+    ["--format", "%U %S %M", join(scratch.bin, "node"), launcher, ...args],
     { cwd: scratch.project, env: scratch.env, encoding: "utf8" },
   );
   const time = performance.now() - start;
@@ -29,7 +30,8 @@ function run(scratch: Scratch, [launcher, ...args]: string[]) {
 function compare(scratch: Scratch) {
   rmSync(scratch.dataDir, { recursive: true, force: true });
   const ours = [...OURS, "--data-dir", scratch.dataDir];
-  const [theirs, first, later] = [CCUSAGE, ours, ours].map((command) => run(scratch, command));
+  const ccusage = [packagedProgram("ccusage", "20.0.24", "src/cli.js"), ...CCUSAGE];
+  const [theirs, first, later] = [ccusage, ours, ours].map((command) => run(scratch, command));
   const { inputTokens, outputTokens, cacheReadTokens, cacheCreationTokens } = theirs.output.totals;
   assert.ok(inputTokens > 0);
   for (const { output: { total } } of [first, later]) {

@@ -1,7 +1,6 @@
-import { join } from "node:path";
-import process from "node:process";
 import type { AcpAgent } from "../../host/protocol/settings.ts";
-import { ROOT, type Scratch } from "./scratch.ts";
+import { openCodeProgram } from "../../scripts/test_programs.ts";
+import type { Scratch } from "./scratch.ts";
 
 /** A proxy on loopback that refuses everything, so that a CLI which is given it reaches no other machine. */
 export class DeadEnd {
@@ -41,8 +40,7 @@ export function openCode(scratch: Scratch, deadEnd: DeadEnd): AcpAgent {
   return {
     id: "oc",
     name: "OpenCode",
-    // The install runs no scripts, so the launcher in `opencode-ai` is not set up.
-    command: join(ROOT, `node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`),
+    command: openCodeProgram(),
     args: ["acp"],
     // At each start it tries to install its plugin package.
     env: { ...deadEnd.env, OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
