@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TestClient } from "../support/client.ts";
 import { refusedWith } from "../support/claude_scripts.ts";
@@ -96,7 +96,8 @@ Deno.test("a running panel serves other editors", async (t) => {
     assert.ok(!args.join().includes(new URL(dock.url).searchParams.get("token")!));
     assert.ok(readFileSync(fileURLToPath(args[0]!.replace("--app=", "")), "utf8").includes(dock.url));
     const folder = join(scratch.dataDir, "panels");
-    assert.deepEqual(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777), [0o600, 0o600]);
+    const modes = readdirSync(folder).sort().map((name) => [extname(name), statSync(join(folder, name)).mode & 0o777]);
+    assert.deepEqual(modes, [[".html", 0o600], [".json", 0o600], [".lock", 0o600]]);
   });
 
   await t.step("a second agent-dock does not hand out a panel that would refuse its origin", async () => {
