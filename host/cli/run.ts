@@ -1,5 +1,5 @@
 import { type RunConfig, runConfigSchema } from "../protocol/children.ts";
-import { BUILT_IN } from "../protocol/harnesses.ts";
+import { BUILT_IN } from "../protocol/models.ts";
 import { PERMISSION_MODES, type PermissionMode } from "../protocol/models.ts";
 import { describeProblem, DockError, dockError } from "../protocol/problem.ts";
 import { describeIssue } from "../protocol/schema_issue.ts";

@@ -5,7 +5,7 @@ import { runTask, type Task, type TaskReport } from "../harnesses/run_task.ts";
 import type { Host } from "../host.ts";
 import type { ChildDetails, RunConfig } from "../protocol/children.ts";
 import { type Delegation, isActive } from "../protocol/delegation.ts";
-import { BUILT_IN } from "../protocol/harnesses.ts";
+import { BUILT_IN } from "../protocol/models.ts";
 import type { Item } from "../protocol/items.ts";
 import type { Level } from "../protocol/models.ts";
 import { dockError, toProblem } from "../protocol/problem.ts";

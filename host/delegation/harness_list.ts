@@ -1,5 +1,6 @@
 import type { Host } from "../host.ts";
-import { BUILT_IN, type HarnessEntry } from "../protocol/harnesses.ts";
+import type { HarnessEntry } from "../protocol/harnesses.ts";
+import { BUILT_IN } from "../protocol/models.ts";
 import type { ModelEntry } from "../protocol/models.ts";
 import type { Problem } from "../protocol/problem.ts";
 import { Places } from "./places.ts";

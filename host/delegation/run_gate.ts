@@ -2,7 +2,7 @@ import type { Harness } from "../harnesses/harness.ts";
 import { uncarriedRules } from "../harnesses/rights.ts";
 import type { Host } from "../host.ts";
 import type { RunConfig, RunRequest } from "../protocol/children.ts";
-import { BUILT_IN } from "../protocol/harnesses.ts";
+import { BUILT_IN } from "../protocol/models.ts";
 import type { HarnessId, Level } from "../protocol/models.ts";
 import { DockError, dockError } from "../protocol/problem.ts";
 import { whyBarred } from "../rules/barred_models.ts";

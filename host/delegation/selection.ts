@@ -1,6 +1,7 @@
 import type { RunConfig } from "../protocol/children.ts";
 import type { Delegation } from "../protocol/delegation.ts";
-import { BUILT_IN, type Capabilities } from "../protocol/harnesses.ts";
+import type { Capabilities } from "../protocol/harnesses.ts";
+import { BUILT_IN } from "../protocol/models.ts";
 import type { Candidate, Level, ModelEntry } from "../protocol/models.ts";
 import { problem } from "../protocol/problem.ts";
 import { clampLevel, findModel } from "../rules/models.ts";

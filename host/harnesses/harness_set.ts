@@ -1,4 +1,5 @@
-import { BUILT_IN, type HarnessEntry } from "../protocol/harnesses.ts";
+import type { HarnessEntry } from "../protocol/harnesses.ts";
+import { BUILT_IN } from "../protocol/models.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import { DockError, dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import type { Settings } from "../protocol/settings.ts";

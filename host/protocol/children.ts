@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { returning } from "./command.ts";
-import { BUILT_IN, type HarnessEntry } from "./harnesses.ts";
+import type { HarnessEntry } from "./harnesses.ts";
+import { BUILT_IN } from "./models.ts";
 import type { DiffHunk } from "./items.ts";
 import type { HarnessId, Level, ModelEntry, ThinkingLevel } from "./models.ts";
 import type { Problem } from "./problem.ts";

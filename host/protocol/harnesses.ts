@@ -4,8 +4,6 @@ import type { Catalog, HarnessId } from "./models.ts";
 import type { Problem } from "./problem.ts";
 import { acpAgentSchema, harnessIdSchema } from "./settings.ts";
 
-export { BUILT_IN } from "./models.ts";
-
 /** What a harness can do. The panel asks this, never which harness it is. Levels go by each model's catalog entry. */
 export interface Capabilities {
   rewind?: true;

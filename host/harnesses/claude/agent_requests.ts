@@ -7,7 +7,7 @@ import type {
 } from "@anthropic-ai/claude-agent-sdk";
 import type { OpenOptions } from "../harness.ts";
 import { WAIT_FOR_PERSON_SECONDS } from "../run_tool.ts";
-import { elicit } from "./elicitation.ts";
+import { elicit } from "../elicitation.ts";
 import { isHostTool } from "./host_tools.ts";
 import { approvalRequest, permissionResult } from "./permissions.ts";
 import type { SubagentSteering } from "./subagent_steering.ts";

@@ -1,1 +1,0 @@
-export { elicit } from "../elicitation.ts";
