@@ -93,7 +93,7 @@ Deno.test("a child that is stopped, crashes or is refused says so and leaves not
 
   await t.step("a stop while it waits for an approval withdraws the request", async () => {
     let asking: AbortSignal | undefined;
-    const ask = (_: unknown, signal: AbortSignal) => (asking = signal, FOREVER as Promise<never>);
+    const ask = (_: unknown, { signal }: { signal: AbortSignal }) => (asking = signal, FOREVER as Promise<never>);
     const run = rig.launch("codex", "local", { replies: [{ command: "touch a" }], ask });
     await until(() => asking);
     run.stop();

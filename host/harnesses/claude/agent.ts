@@ -260,7 +260,8 @@ export class ClaudeAgent implements Agent {
     };
     await supervisor.guard(follow()).catch((error) => error.problem && supervisor.fail(error.problem));
     const cause = await supervisor.gone;
-    this.#emit(this.#mapper.endTurn());
+    // A session shows what its transcript holds. A child's half reply is all that its parent will get.
+    if (this.#options.role === "session") this.#emit(this.#mapper.endTurn());
     this.#subagents.cutOff();
     this.events.emit({ type: "closed", problem: this.#worded(cause) });
   }
