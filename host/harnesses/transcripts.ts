@@ -86,6 +86,8 @@ export interface Transcript {
   findPrompt?(promptId: string): Promise<{ draft: Draft; isFirst: boolean } | undefined>;
   /** Ends the conversation just before a prompt that is not its first, in a terminal too. No agent has it open. */
   rewind?(promptId: string): Promise<void>;
+  /** Whether a prompt came in the middle of a turn, and would reach the model in spite of a rewind. */
+  cannotRewindTo?(promptId: string): boolean;
   /** Like `rewind`, for the entry that an earlier Agent Dock noted as the end of a rewound conversation. */
   endAt?(entryId: string): void;
   /** Copies it, whole or up to just before a prompt that is not its first, and gives the copy's id. */

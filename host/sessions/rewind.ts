@@ -102,6 +102,8 @@ export async function rewind(
 ): Promise<RewindResult> {
   if (session.activity !== "idle") throw dockError("sessionBusy");
   if (what.conversation) requireCapability(host, session, "rewind");
+  const { transcript } = session.conversation;
+  if (what.conversation && transcript?.cannotRewindTo?.(promptId)) throw dockError("promptJoinedTurn");
   await session.catchUp();
   const cut = await cutAt(session, promptId);
   const done = what.files &&

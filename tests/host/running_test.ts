@@ -77,6 +77,9 @@ Deno.test("running work on Claude Code", async (t) => {
     assert.equal(session.events.filter(({ type }) => type === "turn_started").length, turns);
     assert.deepEqual([timesSent("Use the left door"), prompts(session).at(-1)], [1, "Use the left door"]);
     assert.ok(!jobs(session).some(({ id }) => id === job.id));
+    const { id: promptId } = session.view.items.findLast(({ kind }) => kind === "prompt")!;
+    const rewinding = session.call("session.rewind", { promptId, conversation: true, files: false });
+    await assert.rejects(rewinding, refusedWith("promptJoinedTurn"));
   });
 
   await t.step("a prompt that the turn never takes goes next, or back to the draft", async () => {

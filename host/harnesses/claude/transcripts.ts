@@ -72,6 +72,11 @@ class ClaudeTranscript implements Transcript {
     });
   }
 
+  /** On a resume, the CLI takes such a prompt back in with the tool result that it came with. */
+  cannotRewindTo(promptId: string): boolean {
+    return findPrompt(this.path, promptId)?.isMidTurn ?? false;
+  }
+
   rewind(promptId: string): Promise<void> {
     return Promise.try(() => this.endAt(this.#entryBefore(promptId)));
   }

@@ -2,6 +2,8 @@ import type { runningProblems as en } from "../../en/problems/running.ts";
 
 export const runningProblems: typeof en = {
   cannotSendNow: () => "このメッセージは実行中のターンに渡せません。ターンが終わると送信されます。",
+  promptJoinedTurn: () =>
+    "このメッセージは実行中のターンに渡されたため、ここには戻れません。そのターンを始めたメッセージを選んでください。",
   turnNotBegun: () =>
     "ターンを開始しているところです。少し待ってからもう一度お試しください。メッセージは送信待ちのままです。",
   shellNoCommand: () => "!git status のように、! の後にコマンドを入力してください。",

@@ -95,13 +95,17 @@ export async function* readRuns(path: string, before?: string): AsyncGenerator<P
 export function findPrompt(
   path: string,
   promptId: string,
-): { parentUuid: string | null; draft: Draft } | undefined {
+): { parentUuid: string | null; draft: Draft; isMidTurn?: true } | undefined {
   using file = new LineFile(path);
   for (const entry of entriesMentioning(file.backward(), [promptId])) {
     const prompt = promptOf(entry);
     if (prompt?.id !== promptId) continue;
     const { text, attachments } = prompt;
-    return { parentUuid: entry.parentUuid ?? null, draft: { text, attachments } };
+    return {
+      parentUuid: entry.parentUuid ?? null,
+      draft: { text, attachments },
+      ...entry.attachment && { isMidTurn: true },
+    };
   }
 }
 
