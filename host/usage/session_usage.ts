@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { AgentEvent, Message } from "../harnesses/harness.ts";
+import type { AgentEvent, Message, Work } from "../harnesses/harness.ts";
 import { type Delegation, isActive, type Usage } from "../protocol/delegation.ts";
 import type { SessionEvent, SessionInfo } from "../protocol/session.ts";
 import type { Figures } from "../protocol/usage.ts";
@@ -33,6 +33,8 @@ export class SessionUsage implements SessionExtension {
   #showsLastTurn = false;
   /** The agents in which a subagent is at work, by their own ids. */
   readonly #working = new Set<string>();
+  /** The agents that may begin another turn by themselves, each with the totals that it has given since. */
+  readonly #unsettled = new Map<string, Record<string, Usage> | undefined>();
   #title = "";
   #readTimer?: ReturnType<typeof setTimeout>;
   #showTimer?: ReturnType<typeof setTimeout>;
@@ -77,12 +79,15 @@ export class SessionUsage implements SessionExtension {
       const agentType = delegationId ? delegations.get(delegationId)?.type : undefined;
       ledger.record(this.#conversation(source), { ...event.request, agentType });
     } else if (event.type === "totals") {
+      // The next turn's request can be read from the files before these totals, which do not hold it, are heard of.
+      const isUnsettled = this.#unsettled.has(source.nativeId);
+      if (isUnsettled) this.#unsettled.set(source.nativeId, event.totals);
       const hasSubagent = delegations.all.some((each) => isActive(each) && !each.child);
-      const isQuiet = !this.#working.has(source.nativeId) && !hasSubagent;
-      ledger.recordTotals(this.#conversation(source), event.totals, { isQuiet });
+      ledger.recordTotals(this.#conversation(source), event.totals, { isQuiet: !isUnsettled && !hasSubagent });
     } else if (event.type === "work" || event.type === "closed") {
       if (event.type === "work" && event.work === "active") this.#working.add(source.nativeId);
       else this.#working.delete(source.nativeId);
+      this.#settleTotals(event.type === "work" ? event.work : "none", source);
       this.#readFilesSoon();
     } else if (event.type === "plan") {
       ledger.notePlan(source.harness, { ...event.plan, at: Date.now() });
@@ -128,6 +133,15 @@ export class SessionUsage implements SessionExtension {
       title: view.info.title,
       owner: { sessionId, childId },
     };
+  }
+
+  /** Once an agent has nothing left to do, its last totals hold all of its requests. */
+  #settleTotals(work: Work, source: AgentSource): void {
+    const totals = this.#unsettled.get(source.nativeId);
+    if (work === "active" || work === "finishing") return void this.#unsettled.set(source.nativeId, totals);
+    this.#unsettled.delete(source.nativeId);
+    if (!totals || this.#session.view.info.running) return;
+    this.#accounts.ledger.recordTotals(this.#conversation(source), totals, { isQuiet: true });
   }
 
   /** Its files hold the turns from a terminal, and what a host missed or heard only in part. */
@@ -184,7 +198,9 @@ export class SessionUsage implements SessionExtension {
     const earlier: (Figures & { modelId: string })[] = [];
     let firstRequestAt: number | undefined;
     for (const record of delegations.all) {
-      const own = [record.id, record.agentId].flatMap((id) => id && (ofChild!.get(id) ?? ofSubagent!.get(id)) || []);
+      const own = [...new Set([record.id, record.agentId])].flatMap((id) =>
+        id && (ofChild!.get(id) ?? ofSubagent!.get(id)) || []
+      );
       if (own.length > 0) delegations.setSpend(record.id, { usage: asUsage(sumFigures(own)) });
       if (own.length > 0 || isActive(record)) continue;
       // A session starts a delegate only once it has made a request, so an older one came with a fork.

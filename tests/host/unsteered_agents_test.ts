@@ -62,6 +62,7 @@ Deno.test("agents that start without an Agent call have records, and pass the gu
     for (const { task, modelId, thinkingLevel } of session.view.delegations) {
       assert.equal(`${modelId}/${thinkingLevel}`, ranOn(requestFor(task)));
     }
+    await client.call("usage.ofSessions", { sessionIds: [session.id] });
     assert.equal(recordFor("first works").usage.inputTokens, 2400);
     const [tool, report] = session.view.delegateItems[recordFor("first works").id];
     assert.deepEqual([tool.result.text, report.text], ["worked", "A report"]);
