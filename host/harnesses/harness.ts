@@ -71,6 +71,8 @@ export interface Selection {
   entry?: ModelEntry;
   contextWindow?: number;
   permissionMode?: PermissionMode;
+  /** From `select`: a turn that is under way gets this level too, not only the next one. */
+  isLevelImmediate?: boolean;
   /** What must be asked for from now on to get this again, as when an alias has come to mean another model. */
   pinned?: Partial<Choice>;
 }

@@ -222,8 +222,14 @@ export class SessionSelection {
   #keepForThisTurn(patch: SelectionPatch, next: Awaited<ReturnType<Agent["select"]>> | undefined): void {
     const { modelId, thinkingLevel } = this.#log.view.info;
     const { switchesMidTurn } = this.#services.harnesses.find(this.#memory.harness)?.capabilities ?? {};
-    if (!switchesMidTurn || patch.level !== undefined || typeof next !== "object") {
+    const isLevelChange = patch.level !== undefined;
+    if (!switchesMidTurn || typeof next !== "object" || isLevelChange && !next.isLevelImmediate) {
       this.#thisTurn = { modelId, thinkingLevel };
-    } else if (this.#thisTurn) this.#thisTurn = { ...this.#thisTurn, modelId: next.modelId };
+    } else if (this.#thisTurn) {
+      this.#thisTurn = {
+        modelId: isLevelChange ? modelId : next.modelId,
+        thinkingLevel: next.isLevelImmediate ? next.thinkingLevel : thinkingLevel,
+      };
+    }
   }
 }

@@ -140,24 +140,33 @@ Deno.test("a model that availableModels bars is refused by name, and no other ru
   assert.deepEqual([...new Set(scratch.api.requests.map(({ model }) => model))], [FABLE, HAIKU]);
 });
 
-Deno.test("a level chosen during a turn shows as the next turn's, and a model as this one's", async () => {
-  const replied = Promise.withResolvers();
-  using scratch = new Scratch(({ prompt, step }) =>
-    prompt === "long" && step === 0 ? { text: "Wait", hold: replied.promise, tools: [bash("echo on")] } : undefined
-  );
+Deno.test("during a turn, the header says from when a new level applies", async (t) => {
+  using scratch = new Scratch();
   await using dock = await Dock.start(scratch);
   const session = await (await dock.connect()).session();
-  const turn = session.turn("long");
-  await scratch.request("long");
-  await session.call("session.setLevel", { level: "max" });
-  await session.call("session.setModel", { model: "sonnet" });
-  const { modelId, thinkingLevel, nextTurn } = session.view.info;
-  assert.deepEqual([modelId, thinkingLevel, nextTurn.thinkingLevel], [SONNET, "medium", "max"]);
-  replied.resolve();
-  await turn;
-  assert.equal(ranOn(scratch.api.requests.at(-1)), `${SONNET}/medium`);
 
-  await until(() => !session.view.info.nextTurn);
-  assert.equal(session.view.info.thinkingLevel, "max");
-  assert.equal(await ask(scratch, session), `${SONNET}/max`);
+  for (
+    const [model, modelId, restOfTurn] of [["sonnet", SONNET, "low"], ["claude-sonnet-4-6", "claude-sonnet-4-6", "max"]]
+  ) {
+    await t.step(`beside a switch to ${model}`, async () => {
+      const replied = Promise.withResolvers();
+      scratch.script = ({ step }) =>
+        step === 0 ? { text: "Wait", hold: replied.promise, tools: [bash("echo on")] } : undefined;
+      await session.call("session.setModel", { model: "opus" });
+      await session.call("session.setLevel", { level: "low" });
+      const turn = session.turn(`towards ${model}`);
+      await scratch.request(`towards ${model}`);
+      await session.call("session.setLevel", { level: "max" });
+      assert.partialDeepStrictEqual(session.view.info, { thinkingLevel: "low", nextTurn: { thinkingLevel: "max" } });
+      await session.call("session.setModel", { model });
+      assert.partialDeepStrictEqual(session.view.info, { modelId, thinkingLevel: restOfTurn });
+      replied.resolve();
+      await turn;
+      assert.equal(ranOn(scratch.api.requests.at(-1)), `${modelId}/${restOfTurn}`);
+
+      await until(() => !session.view.info.nextTurn);
+      assert.equal(session.view.info.thinkingLevel, "max");
+      assert.equal(await ask(scratch, session), `${modelId}/max`);
+    });
+  }
 });

@@ -22,6 +22,12 @@ function exactModel(model: string, { modelId, thinkingLevel }: RanOn, mode?: Per
   return isConfirmed && inFamily(modelId, alias) ? modelId + window : undefined;
 }
 
+/** On the models after version 5.0 the CLI ends a turn on the level that it began with. It does not report that. */
+function keepsLevelForTurn(modelId = ""): boolean {
+  const [, major, minor = 0] = /claude-[a-z]+-(\d+)(?:-(\d{1,2})(?!\d))?/.exec(modelId) ?? [];
+  return Number(`${major}.${minor}`) > 5;
+}
+
 /** One CLI's model, level and mode: set as they were chosen, read back, and put back where the CLI leaves them. */
 export class AgentSelection {
   current: Selection = {};
@@ -87,8 +93,9 @@ export class AgentSelection {
         this.#mode = permissionMode;
       }
       if (model === undefined) await this.#putModelBack();
+      const before = this.current.modelId;
       await this.#read();
-      return this.current;
+      return { ...this.current, isLevelImmediate: ![before, this.current.modelId].every(keepsLevelForTurn) };
     });
   }
 
