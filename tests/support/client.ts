@@ -67,8 +67,9 @@ export class TestClient {
     return client;
   }
 
-  call<Name extends CommandName>(command: Name, args: CommandArgs<Name>): Promise<CommandResult<Name>> {
-    return new Promise((resolve, reject) => this.#send(command, args, resolve, reject));
+  /** A command that is sent again carries the `key` that it had. */
+  call<Name extends CommandName>(command: Name, args: CommandArgs<Name>, key?: string): Promise<CommandResult<Name>> {
+    return new Promise((resolve, reject) => this.#send({ command, args, key }, resolve, reject));
   }
 
   /** Opens a stored session or, with no id, a new one. */
@@ -76,7 +77,7 @@ export class TestClient {
     const session = new TestSession(this, id ?? (await this.call("session.create", {})).sessionId);
     // Registered within the reply's own callback, so that no event can slip past.
     return await new Promise<TestSession>((resolve, reject) => {
-      this.#send("session.open", { sessionId: session.id }, ({ view }: { view: SessionView }) => {
+      this.#send({ command: "session.open", args: { sessionId: session.id } }, ({ view }: { view: SessionView }) => {
         session.view = view;
         this.#sessions.set(session.id, session);
         resolve(session);
@@ -89,10 +90,10 @@ export class TestClient {
     await this.#closed;
   }
 
-  #send(command: string, args: unknown, resolve: (result: never) => void, reject: (error: Error) => void) {
+  #send(message: object, resolve: (result: never) => void, reject: (error: Error) => void) {
     const id = ++this.#lastId;
     this.#pending.set(id, { resolve, reject });
-    this.socket.send(JSON.stringify({ id, command, args }));
+    this.socket.send(JSON.stringify({ id, ...message }));
   }
 
   #receive(message: HostMessage) {
