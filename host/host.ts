@@ -17,7 +17,7 @@ export interface Host extends Services {
 /** A part of the host with commands of its own. */
 export interface Feature<Table extends CommandTable> {
   handlers: Handlers<Table>;
-  extendSession?(session: Session): SessionExtension;
+  extendSession?(session: Session): SessionExtension | SessionExtension[];
   /** Called whenever a client connects; slow start-up work belongs here, not in the constructor. */
   clientConnected?(): void;
   close?(): Promise<void> | void;

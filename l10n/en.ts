@@ -1,3 +1,4 @@
+import { budgets } from "./en/budgets.ts";
 import { changes } from "./en/changes.ts";
 import { chat } from "./en/chat.ts";
 import { children } from "./en/children.ts";
@@ -8,6 +9,7 @@ import { harnesses } from "./en/harnesses.ts";
 import { layers } from "./en/layers.ts";
 import { markdownExport } from "./en/markdown_export.ts";
 import { acpProblems } from "./en/problems/acp.ts";
+import { budgetProblems } from "./en/problems/budgets.ts";
 import { changesProblems } from "./en/problems/changes.ts";
 import { childrenProblems } from "./en/problems/children.ts";
 import { codexProblems } from "./en/problems/codex.ts";
@@ -31,6 +33,7 @@ export const en = {
   changes,
   settings,
   layers,
+  budgets,
   usage,
   delegation,
   children,
@@ -51,6 +54,7 @@ export const en = {
     ...codexProblems,
     ...rulesProblems,
     ...worktreeProblems,
+    ...budgetProblems,
     ...editorProblems,
     ...changesProblems,
   },

@@ -1,4 +1,5 @@
 import type { Messages } from "./en.ts";
+import { budgets } from "./ja/budgets.ts";
 import { changes } from "./ja/changes.ts";
 import { chat } from "./ja/chat.ts";
 import { children } from "./ja/children.ts";
@@ -9,6 +10,7 @@ import { harnesses } from "./ja/harnesses.ts";
 import { layers } from "./ja/layers.ts";
 import { markdownExport } from "./ja/markdown_export.ts";
 import { acpProblems } from "./ja/problems/acp.ts";
+import { budgetProblems } from "./ja/problems/budgets.ts";
 import { changesProblems } from "./ja/problems/changes.ts";
 import { childrenProblems } from "./ja/problems/children.ts";
 import { codexProblems } from "./ja/problems/codex.ts";
@@ -32,6 +34,7 @@ export const ja: Messages = {
   changes,
   settings,
   layers,
+  budgets,
   usage,
   delegation,
   children,
@@ -51,6 +54,7 @@ export const ja: Messages = {
     ...codexProblems,
     ...rulesProblems,
     ...worktreeProblems,
+    ...budgetProblems,
     ...editorProblems,
     ...changesProblems,
   },

@@ -13,6 +13,7 @@ export class RunWatch {
   told?: Problem["code"];
   readonly #messages: Messages;
   readonly #turnItemIds = new Set<string>();
+  readonly #warned = new Set<string>();
 
   constructor(messages: Messages) {
     this.#messages = messages;
@@ -26,6 +27,11 @@ export class RunWatch {
       this.#takeTurn(items.filter(({ id }) => this.#turnItemIds.has(id)));
       if (exchange.outcome !== "failed") exchange.outcome = event.outcome;
       if (event.outcome === "failed") exchange.problem ??= info.problem;
+    }
+    for (const warning of info.budgetWarnings ?? []) {
+      const [key, , , delegate] = warning.args;
+      if (!this.#warned.has(`${key} ${delegate}`)) console.error(describeProblem(this.#messages, warning));
+      this.#warned.add(`${key} ${delegate}`);
     }
     // Nobody stopped it on purpose, so a script must not take what it has for the whole work.
     if (info.haltedBy && !exchange.problem) Object.assign(exchange, { outcome: "failed", problem: info.haltedBy });

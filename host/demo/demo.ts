@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { editScene, NOTES_FILE, NOTES_TEXT, offScriptReply, streamingScene, subagentsScene } from "./basic_scenes.ts";
+import { budgetScene } from "./budget_scene.ts";
 import { changesScene } from "./changes_scene.ts";
 import { startChildrenDemo } from "./children_scene.ts";
 import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";
@@ -55,6 +56,7 @@ export function startDemo(usersEnv: Environment, isInstalled: (harness: string, 
     children: children.scene,
     worktree: worktreeScene,
     handOver: handOverScene,
+    budget: budgetScene(dataDir),
     unity: unityScene,
   };
   const api = startClaudeApi((request) => {

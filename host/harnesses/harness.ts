@@ -124,6 +124,8 @@ export interface NextRequest {
   modelId?: string;
   /** The subagent that makes it. */
   delegationId?: string;
+  /** The harness is not waiting for the answer, so only stopping it at once can keep the request from starting. */
+  cannotWait?: true;
 }
 
 /** Holds an agent and its subagents to the budgets and to the policy's barred models. */

@@ -6,6 +6,10 @@ import { lastReply } from "../rules/reply.ts";
 import { TurnItems } from "./event_stream.ts";
 import type { Agent, AgentEvent, Harness, OpenOptions, Selection } from "./harness.ts";
 import { signedOut } from "./process/program.ts";
+import { within } from "./process/running_cli.ts";
+
+/** How long a child that is stopped has to end its turn, before its process is ended. */
+const STOP_MILLISECONDS = 1000;
 
 export interface Task
   extends Pick<OpenOptions, "place" | "rights" | "attended" | "subagents" | "gate" | "ask" | "beforeTool" | "signal"> {
@@ -94,7 +98,16 @@ export async function runTask(harness: Harness, task: Task): Promise<TaskReport>
   items.put({ kind: "prompt", ...prompt });
   let ending: Omit<TaskReport, "text"> = { outcome: "completed" };
   let agent: Agent | undefined;
+  // An agent that waits for the host would take a closed pipe for an answer, and call the model again.
+  const ended = new AbortController();
+  let stopping: Promise<void> | undefined;
+  const stop = async (): Promise<void> => {
+    if (agent) await within(STOP_MILLISECONDS, agent.interrupt().catch(() => {}));
+    ended.abort(signal.reason);
+  };
+  signal.addEventListener("abort", () => stopping = stop(), { signal: ended.signal });
   try {
+    signal.throwIfAborted();
     requireAllowed(gate, model);
     const bare = { role: "child" as const, instructions: [], tools: [], mcpServers: {} };
     agent = await harness.open({
@@ -107,7 +120,7 @@ export async function runTask(harness: Harness, task: Task): Promise<TaskReport>
       gate,
       ask,
       beforeTool,
-      signal,
+      signal: ended.signal,
     });
     const level = task.chooseLevel(agent.selection.entry);
     const selection = level && level !== "off" ? await agent.select({ level }) : agent.selection;
@@ -122,7 +135,9 @@ export async function runTask(harness: Harness, task: Task): Promise<TaskReport>
   } catch (error) {
     ending = signal.aborted ? { outcome: "stopped" } : { outcome: "failed", failure: toProblem(error) };
   }
+  await stopping;
   await agent?.close();
+  ended.abort();
   const reply = lastReply(items.all) ?? "";
   items.endTurn();
   return { ...ending, text: reply };

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { BudgetRequest, PriceRequest } from "./budgets.ts";
 import { runAnswerSchema, type RunRequest } from "./children.ts";
 import type { HandOverRequest } from "./harnesses.ts";
 import { PERMISSION_MODES } from "./models.ts";
@@ -68,6 +69,8 @@ export type ApprovalRequest =
   | PlanRequest
   | TrustRequest
   | FanOutRequest
+  | BudgetRequest
+  | PriceRequest
   | RunRequest
   | HandOverRequest;
 
@@ -79,15 +82,16 @@ export interface Approval {
   delegate?: { id: string; name: string };
 }
 
-/** `deny` answers any request; `allow` a permission, plan, trust, fan-out or hand-over request. */
+/** `deny` answers any request; `allow` any but a question or a run request. */
 export const answerSchema = z.discriminatedUnion("decision", [
   z.object({
     decision: z.literal("allow"),
     always: z.optional(z.boolean()),
     /** The mode to go on in after a plan. */
     permissionMode: z.optional(z.enum(PERMISSION_MODES)),
-    /** The model for a fan-out's waiting delegates. */
+    /** The model for a fan-out's waiting delegates, or for a session whose budget is raised. */
     model: z.optional(modelIdSchema),
+    budgetUsd: z.optional(z.number().check(z.minimum(0))),
   }),
   z.object({ decision: z.literal("deny"), reason: z.optional(z.string()) }),
   /** Keyed by each question's text. */

@@ -71,6 +71,8 @@ export interface SessionInfo {
   mcpServers: McpServerState[];
   /** Why a budget or a policy has stopped any of its work since the last prompt. */
   haltedBy?: Problem;
+  /** For each budget over it, or over a running delegate, of which 80% or more is spent. */
+  budgetWarnings?: Problem[];
   /** What is wrong now, such as a retry, a crash or another writer. The next turn clears it. */
   problem?: Problem;
   /** Another process is writing this session, so only a fork can go on. */

@@ -8,6 +8,8 @@ const ACCEPTING: Record<ApprovalRequest["kind"], Answer["decision"]> = {
   plan: "allow",
   trust: "allow",
   fanOut: "allow",
+  budget: "allow",
+  price: "allow",
   handOver: "allow",
   question: "reply",
   run: "launch",

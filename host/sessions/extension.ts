@@ -17,7 +17,7 @@ export type SessionRequest = NextRequest & Omit<AgentSource, "nativeId">;
 
 /** Why work may not go on, and whose: the session's turn, one delegate, or the turn and every delegate. */
 export interface Halt {
-  problem: Problem;
+  problem?: Problem;
   whom: "turn" | "all" | { delegationId: string };
 }
 

@@ -35,7 +35,7 @@ export class RequestGuard {
 
   /** Stops work, and says why until the next prompt. */
   halt({ problem, whom }: Halt): void {
-    this.note(problem);
+    if (problem) this.note(problem);
     // An agent that has gone says so in its events.
     Promise.try(() => this.parts.stop(whom)).catch(() => {});
   }

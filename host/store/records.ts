@@ -198,6 +198,10 @@ export const RECORDS = {
   catalog,
   /** Project; the harness. */
   trust: z.literal(true),
+  /** A session, or nobody for the day's; the budget, and its day or delegate. It holds while the setting is `from`. */
+  budgetRaise: z.object({ from: maybe(number), usd: number }),
+  /** Nobody; a model's id. It may run under a budget without a price. */
+  unpricedLeave: z.literal(true),
   /** Project. The notices about its settings file that the user has acknowledged. */
   seenProjectNotices: z.array(problem),
   /** Project. */

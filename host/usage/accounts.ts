@@ -44,6 +44,10 @@ export class Accounts {
     settings.onChange(({ prices }, before) => isDeepStrictEqual(prices, before.prices) || this.ledger.changed({}));
   }
 
+  get isIndexing(): boolean {
+    return this.#state.indexing !== undefined;
+  }
+
   /** Reads what terminals have spent. It resolves once that is done or, with much to read, once progress shows. */
   catchUp(): Promise<void> {
     if (this.#state.indexing) return Promise.resolve();

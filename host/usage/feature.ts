@@ -2,15 +2,22 @@ import type { Feature, Host } from "../host.ts";
 import type { usageCommands } from "../protocol/usage.ts";
 import { sumFigures } from "../rules/figures.ts";
 import { Accounts } from "./accounts.ts";
+import { Budgets } from "./budgets/budgets.ts";
+import { SessionBudget } from "./budgets/session_budget.ts";
 import { SessionUsage } from "./session_usage.ts";
 
 export function createFeature(host: Host): Feature<typeof usageCommands> {
   const accounts = new Accounts(host);
   const { ledger } = accounts;
+  const budgets = new Budgets(host, accounts);
   host.catalogs.onChange(() => accounts.readCatalogsSoon());
 
   return {
-    extendSession: (session) => new SessionUsage(accounts, session),
+    extendSession: (session) => [
+      new SessionUsage(accounts, session),
+      // After the ledger has heard of a request.
+      new SessionBudget({ budgets, catalogs: host.catalogs, session }, host.attended),
+    ],
     clientConnected: () => accounts.readCatalogsSoon(),
     handlers: {
       "usage.report": async ({ period, allProjects }) => {

@@ -51,6 +51,7 @@ Options for every command:
     children: "Ask each installed harness for a review",
     worktree: "Try an idea in a worktree",
     handOver: "Hit a rate limit, then go on with another harness",
+    budget: "Let a subagent run into its budget",
     unity: "Fix the compile error",
   },
 };

@@ -53,6 +53,7 @@ export const cli: typeof english = {
     children: "インストール済みの各ハーネスにレビューを頼んで",
     worktree: "ワークツリーでアイデアを試して",
     handOver: "レート制限に達したら別のハーネスで続けて",
+    budget: "サブエージェントに予算を使い切らせて",
     unity: "コンパイルエラーを直して",
   },
 };

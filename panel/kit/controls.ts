@@ -141,6 +141,8 @@ export interface TextFieldOptions {
   type?: "text" | "search" | "number";
   min?: number;
   max?: number;
+  /** For a number that may have a fraction, or be left empty. */
+  isAmount?: boolean;
   placeholder?: string;
   disabled?: boolean;
   class?: string;
@@ -159,7 +161,8 @@ export function textField(options: TextFieldOptions): TemplateResult {
       autocomplete="off"
       spellcheck="false"
       .value=${options.value}
-      ?required=${options.type === "number"}
+      step=${options.isAmount ? "any" : nothing}
+      ?required=${options.type === "number" && !options.isAmount}
       ?disabled=${options.disabled}
       @input=${({ target }: FieldEvent) => options.onInput?.(target.value)}
       @change=${({ target }: FieldEvent) => target.reportValidity() && options.onChange?.(target.value)}

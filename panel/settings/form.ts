@@ -8,6 +8,7 @@ import { define, styles } from "../kit/element.ts";
 import { StoreElement } from "../state/store_element.ts";
 import "../unity/unity_settings.ts";
 import "./acp_agents.ts";
+import { budgetSection } from "./budget_section.ts";
 import { defaultsSection } from "./default_models.ts";
 import { layerPicker } from "./layer_controls.ts";
 import { LayerEditor } from "./layer_editor.ts";
@@ -120,6 +121,7 @@ export class DockSettingsForm extends StoreElement {
     const words = this.t.settings;
     const unity = html`<dock-unity-settings .store=${store}></dock-unity-settings>`;
     return html`
+      ${section(this.t.budgets.title, budgetSection(store))}
       ${section(this.t.harnesses.agents.title, html`<dock-acp-agents .store=${store}></dock-acp-agents>`)}
       ${section(words.otherAgents, this.#renderOtherAgents())}
       ${store.host.get()!.editor?.unity ? section(words.unity, unity) : nothing}

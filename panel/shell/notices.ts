@@ -43,12 +43,13 @@ function noticeList(notices: unknown[]): TemplateResult {
 function projectNotices(store: DockStore): TemplateResult | false {
   const { shell, layers } = store.messages.get()!;
   const notices = store.host.get()?.projectNotices ?? [];
-  return notices.length > 0 && helpBox("info", notices.map((each) => html`<div>${store.describe(each)}</div>`), [
-    store.session.get() && store.view.get() !== "settings"
-      ? button({ label: layers.show, onClick: () => store.view.set("settings") })
-      : nothing,
-    button({ label: shell.dismiss, onClick: () => store.run("settings.acknowledge", {}) }),
-  ]);
+  return notices.length > 0 &&
+    helpBox("info", html`<div class="stack">${notices.map((each) => html`<div>${store.describe(each)}</div>`)}</div>`, [
+      store.session.get() && store.view.get() !== "settings"
+        ? button({ label: layers.show, onClick: () => store.view.set("settings") })
+        : nothing,
+      button({ label: shell.dismiss, onClick: () => store.run("settings.acknowledge", {}) }),
+    ]);
 }
 
 /** What is wrong with the host, or with the last thing that the user did. Shown over every view. */
@@ -119,6 +120,9 @@ export function sessionNotices(store: DockStore, session: SessionStore): Templat
       ? !isHandingOver && rateLimitBox(store, info)
       : problemBox(store, obstacle ?? setUpProblem(store, info), obstacle && !info.running ? "error" : "warning"),
     problemBox(store, info.haltedBy, "warning"),
+    // A card or a stop has the same figures.
+    !info.haltedBy && session.approvals.get().every(({ request }) => request.kind !== "budget") &&
+    info.budgetWarnings?.map((warning) => problemBox(store, warning, "warning")),
     store.connection.get() === "offline" && session.unsent.get().map(({ text }) => helpBox("info", words.unsent(text))),
     rebuildsCache && helpBox("info", words.cacheNote(formatTokens(tokens, store.language.get()))),
     activeDelegates(store, session),

@@ -10,7 +10,16 @@ import { type CatalogReport, type HarnessId, isLevel, type Level, type Permissio
 import { dockError, problem, toProblem } from "../../protocol/problem.ts";
 import { findModel } from "../../rules/models.ts";
 import { EventStream } from "../event_stream.ts";
-import type { Agent, AgentEvent, Message, OpenOptions, Selection, SelectionPatch, TurnEnd } from "../harness.ts";
+import type {
+  Agent,
+  AgentEvent,
+  Message,
+  NextRequest,
+  OpenOptions,
+  Selection,
+  SelectionPatch,
+  TurnEnd,
+} from "../harness.ts";
 import { within } from "../process/running_cli.ts";
 import type { Connection } from "./connection.ts";
 import { accountOf } from "./dropped_turn.ts";
@@ -24,6 +33,8 @@ import { Turn } from "./turn.ts";
 
 /** How long an agent has to end a turn that was stopped. */
 const STOP_MILLISECONDS = 5000;
+/** The same, before its process is ended. */
+const CLOSE_MILLISECONDS = 300;
 
 export interface AgentParts {
   harness: HarnessId;
@@ -106,12 +117,17 @@ export class AcpAgent implements Agent {
   }
 
   /** ACP has no way to hold a request, so this is awaited wherever the agent waits for the host ahead of one. */
-  async admit(): Promise<boolean> {
-    const { options: { gate }, config } = this.#parts;
+  async admit(how: Pick<NextRequest, "cannotWait"> = {}): Promise<boolean> {
+    const { options: { gate }, config, asksToRead } = this.#parts;
     const turn = this.#turn;
     if (!gate || !turn) return true;
+    // One that was started before any budget cannot be held where it only reads.
+    if (asksToRead === false && gate.isMetered()) this.events.emit({ type: "stale" });
     this.#meter.readJournal(turn);
-    return await gate.admit({ modelId: config.selection.modelId }, turn.over);
+    const isAdmitted = await gate.admit({ modelId: config.selection.modelId, ...how }, turn.over);
+    // Ahead of the answer that it waits for, on which it would go on.
+    if (!isAdmitted && !turn.over.aborted) void this.interrupt();
+    return isAdmitted;
   }
 
   send(message: Message): void {
@@ -167,7 +183,13 @@ export class AcpAgent implements Agent {
   }
 
   async close(): Promise<void> {
-    await this.#parts.connection.supervisor.close();
+    // A turn that waits for the host would take the closing for an answer, and call the model again.
+    const { connection } = this.#parts;
+    if (this.#turn && !connection.supervisor.over.aborted) {
+      connection.notify("session/cancel", { sessionId: this.nativeId });
+      await within(CLOSE_MILLISECONDS, this.#turnEnded);
+    }
+    await connection.supervisor.close();
     await this.#turnEnded;
   }
 
@@ -245,6 +267,8 @@ export class AcpAgent implements Agent {
     }
     if (!this.#turn) return;
     this.#turn.take(update);
+    // A call that it did not ask about, such as a command that it knows to be harmless.
+    if (update.sessionUpdate === "tool_call" && update.status === "in_progress") void this.admit({ cannotWait: true });
     if (!update.sessionUpdate.endsWith("_chunk")) this.#meter.readJournal(this.#turn);
   }
 

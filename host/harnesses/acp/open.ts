@@ -80,7 +80,12 @@ export function openAgent(
   options: OpenOptions,
 ): Promise<Agent> {
   const { place, signal, resume } = options;
-  const connection = new Connection(program, place, signal);
+  // Once there is an agent, it closes by itself, having first cancelled its turn.
+  const starting = new AbortController();
+  let end = (): unknown => starting.abort(signal.reason);
+  signal.throwIfAborted();
+  const connection = new Connection(program, place, starting.signal);
+  signal.addEventListener("abort", () => end(), { signal: connection.supervisor.over });
   return connection.supervisor.startUp(async () => {
     const launch = profile.launch(place, options);
     const greeting = await connection.start(launch, profile.signInPrompt);
@@ -111,6 +116,7 @@ export function openAgent(
       readCatalog: () => readCatalog(program, profile, place, signal),
     });
     await agent.applyChoice();
+    end = () => agent.close();
     return agent;
   });
 }

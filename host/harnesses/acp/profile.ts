@@ -43,7 +43,7 @@ export interface Profile {
 export interface Launch extends CliStart {
   /** Set where it will drop every MCP server without a word. */
   dropsMcpServers?: boolean;
-  /** Set where it is made to ask before reading too, only so that a budget can hold it there. */
+  /** Whether it is made to ask before reading too, only so that a budget can hold it there; absent where it cannot be. */
   asksToRead?: boolean;
   /** Set where it must be started outside the project's folder. */
   avoidsFolder?: boolean;

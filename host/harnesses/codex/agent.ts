@@ -184,12 +184,14 @@ export class CodexAgent implements Agent {
     return this.#parts.server.supervisor.guard(this.#subagents.stop(id));
   }
 
-  /** Before a thread's request: makes sure that the thread is known, and that every finished request is reported. */
-  async catchUp(threadId: string): Promise<void> {
+  /** Before a thread's request: reports every request that has finished, and gives what aborts when its turn ends. */
+  async catchUp(threadId: string): Promise<AbortSignal> {
     if (threadId !== this.nativeId) await this.#subagents.whenKnown(threadId);
-    if (!this.#parts.options.gate?.isMetered()) return;
-    this.#meter.read();
-    await this.#subagents.readMeters();
+    if (this.#parts.options.gate?.isMetered()) {
+      this.#meter.read();
+      await this.#subagents.readMeters();
+    }
+    return this.#askerOf(threadId).signal;
   }
 
   denyRules(): Promise<string[]> {

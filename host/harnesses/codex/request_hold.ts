@@ -15,11 +15,11 @@ export const REQUEST_HOOK_ARGS = [
 
 /**
  * The tool behind that hook.
- * @param catchUp Reports the requests that any thread has finished.
+ * @param catchUp Reports the requests that any thread has finished, and gives what aborts when this thread's turn ends.
  */
 export function requestHold(
   gate: RequestGate,
-  catchUp: (threadId: string) => Promise<void>,
+  catchUp: (threadId: string) => Promise<AbortSignal>,
 ): HostTool & { unlisted: true } {
   return {
     name: TOOL,
@@ -27,11 +27,10 @@ export function requestHold(
     unlisted: true,
     input: requestSchema,
     async run({ model: modelId, threadId, rootId }: z.infer<typeof requestSchema>, { signal }) {
-      await catchUp(threadId);
-      const isAdmitted = await gate.admit(
-        { modelId, delegationId: threadId === rootId ? undefined : threadId },
-        signal,
-      );
+      const over = await catchUp(threadId);
+      const request = { modelId, delegationId: threadId === rootId ? undefined : threadId };
+      // A subagent that gets another message may ask before its new turn has been announced.
+      const isAdmitted = await gate.admit(request, over.aborted ? signal : AbortSignal.any([signal, over]));
       return JSON.stringify(isAdmitted ? {} : { decision: "block", reason: "Agent Dock has stopped this work." });
     },
   };

@@ -3,7 +3,7 @@ export const rulesProblems = {
   settingsIgnored: (keys: string, path: string) =>
     `Ignored in ${path}: ${keys}. A project sets only the harness, models, thinking levels and the fan-out limit.`,
   projectSettingsApply: (changes: string) =>
-    `This project's .agent-dock/settings.json changes what runs here. ${changes}`,
+    `This project's .agent-dock/settings.json changes what runs here (${changes}).`,
   barredByAdministrator: (model: string, path: string, reason: string) =>
     `${model} is barred by your administrator${reason && `: ${reason}`} (${path}). Choose another model.`,
   barredByProject: (model: string, path: string, reason: string) =>

@@ -5,7 +5,7 @@ export const rulesProblems: typeof en = {
   settingsIgnored: (keys, path) =>
     `${path} の次のキーは無視されます: ${keys}。プロジェクトで設定できるのは、ハーネス、モデル、思考レベル、起動数の上限だけです。`,
   projectSettingsApply: (changes) =>
-    `このプロジェクトの .agent-dock/settings.json により、実行される内容が変わります。${changes}`,
+    `このプロジェクトの .agent-dock/settings.json により、実行される内容が変わります (${changes})。`,
   barredByAdministrator: (model, path, reason) =>
     `${model} は管理者により禁止されています${reason && `: ${reason}`} (${path})。別のモデルを選んでください。`,
   barredByProject: (model, path, reason) =>

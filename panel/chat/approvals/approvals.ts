@@ -22,6 +22,8 @@ const CARDS: Partial<Record<ApprovalRequest["kind"], StaticValue>> = {
   trust: literal`dock-trust-card`,
   fanOut: literal`dock-fan-out-card`,
   handOver: literal`dock-hand-over-card`,
+  budget: literal`dock-budget-card`,
+  price: literal`dock-price-card`,
   run: literal`dock-run-card`,
 };
 
@@ -64,6 +66,8 @@ export class DockApprovals extends SessionElement {
   #renderCard(approval: Approval, hidden: boolean): TemplateResult {
     const tag = CARDS[approval.request.kind];
     if (approval.request.kind === "run") import("../../delegation/children/run_card.ts");
+    if (approval.request.kind === "budget") import("../../budgets/budget_card.ts");
+    if (approval.request.kind === "price") import("../../budgets/price_card.ts");
     // deno-fmt-ignore
     return html`<${tag} class="card" .store=${this.store} .session=${this.session} .approval=${approval} ?hidden=${hidden}></${tag}>`;
   }

@@ -35,7 +35,7 @@ function launch(place: Place, options?: OpenOptions): Launch {
     !userSettings(place.env).security?.auth?.selectedType;
   const { permissionMode = "default", denyRules } = options.rights;
   // Ours would outrank any rule of the user's about reading.
-  const asksToRead = options.gate?.isMetered() && !place.remote && !mayHaveOwnPolicies(place);
+  const asksToRead = place.remote || mayHaveOwnPolicies(place) ? undefined : options.gate?.isMetered();
   return {
     args,
     asksToRead,

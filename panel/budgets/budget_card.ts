@@ -1,0 +1,79 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { BudgetRequest, Spender } from "../../host/protocol/budgets.ts";
+import { formatUsd } from "../../host/rules/figures.ts";
+import { findModel } from "../../host/rules/models.ts";
+import { ApprovalCard, type CardParts } from "../chat/approvals/card.ts";
+import { field, hint, idText, popup, textField } from "../kit/controls.ts";
+import { define } from "../kit/element.ts";
+
+/** Says who has spent a budget, and offers more of it, a cheaper model, or a stop. Its figures change while it is open. */
+export class DockBudgetCard extends ApprovalCard<BudgetRequest> {
+  static override properties = { typed: { state: true }, model: { state: true } };
+  declare private typed?: string;
+  declare private model?: string;
+
+  override willUpdate(): void {
+    if (!this.approval.request.cheaperModels.includes(this.model ?? "")) this.model = undefined;
+  }
+
+  #renderSpender({ name, modelId, costUsd }: Spender): TemplateResult {
+    const who = name || this.agentName;
+    return html`
+      <li class="row">
+        <span class="grow ellipsis" title=${who}>${who}</span>
+        ${idText(modelId, "model dim")}
+        <span class="cost">${formatUsd(costUsd)}</span>
+      </li>
+    `;
+  }
+
+  #renderModels(models: string[]): unknown {
+    const t = this.t.budgets;
+    const named = models.map((value) => ({
+      value,
+      label: findModel(this.catalog.models, value)?.displayName ?? value,
+    }));
+    const picker = popup({
+      label: t.goOnWith,
+      value: this.model ?? "",
+      choices: [{ value: "", label: t.sameModel }, ...named],
+      onChange: (model) => this.model = model,
+    });
+    return models.length > 0 ? [field(t.goOnWith, picker), this.model ? hint(t.cheaperHint) : nothing] : nothing;
+  }
+
+  protected parts(request: BudgetRequest): CardParts {
+    const t = this.t.budgets;
+    const { key, usd, spentUsd, isAtLeast, cap, suggestedUsd, delegate } = request;
+    const text = this.typed ?? String(suggestedUsd);
+    const budgetUsd = Number(text);
+    const amount = textField({
+      label: t.raiseTo,
+      type: "number",
+      isAmount: true,
+      min: 0,
+      max: cap?.usd,
+      value: text,
+      onInput: (typed) => this.typed = typed,
+    });
+    const canRaise = suggestedUsd !== undefined;
+    const raise = this.answerButton(t.raise, () => ({ decision: "allow", budgetUsd, model: this.model }), {
+      primary: true,
+      disabled: !(budgetUsd > spentUsd && budgetUsd <= (cap?.usd ?? Infinity)),
+    });
+    const spent = formatUsd(spentUsd);
+    return {
+      title: t.spent[key](delegate?.name ?? ""),
+      body: html`
+        <span class="phrases">${t.figures(isAtLeast ? t.atLeast(spent) : spent, formatUsd(usd))}</span>
+        <ul aria-label=${t.spenders}>${request.spenders.map((each) => this.#renderSpender(each))}</ul>
+        ${cap ? hint(`${t.caps[cap.owner](formatUsd(cap.usd), cap.reason)} (${cap.path})`) : nothing}
+      `,
+      footer: canRaise
+        ? [field(t.raiseTo, amount), hint(t.onlyFor[key]), this.#renderModels(request.cheaperModels)]
+        : nothing,
+      actions: [canRaise ? raise : nothing, this.answerButton(t.stop, this.denial)],
+    };
+  }
+}
+define("dock-budget-card", DockBudgetCard);
