@@ -14,7 +14,10 @@ Deno.test("the transcript", async (t) => {
     return new Response();
   });
   await using rig = await ChatRig.start(t, (scratch) => {
-    write(join(scratch.home, ".claude/settings.json"), { permissions: { allow: ["Bash", "Edit", "Write"] } });
+    write(join(scratch.home, ".claude/settings.json"), {
+      permissions: { allow: ["Bash", "Edit", "Write"] },
+      showThinkingSummaries: true,
+    });
     write(join(scratch.project, "src/a.ts"), "let speed = 1;\n");
     write(join(scratch.root, "editor.js"), `require("fs").writeFileSync(__filename + ".args", process.argv[2])`);
     scratch.settings({ model: "claude-sonnet-4-6", editorCommand: `node ${scratch.root}/editor.js {file}:{line}` });
