@@ -1,11 +1,15 @@
+import pLimit from "p-limit";
 import { uncarriedRules } from "../harnesses/rights.ts";
+import { isActive } from "../protocol/delegation.ts";
 import type { HandOverRequest } from "../protocol/harnesses.ts";
 import type { Item, NoticeItem, PromptItem } from "../protocol/items.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import { dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
+import type { SessionEvent } from "../protocol/session.ts";
 import type { Thread } from "../store/records.ts";
 import { freshThread } from "./agent_opener.ts";
 import { Declined } from "./coordinator.ts";
+import { divider } from "./dividers.ts";
 import { DEFAULT_QUOTE_TOKENS, type QuotedHistory, quoteHistory } from "./quoted_history.ts";
 import type { Services } from "./services.ts";
 import type { Session } from "./session.ts";
@@ -93,7 +97,7 @@ async function plan(
     leftOut: history.leftOut,
     droppedRules: uncarriedRules(harness, denyRules),
     mayActUnasked: !harness.capabilities.holdsModes || undefined,
-    stopsWork: session.activity === "running" || session.holdsWork || undefined,
+    stopsWork: view.info.running || view.delegations.some(isActive) || session.holdsWork || undefined,
     resends: resent?.prompt.text,
   };
   return { request, history, thread: { ...thread, missed }, denyRules, resent };
@@ -132,10 +136,10 @@ async function carryOut(
       throw error;
     });
 
-    const { modelId = request.to.modelId ?? "" } = agent.selection;
+    const { modelId = request.to.modelId } = agent.selection;
     const { toolOutputs, turns } = request.leftOut;
     const notices = [
-      notice("info", problem("handedOver", request.from.name, request.from.modelId ?? "", request.to.name, modelId)),
+      divider(request.from, { name: request.to.name, modelId }),
       ...toolOutputs + turns > 0 ? [notice("warning", problem("handOverShortened", toolOutputs, turns))] : [],
     ];
     try {
@@ -172,6 +176,38 @@ async function carryOut(
   return done;
 }
 
+/** Shows the card, and keeps it true while the conversation goes on beneath it. Gives what was accepted. */
+async function confirm(
+  session: Session,
+  first: Plan,
+  replan: () => Promise<Plan>,
+): Promise<HandOverRequest | undefined> {
+  const { log, approvals } = session;
+  const id = crypto.randomUUID();
+  const card = { text: first.history.text, withdrawal: new AbortController() };
+  const { signal } = card.withdrawal;
+  const inOrder = pLimit(1);
+  let shown = first.request;
+  const revise = async (): Promise<void> => {
+    const { request, history } = await replan();
+    card.text = history.text;
+    shown = request;
+    approvals.revise(id, request);
+  };
+  const onEvent = (event: SessionEvent): void => {
+    if (event.type !== "turn_started" && event.type !== "turn_ended") return;
+    // A retry or another prompt has got past the failure, so sending the last prompt again would run it twice.
+    if (first.resent && (event.type === "turn_started" || event.outcome === "completed")) card.withdrawal.abort();
+    else inOrder(revise).catch(() => card.withdrawal.abort());
+  };
+  log.follow({ send: (message) => message.type === "event" && onEvent(message.event), closed: signal });
+  openCards.set(session, card);
+  const { decision } = await approvals.ask(shown, { id, signal });
+  if (openCards.get(session) === card) openCards.delete(session);
+  card.withdrawal.abort();
+  return decision === "allow" ? shown : undefined;
+}
+
 async function chooseForNewSession({ memory, life, selection }: Session, harness: HarnessId): Promise<void> {
   await life.holdClosed(() => Promise.resolve(memory.save({ harness })));
   selection.publish({ problem: undefined, context: undefined });
@@ -206,22 +242,27 @@ export async function setHarness(
   const known = session.memory.values.denyRules ?? [];
   const canTell = session.capabilities.denyRules;
   const [denyRules] = await Promise.all([canTell ? session.denyRules().catch(() => known) : known, catalog]);
-  const { request, history } = await plan(host, session, to, options, denyRules);
+  const planned = await plan(host, session, to, options, denyRules);
   if (!host.attended) {
-    if (request.droppedRules.length > 0) {
-      throw dockError("handOverDropsRules", harness.name, request.droppedRules.join(", "));
-    }
+    const { droppedRules } = planned.request;
+    if (droppedRules.length > 0) throw dockError("handOverDropsRules", harness.name, droppedRules.join(", "));
     return (await carryOut(host, session, to, options, denyRules)).request;
   }
 
-  const card = { text: history.text, withdrawal: new AbortController() };
-  openCards.set(session, card);
-  session.ask(request, { signal: card.withdrawal.signal }).then(async ({ decision }) => {
-    if (openCards.get(session) === card) openCards.delete(session);
-    if (decision === "allow") await session.inOrder(() => carryOut(host, session, to, options, denyRules));
-  }).catch((error) => {
-    if (!(error instanceof Declined)) session.log.updateInfo({ problem: toProblem(error) });
-  });
+  const replan = (): Promise<Plan> => plan(host, session, to, options, denyRules);
+  const offer = (offered: Plan): void => {
+    confirm(session, offered, replan).then((accepted) =>
+      accepted && session.inOrder(async () => {
+        // Settings may have changed meanwhile, and nothing runs on a model that the card did not name.
+        const now = await replan();
+        if (now.request.to.modelId === accepted.to.modelId) await carryOut(host, session, to, options, denyRules);
+        else offer(now);
+      })
+    ).catch((error) => {
+      if (!(error instanceof Declined)) session.log.updateInfo({ problem: toProblem(error) });
+    });
+  };
+  offer(planned);
 }
 
 /** @throws {DockError} Unless a hand-over card is open. */

@@ -4,6 +4,7 @@ import { dockError } from "../protocol/problem.ts";
 import type { Draft } from "../protocol/prompt.ts";
 import type { RewindPreview, RewindResult } from "../protocol/session_commands.ts";
 import { freshThread } from "./agent_opener.ts";
+import { itemsBefore } from "./dividers.ts";
 import type { FilesRewound, RewindOptions } from "./extension.ts";
 import type { Services } from "./services.ts";
 import type { Session } from "./session.ts";
@@ -20,7 +21,13 @@ type Cut =
     | { by: "quoting"; kept: Item[] }
   );
 
-async function cutAt({ conversation }: Session, promptId: string): Promise<Cut> {
+/** The session goes on where it is now, whichever harness once came after those items. */
+function keptBefore({ harnesses }: Host, { memory, view }: Session, items: Item[], end: number): Item[] {
+  return itemsBefore(items, end, { name: harnesses.nameOf(memory.harness), modelId: view.info.modelId });
+}
+
+async function cutAt(host: Host, session: Session, promptId: string): Promise<Cut> {
+  const { conversation } = session;
   const { stored } = conversation;
   if (!stored.hasOwnItems) {
     const found = await stored.transcript?.findPrompt?.(promptId);
@@ -35,7 +42,8 @@ async function cutAt({ conversation }: Session, promptId: string): Promise<Cut> 
   const draft = { text: prompt.text, attachments: prompt.attachments };
   const hasPrompt = (from: number): boolean => items.slice(from, at).some(({ kind }) => kind === "prompt");
   if (!hasPrompt(0)) return { draft, by: "beginningAnew" };
-  return hasPrompt(own.length) ? { draft, by: "harness" } : { draft, by: "quoting", kept: items.slice(0, at) };
+  if (hasPrompt(own.length)) return { draft, by: "harness" };
+  return { draft, by: "quoting", kept: keptBefore(host, session, items, at) };
 }
 
 function requireCapability({ harnesses }: Host, session: Session, capability: "rewind" | "fork"): void {
@@ -105,7 +113,7 @@ export async function rewind(
   const { transcript } = session.conversation;
   if (what.conversation && transcript?.cannotRewindTo?.(promptId)) throw dockError("promptJoinedTurn");
   await session.catchUp();
-  const cut = await cutAt(session, promptId);
+  const cut = await cutAt(host, session, promptId);
   const done = what.files &&
     await rewindFiles(session, promptId, { dryRun: false, withConversation: what.conversation });
   // An agent does not say what it left: that is what a dry run would still change.
@@ -120,7 +128,7 @@ export async function fork(host: Host, session: Session, promptId?: string): Pro
   const { memory, conversation } = session;
   if (memory.hasBegun) requireCapability(host, session, "fork");
   await session.catchUp();
-  const cut = promptId ? await cutAt(session, promptId) : undefined;
+  const cut = promptId ? await cutAt(host, session, promptId) : undefined;
   const { stored } = conversation;
   const record = successorOf(session);
   const { harness, thread } = memory;
@@ -128,7 +136,7 @@ export async function fork(host: Host, session: Session, promptId?: string): Pro
 
   if (stored.hasOwnItems && cut?.by !== "beginningAnew") {
     const all = [...conversation.ownItems, ...await stored.transcriptItems()];
-    const items = promptId ? all.slice(0, all.findIndex((item) => item.id === promptId)) : all;
+    const items = promptId ? keptBefore(host, session, all, all.findIndex(({ id }) => id === promptId)) : all;
     records.atomically(() => items.forEach((item) => records.put("item", id, item.id, item)));
     Object.assign(record, { title: session.view.info.title, threads: { [harness]: freshThread(thread) } });
   } else if (stored.transcript && cut?.by !== "beginningAnew") {

@@ -21,6 +21,8 @@ export const harnesses = {
     sends: (recipient: string, tokens: string) => `The conversation goes to ${recipient}: about ${tokens} tokens.`,
     sendsMissed: (recipient: string, tokens: string) =>
       `Its earlier thread resumes, and what it missed goes to ${recipient}: about ${tokens} tokens.`,
+    sendsNoHistory: (recipient: string) =>
+      `There are no earlier turns to send. From here on, prompts go to ${recipient}.`,
     unknownVendor: (name: string) => `the provider that ${name} is set up with`,
     leftOut: (outputs: number, turns: number) =>
       `Left out to fit the model's window, oldest first: ${

@@ -21,6 +21,7 @@ export const harnesses: typeof english = {
     sends: (recipient, tokens) => `会話（約 ${tokens} トークン）を送信します。送信先: ${recipient}`,
     sendsMissed: (recipient, tokens) =>
       `以前のスレッドを再開し、その後の会話（約 ${tokens} トークン）を送信します。送信先: ${recipient}`,
+    sendsNoHistory: (recipient) => `引き継ぐ会話はありません。以降のプロンプトの送信先: ${recipient}`,
     unknownVendor: (name) => `${name} に設定されているプロバイダー`,
     leftOut: (outputs, turns) =>
       `モデルのウィンドウに収めるため、古い順に省きます: ${

@@ -118,6 +118,36 @@ Deno.test("a session on another harness, and a conversation handed over", async 
     assert.equal(await harness.inputValue(), "codex");
   });
 
+  await rig.step("an open card's text follows the conversation", async () => {
+    await harness.selectOption("claude");
+    await panel.button("Show the text").click();
+    await card.getByText("Re: Say it back").waitFor();
+    await panel.turn("Meanwhile", "Re: Meanwhile");
+    await card.getByText("Re: Meanwhile").waitFor();
+    await panel.button("Hand over").click();
+    await untilValue(harness, "claude");
+  });
+
+  await rig.step("a rewind to before a hand-over leaves no divider to a harness that will not run", async () => {
+    const prompt = rig.log.locator(".prompt", { hasText: "Say it back" });
+    await prompt.hover();
+    await prompt.getByRole("button", { name: "Rewind to here" }).click();
+    await page.getByRole("button", { name: /^Conversation/ }).first().click();
+    await rig.boxHolds("Say it back");
+    await rig.turn("Once more");
+    assert.match(JSON.stringify((await scratch.request("Once more")).body), /swordfish/);
+    assert.equal(await rig.log.getByRole("note", { name: "Hand-over" }).count(), 0);
+  });
+
+  await rig.step("a card with no earlier turn to send says so", async () => {
+    await rig.newSession();
+    await rig.turn("Limited at once", RATE_LIMIT);
+    await panel.button("Continue on Codex").click();
+    await card.getByText("There are no earlier turns to send. From here on, prompts go to OpenAI.").waitFor();
+    assert.equal(await panel.button("Show the text").count(), 0);
+    await panel.button("Cancel").click();
+  });
+
   await rig.step("the header names the folder of a session that has entered a worktree", async () => {
     commitFiles(scratch.project, "main", { "a.txt": "a" });
     await rig.newSession();

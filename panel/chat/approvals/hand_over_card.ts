@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { isActive } from "../../../host/protocol/delegation.ts";
 import type { HandOverRequest } from "../../../host/protocol/harnesses.ts";
 import { agentJobs } from "../../../host/protocol/jobs.ts";
@@ -14,6 +14,12 @@ import { ApprovalCard, type CardParts } from "./card.ts";
 export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
   static override properties = { text: { state: true } };
   declare private text?: string | Problem;
+
+  override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    // The host revises the card as the conversation goes on.
+    if (changed.has("approval") && this.text !== undefined) this.#loadText();
+  }
 
   async #loadText(): Promise<void> {
     this.text = await this.store.call("session.handOverText", { sessionId: this.session.id }).catch(toProblem);
@@ -52,14 +58,15 @@ export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
     const size = formatTokens(tokens, this.store.language.get());
     const route = this.t.problems.handedOver(from.name, from.modelId ?? "", to.name, to.modelId ?? "");
     const recipient = to.vendor ?? t.unknownVendor(to.name);
+    const sends = isReturn ? t.sendsMissed : t.sends;
     return {
       title: t.title(to.name),
       body: html`
         ${hint(handOverRoute(route))}
-        <div class="phrases">${isReturn ? t.sendsMissed(recipient, size) : t.sends(recipient, size)}</div>
+        <div class="phrases">${tokens > 0 ? sends(recipient, size) : t.sendsNoHistory(recipient)}</div>
         ${this.#renderWarnings(request)}
         ${resends === undefined ? nothing : html`<p class="hint grants" title=${resends}>${t.resends(resends)}</p>`}
-        ${this.#renderText()}
+        ${tokens > 0 ? this.#renderText() : nothing}
       `,
       actions: [
         this.answerButton(t.accept, () => ({ decision: "allow" }), { primary: true }),
