@@ -85,6 +85,8 @@ function entriesOf(item: Item, delegations: readonly Delegation[]): Entry[] {
         text: "A command of the user's ran.",
         output: section("Its output", shortened(item.text, OUTPUT_CHARACTERS)),
       }];
+    case "notice":
+      return item.problem.code === "turnInterrupted" ? [{ text: "That turn was stopped before it was done." }] : [];
     default:
       return [];
   }

@@ -1,6 +1,7 @@
 import type { Agent, Message, TurnEnd } from "../harnesses/harness.ts";
 import { isActive } from "../protocol/delegation.ts";
-import type { PromptItem } from "../protocol/items.ts";
+import type { NoticeItem, PromptItem } from "../protocol/items.ts";
+import { problem } from "../protocol/problem.ts";
 import type { Prompt } from "../protocol/prompt.ts";
 import { promptTitle } from "../rules/titles.ts";
 import type { AgentOpener } from "./agent_opener.ts";
@@ -31,6 +32,13 @@ interface Parts {
 type Needs = Pick<Services, "records" | "stored" | "readAttachment">;
 
 const promptItem = ({ id, text, attachments }: Prompt): PromptItem => ({ kind: "prompt", id, text, attachments });
+
+/** What marks a turn that did not complete. */
+function endNotice(end: TurnEnd): NoticeItem | undefined {
+  const notice = { kind: "notice", id: crypto.randomUUID() } as const;
+  if (end.outcome === "stopped") return { ...notice, severity: "info", problem: problem("turnInterrupted") };
+  return end.problem && { ...notice, severity: "error", problem: end.problem };
+}
 
 /** What goes to a session's agent and when: prompts in the order accepted, and children's reports between them. */
 export class Turns {
@@ -131,6 +139,9 @@ export class Turns {
       ...memory.revised,
       thread: { ...hadTranscript && { hadTranscript }, ...isTold && { missed: undefined } },
     });
+    // Other harnesses' transcripts say by themselves how a turn ended.
+    const ending = isAgentThere && conversation.needsRecording && endNotice(end);
+    if (ending) conversation.add({ type: "item", item: ending });
     // What the harness wrote for a turn of its own is no news from elsewhere.
     const settled = Promise.all([conversation.settle(), this.#messageId ?? conversation.acknowledge()]);
     const running = new Set(log.view.delegations.filter(isActive).map(({ id }) => id));

@@ -75,3 +75,21 @@ Deno.test("a conversation that is cut before a hand-over leads to the harness th
   assert.deepEqual(before("4", c), ["1", "2", "AaBb", "3", "BbCc"]);
   assert.deepEqual(before("5", c), ["1", "2", "AaBb", "3", "BbCc", "4"]);
 });
+
+Deno.test("a turn that was stopped or failed stays marked, and the next harness is told of the stop", async () => {
+  await using world = new FakeWorld();
+  let tab = await world.session();
+  await tab.start("a");
+  await tab.call("session.stop");
+  await tab.idle();
+  (await tab.start("b")).end({ outcome: "failed", problem: problem("harnessFailed", "one", "500") });
+  await tab.idle();
+  await world.restart();
+  tab = await world.session(tab.id);
+  assert.deepEqual(tab.texts(), ["a", "turnInterrupted", "b", "harnessFailed"]);
+  await tab.call("session.setHarness", { harness: "two" });
+  assert.match(
+    await tab.call("session.handOverText"),
+    /> a\n\nThat turn was stopped before it was done\.\n\nUser:\n> b$/,
+  );
+});

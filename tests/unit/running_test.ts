@@ -92,7 +92,7 @@ Deno.test("a prompt that is sent now reaches the model once, whenever the turn e
     "Too late",
     undefined,
   ]]);
-  assert.deepEqual(tab.texts(), ["Work", "Taken", "OK", "Too late"]);
+  assert.deepEqual(tab.texts(), ["Work", "Taken", "OK", "Too late", "turnInterrupted"]);
   assert.deepEqual([tab.session.view.draft.text, tab.info().steering], ["Stopped\n\n/compact", undefined]);
 });
 
