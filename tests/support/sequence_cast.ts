@@ -35,6 +35,8 @@ export interface Call {
   prompt: string;
   /** The marks of all prompts in it, in order. */
   prompts: string[];
+  /** The marks that commands of the user's printed. */
+  outputs: string[];
   tools: string[];
   /** Codex sums up the conversation on the old model before it switches. */
   isCompaction: boolean;
@@ -44,7 +46,8 @@ export interface Call {
   header: SessionInfo;
 }
 
-export const marksIn = (text: string, kind: "prompt" | "task") => text.match(new RegExp(`${kind}#\\d+`, "g")) ?? [];
+export const marksIn = (text: string, kind: "prompt" | "task" | "output") =>
+  text.match(new RegExp(`${kind}#\\d+`, "g")) ?? [];
 
 /** One prompt or one delegate's task: what the model is to do with it, and what came of that. */
 export class Part {

@@ -166,11 +166,20 @@ function checkRefusals(turn: Turn) {
   assert.deepEqual(missing.map(({ mark }) => mark), [], "Launches that nothing refused, and that never ran");
 }
 
+/** What a `!command` printed goes with the next prompt, once. */
+function checkOutputs({ world: { expected }, part }: Turn) {
+  const [first] = part.calls;
+  if (!first) return;
+  const waited = expected.outputs?.splice(0) ?? [];
+  assert.deepEqual(first.outputs.filter((mark) => waited.includes(mark)), waited, "The output of a !command");
+}
+
 /** All that must hold after a step, with the turn that it ran, if any. */
 export async function checkStep(world: SequenceWorld, turn?: Turn) {
   if (turn) {
     checkRefusals(turn);
     checkModels(turn);
+    checkOutputs(turn);
   }
   checkHeader(world);
   await checkPrompts(world, turn);

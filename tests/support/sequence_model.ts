@@ -7,6 +7,7 @@ import { type Call, Cast, type Claim, marksIn, type Part } from "./sequence_cast
 type ToolCall = { name: string; input: Record<string, unknown> };
 
 export const FORKED_SKILL = "errand";
+export const START_SERVER = "and start a server";
 export const ENTER_WORKTREE = "and enter a worktree";
 
 /** The host's tool for children, by the name that each other harness gives it. */
@@ -69,6 +70,9 @@ export class SequenceModel {
       return call.tools.includes(tool.name) ? [this.#launched(delegate, call, tool)] : [];
     });
     if (part.job.command) tools.push({ name: "Bash", input: { command: this.#command(part) } });
+    if (call.prompt.endsWith(START_SERVER)) {
+      tools.push({ name: "Bash", input: { command: "sleep 600", run_in_background: true } });
+    }
     if (call.prompt.endsWith(ENTER_WORKTREE)) tools.push({ name: "EnterWorktree", input: {} });
     return { text: "On it.", tools };
   }
@@ -99,6 +103,7 @@ export class SequenceModel {
       agentId: seen.agentId,
       prompt: seen.prompt,
       prompts: marksIn(JSON.stringify(conversation), "prompt"),
+      outputs: marksIn(JSON.stringify(conversation), "output"),
       tools: seen.tools ?? [],
       isCompaction: seen.prompt.includes("CONTEXT CHECKPOINT COMPACTION"),
       usage: () => seen.usage,

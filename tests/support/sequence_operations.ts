@@ -2,10 +2,12 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import fc from "fast-check";
+import { backgroundJobs } from "../../host/protocol/jobs.ts";
 import { findModel } from "../../host/rules/models.ts";
 import { until } from "./scratch.ts";
 import type { Job, Launch } from "./sequence_cast.ts";
-import { ENTER_WORKTREE } from "./sequence_model.ts";
+import { ENTER_WORKTREE, START_SERVER } from "./sequence_model.ts";
+import { revert } from "./sequence_revert.ts";
 import { billed } from "./sequence_spend.ts";
 import { Turn } from "./sequence_turn.ts";
 import type { SequenceWorld } from "./sequence_world.ts";
@@ -56,6 +58,7 @@ const TYPE = oneOf("general-purpose", "Explore", "plain", "pinned");
 const setting = (weight: number, patch: fc.Arbitrary<object>) =>
   operation(weight, patch, (world, values) => world.act("settings.update", values));
 const hasBegun = ({ expected }: SequenceWorld) => expected.prompts.length > 0;
+const servers = ({ info }: SequenceWorld) => backgroundJobs(info.jobs);
 const isOnClaude = ({ info }: SequenceWorld) => info.harness === "claude";
 
 /** What can be changed at any time, during a turn too. */
@@ -99,7 +102,18 @@ const CHOICES: Operations = {
 /** What else a user does while work runs. */
 const INTERRUPTIONS: Operations = {
   ...CHOICES,
+  revert,
   anotherPrompt: operation(4, NOTHING, (world, _, turn) => turn.send(world.model.cast.add({}))),
+  sendNow: operation(6, NOTHING, async (world, _, turn) => {
+    const part = world.model.cast.add({});
+    const promptId = await turn.send(part);
+    // Codex would break off a reply that is awaited, and what that has cost is then read or not by chance.
+    if (!world.capabilities.steer || (!isOnClaude(world) && turn.plan.meanwhile!.at === "reply")) return;
+    world.beginsNoTurn.add(part.mark);
+    await world.act("running.sendNow", { promptId }).catch((error) =>
+      assert.equal(error.problem?.code, "turnNotBegun")
+    );
+  }),
   stop: operation(3, NOTHING, async (world) => {
     await world.act("session.stop", { all: true });
     await until(() => !world.info.running, "the turn to stop");
@@ -147,7 +161,10 @@ const turnOf = (weight: number, job: fc.Arbitrary<Job>) =>
 
 async function promptItem(world: SequenceWorld, index: number) {
   const prompts = (await world.items()).filter(({ kind }) => kind === "prompt");
-  return { promptId: pick(prompts, index).id, before: world.expected.prompts.slice(0, index % prompts.length) };
+  const at = world.expected.prompts.slice(0, index % prompts.length + 1).findLastIndex((mark) =>
+    !world.beginsNoTurn.has(mark)
+  );
+  return { promptId: prompts[at].id, before: world.expected.prompts.slice(0, at) };
 }
 
 /** Turns to a session. Only the one that is left stays open beside it. */
@@ -178,6 +195,7 @@ async function changeHarness(world: SequenceWorld, { harness, decision }: { harn
 
 export const OPERATIONS: Operations = {
   ...CHOICES,
+  revert,
   prompt: turnOf(10, fc.record({ command: rarely(fc.constant(true), 3) })),
   delegate: turnOf(18, fc.record({ launches: fc.array(LAUNCH, { minLength: 1, maxLength: 3 }) })),
   apiFault: turnOf(3, fc.record({ fault: FAULT, launches: rarely(fc.array(LAUNCH, { maxLength: 1 }), 2) })),
@@ -187,6 +205,26 @@ export const OPERATIONS: Operations = {
     await turn.run();
     return turn;
   }, isOnClaude),
+
+  backgroundCommand: operation(3, NOTHING, async (world) => {
+    const count = servers(world).length;
+    const turn = new Turn(world, { words: START_SERVER });
+    await turn.run();
+    if (!turn.isHindered) assert.equal(servers(world).length, count + 1, "The listed background commands");
+    return turn;
+  }, isOnClaude),
+  stopBackground: operation(4, INDEX, async (world, index) => {
+    const { id: jobId } = pick(servers(world), index);
+    await world.act("running.stop", { jobId });
+    await until(() => !servers(world).some(({ id }) => id === jobId), "the background command to stop");
+  }, (world) => servers(world).length),
+
+  shellCommand: operation(4, NOTHING, async (world) => {
+    const [jobId, number] = [crypto.randomUUID(), world.log.length];
+    await world.act("running.shell", { jobId, command: `echo 'output#'${number}` });
+    await until(() => world.info.jobs?.find(({ id }) => id === jobId)?.end, "the !command to end");
+    (world.expected.outputs ??= []).push(`output#${number}`);
+  }),
 
   terminal: operation(
     1,
@@ -208,7 +246,7 @@ export const OPERATIONS: Operations = {
       model.calls = [];
       await world.show(page.id);
     },
-    (world) => hasBegun(world) && isOnClaude(world),
+    (world) => hasBegun(world) && isOnClaude(world) && servers(world).length === 0,
   ),
 
   rewind: operation(1, INDEX, async (world, index) => {
@@ -243,7 +281,7 @@ export const OPERATIONS: Operations = {
     await world.act("settings.update", { idleSeconds: 0.01 });
     await until(() => world.info.connection === "none", "the idle CLI to be released");
     await world.act("settings.update", { idleSeconds: 600 });
-  }, ({ info }) => info.connection === "connected"),
+  }, (world) => world.info.connection === "connected" && servers(world).length === 0),
 
   restart: operation(1, NOTHING, async (world) => {
     const records = world.page.view.delegations;

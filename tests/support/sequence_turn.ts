@@ -93,6 +93,7 @@ export class Turn {
     world.expected.prompts.push(part.mark);
     const prompt = { id: crypto.randomUUID(), text: `${part.mark} ${words}`.trim(), attachments: [] };
     await world.act("session.send", { prompt });
+    return prompt.id;
   }
 
   #openCard() {

@@ -13,6 +13,8 @@ import { FORKED_SKILL, SequenceModel } from "./sequence_model.ts";
 export interface Expected {
   /** The marks of its prompts. */
   prompts: string[];
+  /** What its `!command`s printed since its last prompt. */
+  outputs?: string[];
   /** What its header last said. Once the session has begun, only the user changes that. */
   modelId?: string;
   thinkingLevel?: string;
@@ -28,6 +30,8 @@ export class SequenceWorld {
   });
   readonly model = new SequenceModel(this.scratch.root, () => this.page.view.info);
   readonly sessions = new Map<string, Expected>();
+  /** The marks of prompts that were sent into a turn, to which there is no going back. */
+  readonly beginsNoTurn = new Set<string>();
   /** All that was done, for the report of a failure. */
   readonly log: string[] = [];
   /** What the APIs have billed in all, by model. */
