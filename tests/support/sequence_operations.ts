@@ -8,6 +8,7 @@ import { until } from "./scratch.ts";
 import type { Job, Launch } from "./sequence_cast.ts";
 import { ENTER_WORKTREE, START_SERVER } from "./sequence_model.ts";
 import { revert } from "./sequence_revert.ts";
+import { barredModel, spentBudget } from "./sequence_limits.ts";
 import { billed } from "./sequence_spend.ts";
 import { Turn } from "./sequence_turn.ts";
 import type { SequenceWorld } from "./sequence_world.ts";
@@ -270,6 +271,9 @@ export const OPERATIONS: Operations = {
   }, (world) => hasBegun(world) && world.capabilities.fork),
 
   harness: operation(2, fc.record({ harness: HARNESS, decision: oneOf("allow", "allow", "deny") }), changeHarness),
+
+  budget: operation(2, oneOf("sessionUsd", "dayUsd"), spentBudget),
+  barredModel: operation(1, NOTHING, barredModel, (world) => hasBegun(world) && /\d/.test(world.info.modelId ?? "")),
 
   newSession: operation(1, NOTHING, (world) => turnTo(world)),
   otherSession: operation(1, INDEX, async (world, index) => {
