@@ -190,7 +190,7 @@ Deno.test("with no sign-in the panel lists the models and says how to sign in", 
   await using dock = await Dock.start(scratch);
   const panel = new Panel(await browser.open(dock.url), en);
   await panel.page.getByRole("alert").getByText(/\/login.*ANTHROPIC_API_KEY/).waitFor();
-  assert.ok((await panel.combobox("Session model").locator("option").allInnerTexts()).includes("Sonnet"));
+  assert.match((await panel.combobox("Session model").locator("option").allInnerTexts()).join("\n"), /^Sonnet\b/m);
 });
 
 Deno.test("the first view loads at most 65 kB of gzipped JavaScript, in the larger language", async () => {
