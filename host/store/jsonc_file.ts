@@ -34,6 +34,12 @@ function readText(path: string): string | undefined {
   }
 }
 
+/** The message for a misspelt key: the keys that may stand there. */
+function listKnownKeys({ code, inst }: z.core.$ZodRawIssue): string | undefined {
+  if (code !== "unrecognized_keys") return undefined;
+  return Object.keys((inst as z.ZodMiniObject).shape).map((key) => JSON.stringify(key)).join(" | ");
+}
+
 /**
  * Reads a JSON file as people write it: with comments, trailing commas, top-level keys in any letter case, and `null`
  * for a key that is not set. Gives nothing for a missing file.
@@ -66,11 +72,14 @@ export function readJsoncFile<Schema extends z.ZodMiniObject>(
     if (content.type !== "null") entries.push([known ?? name.value, getNodeValue(content)]);
   }
 
-  const parsed = schema.safeParse(Object.fromEntries(entries));
+  const parsed = schema.safeParse(Object.fromEntries(entries), { error: listKnownKeys });
   if (parsed.success) return { text, value: parsed.data, keys };
   const issue = parsed.error.issues[0]!;
-  const [key = "", ...inner] = issue.path as [string, ...(string | number)[]];
+  const [at, expected] = issue.code === "unrecognized_keys"
+    ? [[...issue.path, issue.keys[0]!], issue.message]
+    : [issue.path, describeIssue(issue)];
+  const [key = "", ...inner] = at as [string, ...(string | number)[]];
   const property = root && findNodeAtLocation(root, [keys[key] ?? key]);
   const node = property && findNodeAtLocation(property, inner) || property;
-  throw dockError("settingsValue", path, lineOf(node), issue.path.join("."), describeIssue(issue));
+  throw dockError("settingsValue", path, lineOf(node), at.join("."), expected);
 }

@@ -92,6 +92,14 @@ Deno.test("a file that cannot be read is reported with its line and never overwr
   }
 });
 
+Deno.test("a misspelt budget is reported with its own line and the keys that exist", () => {
+  using settings = open('{"budgets": {\n"sessionUsd": 1,\n"dailyUsd": 2}}');
+  assert.deepEqual(settings.file.state.problem, {
+    code: "settingsValue",
+    args: [settings.path, 3, "budgets.dailyUsd", '"sessionUsd" | "dayUsd" | "delegateUsd"'],
+  });
+});
+
 Deno.test("an edit by hand arrives by itself, and a linked file stays a link", async () => {
   using settings = open();
   const real = join(settings.folder, "dotfile.json");
