@@ -100,6 +100,17 @@ Deno.test("Claude Code makes no request past a budget", async (t) => {
   });
 });
 
+Deno.test("a background subagent that is held makes no request as the host ends", async () => {
+  using scratch = loopingClaude();
+  scratch.settings({ prices: PRICES, budgets: { delegateUsd: 2 } });
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  await session.turn(calling(agent("loop", { run_in_background: true })));
+  await card(session);
+  await dock.stop();
+  assert.equal(scratch.api.requests.length, 4);
+});
+
 Deno.test("run stops at the day's budget, which a terminal has begun on, and says why", async () => {
   using scratch = loopingClaude();
   scratch.settings({ prices: PRICES, budgets: { dayUsd: 3 } });

@@ -89,7 +89,7 @@ export class ClaudeAgent implements Agent {
         ...answers,
         hooks: withSideWork(withRequestGate(answers.hooks!, options, requester, over), options, () => agent.#side),
         mcpServers: { ...options.mcpServers, ...await hostToolServer(options.tools) },
-      });
+      }, options.gate?.isMetered);
       const agent: ClaudeAgent = new ClaudeAgent(nativeId, options, supervisor, cli, signedOut(program, place).problem);
       // A session stays open, and lists its models, until the user has signed in.
       if (role === "child" && !agent.catalog.signedIn) throw signedOut(program, place);

@@ -85,8 +85,13 @@ export interface ClaudeCli {
 /**
  * The process may be on another machine. So `env` holds only what is to be added there, and no option may name a
  * local file.
+ * @param mayBeHeld Whether a hook may be holding a request. A closed input would let that request go.
  */
-export async function startClaude(supervisor: Supervisor, options: Options & { env: Environment }): Promise<ClaudeCli> {
+export async function startClaude(
+  supervisor: Supervisor,
+  options: Options & { env: Environment },
+  mayBeHeld?: () => boolean,
+): Promise<ClaudeCli> {
   // Loaded only here, on first use: the SDK is large, and its licence keeps it out of our bundle.
   const sdk = await import("@anthropic-ai/claude-agent-sdk/core");
   const { readable, writable } = new TransformStream<SDKUserMessage, SDKUserMessage>();
@@ -103,7 +108,8 @@ export async function startClaude(supervisor: Supervisor, options: Options & { e
       spawnClaudeCodeProcess: ({ args, env }) => supervisor.start({ args, env: env as Environment }),
     },
   });
-  supervisor.over.addEventListener("abort", () => query.close());
+  const close = (): void => query.close();
+  supervisor.over.addEventListener("abort", () => mayBeHeld?.() ? supervisor.gone.then(close) : close());
   return {
     query,
     start: await query.initializationResult(),

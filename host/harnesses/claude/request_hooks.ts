@@ -47,6 +47,8 @@ export function withRequestGate(hooks: Hooks, options: OpenOptions, requester: R
   };
   const admit: HookCallback = async ({ agent_id: agentId }, _id, { signal }) => {
     if (await gate.admit(requester.describe(agentId), AbortSignal.any([signal, over]))) return {};
+    // Any answer could start something, such as the parent's next turn, so the hook waits until the CLI has gone.
+    if (over.aborted && gate.isMetered()) return await new Promise(() => {});
     // A subagent that is starting takes no refusal. One that has gone needs no stopping.
     if (agentId) await requester.stopSubagent(agentId).catch(() => {});
     return { continue: false };
