@@ -35,6 +35,8 @@ function checkOwnModels(turn: Turn, notices: Problem[]) {
       const said = [header, ...isLaterTurn && header.nextTurn ? [{ ...header, ...header.nextTurn }] : []];
       // What the user changes beside running work can overtake a request that is on its way.
       if (turn.plan.meanwhile && turn.plan.meanwhile.at !== "reply") said.push(turn.headerBefore, turn.world.info);
+      // The CLI tries a failed request again as it was.
+      if (turn.plan.job?.fault && !isLaterTurn) said.push(turn.headerBefore);
       assert.ok(
         said.some((each) => fits(call, each)),
         `${part.mark} ran on ${ranOn(call)}, and the header said ${said.map(saying)}`,
