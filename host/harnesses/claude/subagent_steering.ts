@@ -9,7 +9,7 @@ import type { OpenOptions } from "../harness.ts";
 import { AgentTypes } from "./agent_types.ts";
 import { apiModelId, type ClaudeCli, usersEnv } from "./claude_cli.ts";
 import { inEnglish } from "../run_tool.ts";
-import { chooseSubagent, HOOK_MODELS, type SubagentCase, type SubagentChoice } from "./subagent_choice.ts";
+import { chooseSubagent, HOOK_MODELS, inFamily, type SubagentCase, type SubagentChoice } from "./subagent_choice.ts";
 import { isForced, liveSubagentEnv, MODEL_VARIABLE } from "./subagent_env.ts";
 
 interface AgentCall {
@@ -146,7 +146,11 @@ export class SubagentSteering {
   }
 
   #modelIdOf({ model }: SubagentChoice, parentModelId: string | undefined): string | undefined {
-    return model ? apiModelId(findModel(this.#catalog.models, model)?.resolvedId ?? model) : parentModelId;
+    if (!model) return parentModelId;
+    const { models } = this.#catalog;
+    // A CLI that runs on a model's full id may list that in place of the alias.
+    const entry = findModel(models, model) ?? models.find(({ resolvedId }) => inFamily(resolvedId, model));
+    return apiModelId(entry?.resolvedId ?? model);
   }
 
   async #upToDate(): Promise<void> {
