@@ -1,6 +1,7 @@
 import { DockError } from "../../host/protocol/problem.ts";
 import { reduce } from "../../host/protocol/reducer.ts";
 import type { SessionEvent, SessionView } from "../../host/protocol/session.ts";
+import type { Position } from "../../host/protocol/session_commands.ts";
 import type { CommandArgs, CommandName, CommandResult, HostMessage, HostState } from "../../host/protocol/wire.ts";
 import { until } from "./scratch.ts";
 
@@ -75,13 +76,23 @@ export class TestClient {
   /** Opens a stored session or, with no id, a new one. */
   async session(id?: string) {
     const session = new TestSession(this, id ?? (await this.call("session.create", {})).sessionId);
+    const askedAt = this.messages.length;
     // Registered within the reply's own callback, so that no event can slip past.
     return await new Promise<TestSession>((resolve, reject) => {
-      this.#send({ command: "session.open", args: { sessionId: session.id } }, ({ view }: { view: SessionView }) => {
-        session.view = view;
-        this.#sessions.set(session.id, session);
-        resolve(session);
-      }, reject);
+      this.#send(
+        { command: "session.open", args: { sessionId: session.id } },
+        ({ view, position }: { view: SessionView; position: Position }) => {
+          // An event can overtake the reply, as a page also allows for.
+          const early = this.messages.slice(askedAt).flatMap((each) =>
+            each.type === "event" && each.sessionId === session.id && each.seq > position.seq ? [each.event] : []
+          );
+          session.events.push(...early);
+          session.view = early.reduce(reduce, view);
+          this.#sessions.set(session.id, session);
+          resolve(session);
+        },
+        reject,
+      );
     });
   }
 
