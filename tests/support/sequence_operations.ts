@@ -103,7 +103,6 @@ const CHOICES: Operations = {
 /** What else a user does while work runs. */
 const INTERRUPTIONS: Operations = {
   ...CHOICES,
-  revert,
   anotherPrompt: operation(4, NOTHING, (world, _, turn) => turn.send(world.model.cast.add({}))),
   sendNow: operation(6, NOTHING, async (world, _, turn) => {
     const part = world.model.cast.add({});
