@@ -121,7 +121,7 @@ Deno.test("each harness, here and over SSH, runs on the chosen model or the user
 
   await t.step("a model id with a dash in front, quotes and shell syntax stays a value", async () => {
     const model = `--help'"$(touch pwned)`;
-    for (const [id, builtin] of [["claude", false], ["claude", true], ["codex", false]] as const) {
+    for (const [id, builtin] of [["claude"], ["claude", {}], ["codex"]] as const) {
       for (const where of PLACES) assertRanOn(await rig.run(id, where, { model, builtin }), model);
     }
     assert.deepEqual(PLACES.flatMap((where) => readdirSync(rig.folder(where))), []);
