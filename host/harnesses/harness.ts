@@ -102,8 +102,6 @@ export interface Applicant {
   modelId(): string | undefined;
   /** Whether a model picked on the card could be delivered, under the settings of this moment. */
   pickableModels(): string[];
-  /** Set for a call that starts agents which cannot be counted or held one by one. It always needs leave. */
-  isUnbounded?: true;
 }
 
 export type Admission = { allowed: true; pickedModel?: string } | { allowed: false; reason: string };

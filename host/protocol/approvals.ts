@@ -57,8 +57,7 @@ export interface TrustRequest {
 export interface FanOutRequest {
   kind: "fanOut";
   limit: number;
-  /** An unbounded one is a call that starts any number of agents, which cannot be held one by one. */
-  waiting: { name: string; modelId?: string; isUnbounded?: true }[];
+  waiting: { name: string; modelId?: string }[];
   /** What "go on with another model" can deliver; empty where a forced model leaves no choice. */
   models: string[];
 }

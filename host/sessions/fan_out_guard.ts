@@ -32,7 +32,7 @@ export class FanOutGuard {
       resolve({ allowed: false, reason: "The launch was stopped." });
       this.review();
     };
-    this.#waiting.set(applicant, { place: applicant.isUnbounded ? Infinity : ++this.#count, resolve });
+    this.#waiting.set(applicant, { place: ++this.#count, resolve });
     signal.addEventListener("abort", leave, { once: true });
     if (signal.aborted) leave();
     else this.review();
@@ -58,7 +58,7 @@ export class FanOutGuard {
     const request: FanOutRequest = {
       kind: "fanOut",
       limit,
-      waiting: waiting.map(({ name, modelId, isUnbounded }) => ({ name, modelId: modelId(), isUnbounded })),
+      waiting: waiting.map(({ name, modelId }) => ({ name, modelId: modelId() })),
       models: [...new Set(waiting.flatMap((each) => each.pickableModels()))],
     };
     if (this.#card) return this.#approvals.revise(this.#card.id, request);

@@ -122,10 +122,6 @@ export const chat = {
     trustFolder: "Trust",
     fanOut: (waiting: number) => `Start ${count(waiting, "more subagent")}?`,
     fanOutHint: (limit: number) => `This prompt has reached your limit of ${count(limit, "subagent")}.`,
-    fanOutUnbounded: "Start any number of subagents?",
-    fanOutUnboundedHint: (limit: number) =>
-      `This may go past your limit of ${count(limit, "subagent")} for one prompt.`,
-    unbounded: "Starts as many agents as it likes, on models that it may choose. They cannot be held one by one.",
     unknownModel: "Model not known yet",
     goOn: "Go on",
     goOnWith: "Go on with",

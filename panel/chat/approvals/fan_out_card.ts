@@ -15,7 +15,7 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
     if (!this.approval.request.models.includes(this.model ?? "")) this.model = undefined;
   }
 
-  #renderEntry({ name, modelId, isUnbounded }: FanOutRequest["waiting"][number]): TemplateResult {
+  #renderEntry({ name, modelId }: FanOutRequest["waiting"][number]): TemplateResult {
     const t = this.t.chat.approval;
     return html`
       <li>
@@ -23,7 +23,6 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
           <span class="grow ellipsis" title=${name}>${name}</span>
           ${idText(modelId ?? t.unknownModel, "model dim")}
         </div>
-        ${isUnbounded ? hint(t.unbounded) : nothing}
       </li>
     `;
   }
@@ -41,11 +40,10 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
       choices: withRelativePrices(this.store, this.catalog, waiting[0]?.modelId, choices),
       onChange: (model) => this.model = model,
     });
-    const isUnbounded = waiting.some((entry) => entry.isUnbounded);
     return {
-      title: isUnbounded ? t.fanOutUnbounded : t.fanOut(waiting.length),
+      title: t.fanOut(waiting.length),
       body: html`
-        ${hint(isUnbounded ? t.fanOutUnboundedHint(limit) : t.fanOutHint(limit))}
+        ${hint(t.fanOutHint(limit))}
         <ul>${waiting.map((entry) => this.#renderEntry(entry))}</ul>
       `,
       footer: models.length > 0 ? field(t.goOnWith, picker) : nothing,
