@@ -40,6 +40,7 @@ export function createFeature(host: Host): Feature<typeof changesCommands> {
         await Promise.race([held, new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }))]);
       },
       beforeTool: async (call) => await (tracked ??= (await load()).of(session)).follower.beforeTool(call),
+      afterAllow: () => tracked?.follower.resume(),
       context: () => tracked?.changes.untold(),
       onEvent(event) {
         tracked?.follower.onEvent(event);

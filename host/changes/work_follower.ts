@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import type { ToolCall } from "../harnesses/harness.ts";
+import type { ApprovalRequest } from "../protocol/approvals.ts";
 import { type Delegation, isActive } from "../protocol/delegation.ts";
 import type { SessionEvent } from "../protocol/session.ts";
 import { toolKind } from "../rules/tool_kind.ts";
@@ -31,7 +32,8 @@ export function namedPath(folder: string, { tool, input }: Pick<ToolCall, "tool"
 
 /**
  * Turns what a session's agents do into claims on its folder. A turn claims all from its first call that can write.
- * Between turns, when the user is at work too, a delegate claims only what changes during its calls.
+ * Between turns, when the user is at work too, a delegate claims only what changes during its calls. A turn that only
+ * waits for the user's answer claims nothing.
  */
 export class WorkFollower {
   readonly #changes: SessionChanges;
@@ -39,6 +41,11 @@ export class WorkFollower {
   readonly #delegates = new Set<string>();
   /** What to do when an edit tool has succeeded, by the id of its call. */
   readonly #edits = new Map<string, () => void>();
+  /** The session's own calls that can write and have no result yet, by id. */
+  readonly #calls = new Map<string | undefined, ToolCall>();
+  readonly #cards = new Map<string, ApprovalRequest>();
+  #isPaused = false;
+  #resuming?: Promise<unknown>;
   #isInTurn = false;
   /** Whether the session's own agent waits before each tool. */
   #isHeld = true;
@@ -57,7 +64,10 @@ export class WorkFollower {
 
   async beforeTool(call: ToolCall): Promise<void> {
     if (!canWrite(call.tool)) return;
+    if (!call.delegationId) this.#calls.set(call.toolId, call);
     if (this.#isInTurn) await this.#changes.claim(TURN, "anything");
+    // It was stopped during that snapshot, and nothing would end its claim.
+    if (!call.delegationId && !this.#calls.has(call.toolId)) return;
     await this.#claimCall(call);
     const path = namedPath(this.#folder, call);
     const onEdited = path && call.toolId && await this.#changes.keepCopy(path).catch(() => undefined);
@@ -66,13 +76,27 @@ export class WorkFollower {
     if (call.delegationId && call.toolId) this.#changes.release(call.delegationId);
   }
 
+  /** A call has been allowed. Resolves once the files are safe to change again. */
+  async resume(): Promise<void> {
+    if (this.#isPaused) this.#resuming = Promise.all(this.#calls.values().map((call) => this.beforeTool(call)));
+    this.#isPaused = false;
+    await this.#resuming;
+  }
+
   onEvent(event: SessionEvent): void {
     if (event.type === "turn_started") this.#isInTurn = true;
     if (event.type === "tool_result") {
       this.#changes.release(event.itemId);
       if (!event.result.isError) this.#edits.get(event.itemId)?.();
       this.#edits.delete(event.itemId);
+      this.#calls.delete(event.itemId);
+      this.#pauseIfWaiting();
     }
+    if (event.type === "approval" && !event.approval.delegate) {
+      this.#cards.set(event.approval.id, event.approval.request);
+      this.#pauseIfWaiting();
+    }
+    if (event.type === "approval_closed") this.#cards.delete(event.approvalId);
     if (event.type === "delegation") this.#followDelegate(event.delegation);
     if (event.type === "item" && event.item.kind === "tool" && !this.#isHeld && this.#isInTurn) {
       const { id, name, input, result } = event.item;
@@ -81,9 +105,22 @@ export class WorkFollower {
       }
     }
     if (event.type === "turn_ended") {
-      this.#isInTurn = false;
+      this.#isInTurn = this.#isPaused = false;
+      this.#calls.clear();
       this.#end(TURN);
     }
+  }
+
+  /** A card may wait for hours while the user goes on working. It counts only where no call runs beside it. */
+  #pauseIfWaiting(): void {
+    if (!this.#isHeld || this.#delegates.size > 0 || this.#cards.size === 0) return;
+    const [calls, cards] = [[...this.#calls.values()], [...this.#cards.values()]];
+    const hasCard = ({ tool }: ToolCall): boolean =>
+      calls.filter((call) => call.tool === tool).length <=
+        cards.filter((card) => card.kind === "permission" && card.tool === tool).length;
+    if (!calls.every(hasCard)) return;
+    this.#isPaused = true;
+    this.#changes.stopWork();
   }
 
   #claimCall(call: ToolCall): Promise<void> {

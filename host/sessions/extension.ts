@@ -61,6 +61,8 @@ export interface SessionExtension {
   context?(message: Message): ContextNote | undefined;
   /** Awaited before each tool call of the session or of a delegate, on a harness that can hold one. */
   beforeTool?(call: ToolCall): Promise<void> | void;
+  /** Awaited after a person has allowed a call, before its agent hears of that. */
+  afterAllow?(): Promise<void> | void;
   /** Puts back the files from before a prompt. Gives nothing to leave that to the agent. */
   rewindFiles?(promptId: string, options: RewindOptions): Promise<FilesRewound | undefined>;
   /** Stops a delegation if it is this feature's own, and says whether it was. */

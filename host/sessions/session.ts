@@ -176,7 +176,9 @@ export class Session {
     if (request.kind !== "permission") return await this.approvals.ask(request, options);
     let amended = { warnings: [], ...request } as typeof request;
     for (const each of this.extensions) amended = await each.amendPermission?.(amended, options.delegate) ?? amended;
-    return await this.approvals.ask(amended, options);
+    const answer = await this.approvals.ask(amended, options);
+    if (answer.decision === "allow") await Promise.all(this.extensions.map((each) => each.afterAllow?.()));
+    return answer;
   }
 
   /** The deny rules in force now: those of the harness's own config, which only an agent knows, and those it brought. */

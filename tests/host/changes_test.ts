@@ -136,6 +136,27 @@ Deno.test("what sessions change is tracked with the real CLIs, in a folder with 
     assert.deepEqual(await asked(Uint8Array.of(0x93, 0xfa, 0x96, 0x7b)), [undefined, ["replacesUnshown"]]);
   });
 
+  await t.step("what the user saves while a card waits is theirs, whatever they answer", async () => {
+    const answering = async (who: TestSession, prompt: string, decision: "allow" | "deny") => {
+      await who.send(prompt);
+      const { id } = await who.approval();
+      await who.call("changes.list");
+      write(at("meanwhile.txt"), crypto.randomUUID());
+      await who.call("session.answer", { approvalId: id, answer: { decision } });
+      await who.idle();
+      return await listed(who, who.view.items.findLast(({ kind }) => kind === "prompt")!.id);
+    };
+    const writing = calling({ name: "Write", input: { file_path: at("asked.txt"), content: "asked\n" } });
+    assert.deepEqual(await answering(session, writing, "deny"), []);
+    assert.deepEqual(await answering(session, writing, "allow"), ["added asked.txt +1 -0"]);
+
+    const other = await client.session();
+    await other.call("session.setHarness", { harness: "codex" });
+    const input = { cmd: "echo x > codex.txt", sandbox_permissions: "require_escalated", justification: "To write" };
+    homes.script = ({ step }) => step === 0 ? { tool: { name: "exec_command", input } } : { text: "Done." };
+    assert.deepEqual(await answering(other, "Ask first", "allow"), ["added codex.txt +1 -0"]);
+  });
+
   await t.step("a Gemini CLI child counts for the turn that started it, which has ended by then", async () => {
     const held = Promise.withResolvers<void>();
     homes.script = async ({ step }) => {
