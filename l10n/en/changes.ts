@@ -51,6 +51,7 @@ export const changes = {
   message: "Commit message",
   commit: "Commit",
   commitHint: (count: number, branch: string) => `${files(count)} to ${branch}, whole, with any edits of your own`,
+  committing: "Committing, with your hooks…",
   committed: "Committed",
   committedAs: (count: number, commit: string) => `Committed ${files(count)} as ${commit}.`,
   rewindKeeps: "What you changed between turns is kept.",

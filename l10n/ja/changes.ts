@@ -53,6 +53,7 @@ export const changes: typeof en = {
   message: "コミットメッセージ",
   commit: "コミット",
   commitHint: (count, branch) => `${files(count)}を ${branch} へ (あなた自身の編集も含めたファイル全体)`,
+  committing: "フックを実行してコミットしています…",
   committed: "コミット済み",
   committedAs: (count, commit) => `${files(count)}を ${commit} としてコミットしました。`,
   rewindKeeps: "ターンの合間に行ったあなたの編集は残ります。",

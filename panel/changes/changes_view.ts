@@ -179,7 +179,7 @@ export class DockChanges extends SessionElement {
             </div>
           `
           : nothing}
-        ${branch && list?.files.length ? this.#renderCommit(branch) : nothing}
+        ${branch && review.rows.get().some((row) => review.canCommit(row)) ? this.#renderCommit(branch) : nothing}
       </div>
     `;
   }
@@ -196,13 +196,13 @@ export class DockChanges extends SessionElement {
     return html`
       <textarea class="text-field" rows="1" aria-label=${t.message} placeholder=${t.message}
         .value=${live(review.message.get())} @keydown=${handleKey}
-        @input=${({ target }: { target: HTMLTextAreaElement }) => review.message.set(target.value)}></textarea>
+        @input=${({ target }: { target: HTMLTextAreaElement }) => review.setMessage(target.value)}></textarea>
       <div class="row">
         <label class="toggle grow">
-          <input type="checkbox" aria-label=${t.includeAll} ?disabled=${rows.length === 0}
+          <input type="checkbox" aria-label=${t.includeAll}
             .checked=${live(ticked > 0 && ticked === rows.length)}
             @change=${({ target }: { target: HTMLInputElement }) => review.tick(rows, target.checked)}>
-          <span class="hint">${t.commitHint(ticked, branch)}</span>
+          <span class="hint">${review.isCommitting.get() ? t.committing : t.commitHint(ticked, branch)}</span>
         </label>
         ${button({ label: t.commit, look: "primary", disabled: !isReady, onClick: () => review.commit() })}
       </div>

@@ -2,6 +2,7 @@ import { signal } from "@lit-labs/signals";
 import type { Draft } from "../../host/protocol/prompt.ts";
 import type { Messages } from "../../l10n/en.ts";
 import type { DiffLine } from "../chat/content/diff_lines.ts";
+import { Kept } from "./kept.ts";
 
 export interface LineComment {
   path: string;
@@ -13,13 +14,11 @@ export interface LineComment {
 export class Comments {
   /** Changes when one is added, removed, begun or emptied; not with every key. */
   readonly all = signal<LineComment[]>([]);
-  readonly #key: string;
+  readonly #kept: Kept<LineComment[]>;
 
   constructor(sessionId: string) {
-    this.#key = `agent-dock-comments-${sessionId}`;
-    try {
-      this.all.set(JSON.parse(sessionStorage.getItem(this.#key) ?? "[]"));
-    } catch { /* A sandboxed frame has no storage. */ }
+    this.#kept = new Kept("comments", sessionId);
+    this.all.set(this.#kept.read() ?? []);
   }
 
   get written(): LineComment[] {
@@ -50,9 +49,7 @@ export class Comments {
 
   set(comments: LineComment[]): void {
     this.all.set(comments);
-    try {
-      sessionStorage.setItem(this.#key, JSON.stringify(comments));
-    } catch { /* They then last as long as the page. */ }
+    this.#kept.write(comments);
   }
 }
 

@@ -5,6 +5,7 @@ import { type Problem, toProblem } from "../../host/protocol/problem.ts";
 import { randomId } from "../kit/random_id.ts";
 import type { Call } from "../state/calls.ts";
 import { Comments } from "./comments.ts";
+import { Kept } from "./kept.ts";
 
 const ROWS_AT_ONCE = 300;
 /** Rows come in steps, so that the first show at once and no step holds up scrolling. */
@@ -41,7 +42,10 @@ export class Review {
   readonly message = signal("");
   readonly outcome = signal<Outcome | undefined>(undefined);
   readonly isBusy = signal(false);
+  /** Hooks and signing can take minutes. */
+  readonly isCommitting = signal(false);
   readonly comments: Comments;
+  readonly #kept: Kept<{ message: string; unticked: string[] }>;
   readonly #open = signal(new Set<string>());
   readonly #chosenOpen = new Map<string, boolean>();
   /** By version. */
@@ -50,6 +54,10 @@ export class Review {
 
   constructor(readonly sessionId: string, private readonly call: Call) {
     this.comments = new Comments(sessionId);
+    this.#kept = new Kept("commit", sessionId);
+    const { message = "", unticked = [] } = this.#kept.read() ?? {};
+    this.message.set(message);
+    this.unticked.set(new Set(unticked));
   }
 
   get #scope(): { sessionId: string; promptId?: string } {
@@ -141,6 +149,12 @@ export class Review {
 
   tick(rows: Row[], isTicked: boolean): void {
     this.unticked.set(toggled(this.unticked.get(), rows.map(([{ path }]) => path), !isTicked));
+    this.#keep();
+  }
+
+  setMessage(message: string): void {
+    this.message.set(message);
+    this.#keep();
   }
 
   revert(files: ChangedFile[], options: Pick<RevertRequest, "hunk" | "keepLaterEdits"> = {}): Promise<void> {
@@ -165,15 +179,20 @@ export class Review {
     const { ticked, sessionId } = this;
     const paths = ticked.flat().map((file) => file!.path);
     return this.#act(async () => {
+      this.isCommitting.set(true);
       const result = await this.call("changes.commit", {
         sessionId,
         id: randomId(),
         paths,
         message: this.message.get(),
-      });
-      this.message.set("");
+      }).finally(() => this.isCommitting.set(false));
+      this.setMessage("");
       return { ...result, files: ticked.length };
     });
+  }
+
+  #keep(): void {
+    this.#kept.write({ message: this.message.get(), unticked: [...this.unticked.get()] });
   }
 
   /** One action at a time, so that a double click reverts no second hunk. */

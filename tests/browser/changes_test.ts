@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { resize } from "../support/browser.ts";
 import { commitAll, gitIn } from "../support/changes_rig.ts";
@@ -81,6 +81,8 @@ Deno.test("a session's changes are reviewed, reverted, commented on and committe
     await section("dot.svg").getByRole("button", { name: "Comment on line 1" }).last().click();
     await untilFocused(page.getByRole("textbox", { name: "Comment", exact: true }));
     await page.keyboard.type("just keep it green");
+    const line = (await section("dot.svg").locator("ins").boundingBox())!;
+    assert.ok(line.width > 400, `The commented line is ${line.width} px wide`);
     await page.reload();
     await rig.button("Changes").click();
     await rig.button("Send 1 comment").click();
@@ -89,15 +91,19 @@ Deno.test("a session's changes are reviewed, reverted, commented on and committe
     await rig.idle();
   });
 
-  await rig.step("a failing hook shows its output and loses nothing; then the ticked file is committed", async () => {
+  await rig.step("a failing hook shows its output and loses nothing, even over a reload", async () => {
     writeFileSync(at(".git/hooks/pre-commit"), "#!/bin/sh\necho '<b>lint</b> says no'; exit 1\n", { mode: 0o755 });
     await rig.button("Changes").click();
     await page.getByRole("checkbox", { name: "Include Assets/dot.svg" }).uncheck();
     await page.getByRole("textbox", { name: "Commit message" }).fill("Rename the notes");
     await rig.button("Commit").click();
     await view.getByText("<b>lint</b> says no").waitFor();
-    rmSync(at(".git/hooks/pre-commit"));
+    await page.reload();
+    await rig.button("Changes").click();
+    writeFileSync(at(".git/hooks/pre-commit"), "#!/bin/sh\nuntil [ -e .git/go ]; do sleep 0.05; done\n");
     await rig.button("Commit").click();
+    await view.getByText("Committing, with your hooks…").waitFor();
+    write(at(".git/go"), "");
     await section("New.txt").getByText("Committed", { exact: true }).waitFor();
     assert.equal(
       gitIn(scratch.project, scratch.env, "show", "--name-status", "--format=%s"),
