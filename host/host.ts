@@ -12,6 +12,8 @@ export interface Host extends Services {
   sessions: SessionRegistry;
   /** The connected pages and scripts, oldest first. */
   readonly clients: ReadonlySet<Client>;
+  /** Changes files on the user's behalf, so that no session at work there is blamed. `write` gives their paths. */
+  writeForUser(folder: string, write: () => Promise<string[]>): Promise<void>;
 }
 
 /** A part of the host with commands of its own. */
@@ -20,5 +22,7 @@ export interface Feature<Table extends CommandTable> {
   extendSession?(session: Session): SessionExtension | SessionExtension[];
   /** Called whenever a client connects; slow start-up work belongs here, not in the constructor. */
   clientConnected?(): void;
+  /** Set by the one feature that tracks who changes files. */
+  writeForUser?: Host["writeForUser"];
   close?(): Promise<void> | void;
 }

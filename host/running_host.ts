@@ -108,6 +108,10 @@ export class RunningHost implements Host {
     for (const client of this.clients) client.send({ type: "state", patch });
   }
 
+  writeForUser(folder: string, write: () => Promise<string[]>): Promise<void> {
+    return this.#features.find((feature) => feature.writeForUser)!.writeForUser!(folder, write);
+  }
+
   connect(client: Client): void {
     this.clients.add(client);
     client.closed.addEventListener("abort", () => this.clients.delete(client));

@@ -33,6 +33,8 @@ const entrySchema = z.discriminatedUnion("kind", [
     /** What the agent is told; absent where its conversation went back too. */
     note: z.optional(z.string()),
   }),
+  /** Conflict markers were put in these files. From here on they are compared with `before`, the other side. */
+  z.object({ kind: z.literal("merge"), changes }),
   /** The agent has heard of the reverts so far. */
   z.object({ kind: z.literal("told") }),
   z.object({ kind: z.literal("undo"), id: z.string(), changes }),

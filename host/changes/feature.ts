@@ -63,6 +63,10 @@ export function createFeature(host: Host): Feature<typeof changesCommands> {
         await tracker.publish();
         return { ...preview, notRestored };
       },
+      async conflictsMarked(paths, otherFolder) {
+        await (await load()).of(session).changes.restartFrom(otherFolder, paths);
+        await refresh();
+      },
       close: async () => await (await loading)?.forget(session),
     };
   }
@@ -82,6 +86,7 @@ export function createFeature(host: Host): Feature<typeof changesCommands> {
       })),
     },
     extendSession,
+    writeForUser: async (folder, write) => await (await load()).watchOf(folder).change(write),
     close: async () => await (await loading)?.close(),
   };
 }

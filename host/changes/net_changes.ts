@@ -43,6 +43,7 @@ export class NetChanges {
     );
     for (const entry of entries) {
       if (!("changes" in entry) || entry.kind === "unlisted") continue;
+      if (entry.kind === "merge" && !promptId) { for (const { path } of entry.changes) net.delete(path); }
       if (!promptId || (entry.kind === "edit" && entry.promptId === promptId)) {
         // A revert also takes along unlisted files, and the `.meta` files that Unity made or deleted.
         await this.#add(net, entry.changes.filter(({ path }) => edited.has(path)));
@@ -59,7 +60,12 @@ export class NetChanges {
   /** The same for every step of the entries, listed or not. */
   async ofAll(entries: Entry[]): Promise<NetChange[]> {
     const net = new Map<string, NetChange>();
-    for (const entry of entries) if ("changes" in entry) await this.#add(net, entry.changes);
+    for (const entry of entries) {
+      if (entry.kind === "merge") {
+        // The steps so far now lie between conflict markers, and cannot be taken out by themselves.
+        for (const { path } of entry.changes) if (net.has(path)) net.get(path)!.isMixed = true;
+      } else if ("changes" in entry) await this.#add(net, entry.changes);
+    }
     return remaining(net);
   }
 

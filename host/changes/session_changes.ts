@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import type { ChangedFile, ChangeList, FileChanges } from "../protocol/changes.ts";
 import { dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import type { GitOptions } from "../store/git.ts";
+import { portableRelative } from "../store/project_path.ts";
 import { ChangeLog, type Entry } from "./change_log.ts";
 import { type Claim, Claims } from "./claims.ts";
 import { commit, uncommitted } from "./commit.ts";
@@ -98,6 +100,16 @@ export class SessionChanges {
       if (!isListed && !isSame(before, after)) this.#add({ kind: "unlisted", changes: [{ path, before, after }] });
     };
     return () => this.#awaitToo(record(this.#recording).catch((error) => this.#recordGap(error)));
+  }
+
+  /** Compares these files with another folder's from now on, so that no revert brings conflict markers back. */
+  async restartFrom(otherFolder: string, paths: string[]): Promise<void> {
+    await this.#recording;
+    const { files, repository: { place } } = this.#watch;
+    const versionsIn = (folder: string): Promise<(Version | undefined)[]> =>
+      files.current(paths.map((path) => ({ path: portableRelative(place.folder, join(folder, path)) })));
+    const [theirs, marked] = [await versionsIn(otherFolder), await versionsIn(place.folder)];
+    this.#add({ kind: "merge", changes: paths.map((path, at) => ({ path, before: theirs[at], after: marked[at] })) });
   }
 
   /** Nothing of the session runs any more. Resolves once what it has changed is recorded. */

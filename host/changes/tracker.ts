@@ -29,11 +29,15 @@ export class Tracker {
     this.#host = host;
   }
 
-  of(session: Session): Tracked {
-    const { folder } = session;
+  watchOf(folder: string): FolderWatch {
     const { dataDir, env } = this.#host;
     if (!this.#watches.has(folder)) this.#watches.set(folder, new FolderWatch({ folder, dataDir, env }));
-    const watch = this.#watches.get(folder)!;
+    return this.#watches.get(folder)!;
+  }
+
+  of(session: Session): Tracked {
+    const { folder } = session;
+    const watch = this.watchOf(folder);
     if (this.#tracked.get(session)?.watch !== watch) {
       const changes = new SessionChanges(watch, session.id, () => this.publish());
       this.#tracked.set(session, { session, watch, changes, follower: new WorkFollower(changes, folder) });

@@ -65,6 +65,8 @@ export interface SessionExtension {
   afterAllow?(): Promise<void> | void;
   /** Puts back the files from before a prompt. Gives nothing to leave that to the agent. */
   rewindFiles?(promptId: string, options: RewindOptions): Promise<FilesRewound | undefined>;
+  /** These files of its worktree now hold conflict markers against the same paths in `otherFolder`. */
+  conflictsMarked?(paths: string[], otherFolder: string): Promise<void>;
   /** Stops a delegation if it is this feature's own, and says whether it was. */
   stopDelegation?(delegationId: string): Promise<boolean>;
   close?(): Promise<void> | void;

@@ -6,6 +6,7 @@ import { isActive } from "../protocol/delegation.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { ApplyResult, WorktreeEntry } from "../protocol/worktrees.ts";
 import type { Session } from "../sessions/session.ts";
+import { portableRelative } from "../store/project_path.ts";
 import { WorktreeChanges } from "../store/worktree_changes.ts";
 import type { Worktree } from "../store/worktrees.ts";
 
@@ -28,6 +29,10 @@ async function atRest(host: Host, id: string): Promise<Worktree> {
 
 /** A child of a session in a worktree goes back there, while that exists. */
 const targetOf = ({ project }: Host, { from }: Worktree): string => existsSync(from) ? from : project;
+
+/** Git's paths start at the repository's root, and a session's at its folder. */
+const fromFolder = ({ folder, path }: Worktree, paths: string[]): string[] =>
+  paths.map((each) => portableRelative(folder, join(path, each)));
 
 async function ownerOf(host: Host, worktree: Worktree): Promise<Session | undefined> {
   const { sessions } = host;
@@ -64,9 +69,14 @@ export async function list(host: Host): Promise<WorktreeEntry[]> {
 
 export async function apply(host: Host, id: string): Promise<ApplyResult> {
   const worktree = await atRest(host, id);
-  const result = await host.worktrees.oneAtATime(async () => {
+  const target = targetOf(host, worktree);
+  let result!: ApplyResult;
+  await host.worktrees.oneAtATime(async () => {
     using changes = await WorktreeChanges.read(worktree, host.env);
-    return await changes.apply(targetOf(host, worktree));
+    await host.writeForUser(target, async () => {
+      result = await changes.apply(target);
+      return fromFolder(worktree, result.applied);
+    });
   });
   if (result.conflicts.length > 0) return result;
   host.worktrees.update({ ...worktree, conflicts: undefined });
@@ -83,6 +93,9 @@ export async function resolve(host: Host, id: string, text: string): Promise<{ s
   });
   if (conflicts.length === 0) throw dockError("worktreeHasNoConflicts");
   host.worktrees.update({ ...worktree, conflicts });
+  for (const extension of sessionsIn(host, worktree).flatMap(({ extensions }) => extensions)) {
+    await extension.conflictsMarked?.(fromFolder(worktree, conflicts), targetOf(host, worktree));
+  }
   // As an attachment, a file's name cannot act as a mention.
   const files = conflicts.map((path) => join(worktree.path, path)).join("\n");
   const attachments = [{ kind: "text" as const, label: worktree.branch, text: files }];

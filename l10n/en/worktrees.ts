@@ -13,7 +13,8 @@ export const worktrees = {
   resolve: "Ask the agent to resolve",
   resolvePrompt:
     "Applying this worktree to the project gave conflicts. The project's changes are now merged into the attached files, " +
-    "with conflict markers. Resolve each so that the intent of both sides is kept, and remove the markers.",
+    "with conflict markers: the project's side first, then yours. " +
+    "Resolve each so that the intent of both sides is kept, and remove the markers.",
   none: "No worktrees. A session or a child that works in one is listed here until you remove it.",
   child: (name: string) => `Child: ${name}`,
   gone: "Its folder has been removed.",

@@ -88,6 +88,25 @@ Deno.test("a session in a worktree", async (t) => {
     assert.match(read(project, "Assets/Snake.cs"), /five\nmine\ntheirs\n$/);
   });
 
+  await t.step("Changes then starts from the project's side, and no rewind brings the markers back", async () => {
+    const [{ hunks }] = await session.call("changes.diff", { paths: ["Assets/Snake.cs"] });
+    assert.deepEqual(hunks.flatMap(({ lines }) => lines).filter((line) => line[0] !== " "), ["+theirs"]);
+    const promptId = session.view.items.find(({ kind }) => kind === "prompt").id;
+    const { warnings } = await session.call("session.previewRewind", { promptId });
+    assert.deepEqual(warnings, [{ code: "rewindLeaves", args: ["Assets/Snake.cs"] }]);
+  });
+
+  await t.step("what Apply brings is not blamed on a session that is at work in the project", async () => {
+    await shell("echo z > brought.txt");
+    const [other, go] = [await client.session(), join(scratch.root, "go")];
+    const running = other.turn(calling(bash(`touch own.txt; until [ -e ${go} ]; do sleep 0.05; done`)));
+    await until(() => existsSync(join(project, "own.txt")));
+    assert.deepEqual((await apply()).applied, ["brought.txt"]);
+    write(go, "");
+    await running;
+    assert.deepEqual((await other.call("changes.list")).files.map(({ path }) => path), ["own.txt"]);
+  });
+
   await t.step("its child starts there, and stays on the list with only ignored files, rewound or not", async () => {
     await session.call("children.setConfig", { config: { harness: "builtin", worktree: true } });
     const agents = [{ name: "logger", prompt: calling(bash("touch child.log")) }];
