@@ -6,7 +6,7 @@ import { CodexRig, spawnAgent } from "../support/codex_rig.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
 import { DeadEnd, openCode } from "../support/opencode.ts";
-import { ROOT, Scratch } from "../support/scratch.ts";
+import { ROOT, Scratch, until } from "../support/scratch.ts";
 
 const TYPES = ["general-purpose", "Explore", "Plan", "plain", "pinned"];
 const HEADINGS = ["general-purpose", "Explore", "Plan", "Custom agent", "Custom agent, `model: opus`"];
@@ -59,6 +59,9 @@ function tableOf(headings, cases) {
   return markdown([...headings, ...HEADINGS], cases.map(({ labels, records }) => [...labels, ...records.map(cell)]));
 }
 
+/** A cost comes from the ledger, which another data folder does not have. */
+const tokensOf = ({ costUsd: _cost, ...tokens }) => tokens;
+
 function markdown(head, rows) {
   return [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 }
@@ -110,12 +113,15 @@ Deno.test("prediction, record, restored record and API request agree in every ce
       );
     });
   }
+  // A subagent's output is counted once its file has been read.
+  await until(() => session.view.delegations.every(({ usage }) => usage?.outputTokens > 1));
   const live = session.view.delegations;
   await dock.stop();
 
   await t.step("after a restart", async () => {
     await using again = await Dock.start(scratch);
-    assert.deepEqual((await (await again.connect()).session(session.id)).view.delegations, live);
+    const restored = await (await again.connect()).session(session.id);
+    assert.deepEqual(restored.view.delegations, live);
   });
 
   await t.step("from the transcripts alone", async () => {
@@ -128,7 +134,7 @@ Deno.test("prediction, record, restored record and API request agree in every ce
       Object.fromEntries(
         records.map((
           { id, type, status, modelId, thinkingLevel, usage },
-        ) => [id, [type, status, modelId, thinkingLevel, usage]]),
+        ) => [id, [type, status, modelId, thinkingLevel, tokensOf(usage)]]),
       );
     assert.deepEqual(facts(last.delegations), facts(live));
   });
@@ -179,7 +185,8 @@ Deno.test("on Codex, session, record, restored record and API request agree in e
   }
   await dock.stop();
 
-  const facts = (records) => records.map((record) => [record.id, record.status, stated(record), record.usage]);
+  const facts = (records) =>
+    records.map((record) => [record.id, record.status, stated(record), tokensOf(record.usage)]);
   for (const dataDir of [scratch.dataDir, join(scratch.root, "other")]) {
     await using again = await Dock.start(Object.assign(Object.create(scratch), { dataDir }));
     const restored = await again.connect();
