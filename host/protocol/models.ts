@@ -21,6 +21,8 @@ export interface ModelEntry {
   description?: string;
   /** What the model API gets for `id`, where the harness says. */
   resolvedId?: string;
+  /** The `id` of the model that runs in its place in plan mode. */
+  plansWith?: string;
   levels: Level[];
   defaultLevel?: Level;
   /** In tokens, where the harness says. */

@@ -75,9 +75,11 @@ export class SessionSelection {
   publish(extra: Partial<SessionInfo> = {}): void {
     const { harness, thread, values, hasBegun } = this.#memory;
     const { model } = this.choice;
-    const { cliDefaultPermissionMode = "default" } = this.#services.catalogs.of(harness).current;
+    const { models, cliDefaultPermissionMode = "default" } = this.#services.catalogs.of(harness).current;
+    const permissionMode = values.permissionMode ?? cliDefaultPermissionMode;
+    const runs = permissionMode === "plan" && models.find(({ id }) => id === model)?.plansWith || model;
     const isReported = thread.nativeId || this.#isReported;
-    const { modelId = this.expectedModelId(model), thinkingLevel } = isReported ? thread : {};
+    const { modelId = this.expectedModelId(runs), thinkingLevel } = isReported ? thread : {};
     const next = { modelId, thinkingLevel };
     const now = this.#thisTurn ?? next;
     const { context } = { ...this.#log.view.info, ...extra };
@@ -87,7 +89,7 @@ export class SessionSelection {
       chosenLevel: thread.chosenLevel,
       ...now,
       nextTurn: now.modelId === modelId && now.thinkingLevel === thinkingLevel ? undefined : next,
-      permissionMode: values.permissionMode ?? cliDefaultPermissionMode,
+      permissionMode,
       isNew: !hasBegun,
       ...extra,
       context: context && { tokens: context.tokens, window: thread.contextWindow },

@@ -205,6 +205,17 @@ Deno.test("an alias that depends on the mode shows the model that the mode gets"
   }
 });
 
+Deno.test("a new session on haiku says beforehand that plan mode runs Sonnet", async () => {
+  using scratch = new Scratch();
+  scratch.settings({ model: "haiku" });
+  await using dock = await Dock.start(scratch);
+  const session = await (await dock.connect()).session();
+  await until(() => session.view.info.modelId);
+  await session.call("session.setPermissionMode", { mode: "plan" });
+  assert.equal(session.view.info.modelId, SONNET);
+  assert.equal(await ask(scratch, session), `${SONNET}/medium`);
+});
+
 Deno.test("a choice in the header does not hide a turn that a terminal has run meanwhile", async () => {
   using scratch = new Scratch();
   await using dock = await Dock.start(scratch);

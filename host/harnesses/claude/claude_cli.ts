@@ -35,9 +35,15 @@ export interface Effective {
 }
 
 export function modelEntries({ models }: Pick<StartReport, "models">): ModelEntry[] {
-  return models.map(({ value, displayName, description, resolvedModel, supportedEffortLevels = [] }) => (
-    { id: value, displayName, description, resolvedId: resolvedModel, levels: supportedEffortLevels.filter(isLevel) }
-  ));
+  return models.map(({ value, displayName, description, resolvedModel, supportedEffortLevels = [] }) => ({
+    id: value,
+    displayName,
+    description,
+    resolvedId: resolvedModel,
+    // The CLI says so only once it runs in that mode.
+    ...value === "haiku" && { plansWith: "sonnet" },
+    levels: supportedEffortLevels.filter(isLevel),
+  }));
 }
 
 export function isSignedIn({ account }: Pick<StartReport, "account">): boolean {
