@@ -41,7 +41,8 @@ export class RunningWork implements SessionExtension {
     const { life, memory } = this.#session;
     if (!job) return await this.shell.stop(jobId);
     if (job.end) return;
-    await life.agent?.stopJob?.(jobId);
+    // Held, since the end of its last job can let the process go before it has answered.
+    await life.hold((agent) => agent?.stopJob?.(jobId));
     if (job.kind !== "wakeUp") return;
     // A harness may only be able to hold it back, and may bring it back with the conversation.
     const stoppedWakeUps = [...memory.thread.stoppedWakeUps ?? [], { id: job.id, label: job.label }];
