@@ -236,7 +236,9 @@ export const OPERATIONS: Operations = {
       const line = `${await page.call("history.terminalCommand")} -p ${options} '${part.mark}' < /dev/null`;
       await promisify(execFile)("/bin/sh", ["-c", line], { env: scratch.env });
       world.expected.prompts.push(part.mark);
-      assert.deepEqual(part.calls.map(({ prompts }) => prompts), [world.expected.prompts], "The terminal's prompts");
+      const kept = (marks: string[]) => marks.filter((mark) => !world.forgotten.has(mark));
+      const sent = part.calls.map(({ prompts }) => kept(prompts));
+      assert.deepEqual(sent, [kept(world.expected.prompts)], "The terminal's prompts");
       Object.assign(world.expected, {
         modelId: part.calls[0].model,
         thinkingLevel: part.calls[0].level,
