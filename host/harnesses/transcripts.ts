@@ -57,6 +57,9 @@ export interface Facts {
   contextTokens?: number;
 }
 
+/** Says whether a stretch of a file, as it is stored, may hold something that is looked for. */
+export type Sieve = (stored: string) => boolean;
+
 /** One stored conversation, as its file was when it was found. */
 export interface Transcript {
   nativeId: string;
@@ -69,9 +72,10 @@ export interface Transcript {
   /**
    * The conversation without what was rewound, as short runs of items, the last run first. Each run's `before` is a
    * cursor from which the rest can be read later; the conversation's first run has none.
+   * @param sieve Lets a reader leave out the items of what it rules out.
    * @throws {DockError} `badHistoryCursor`.
    */
-  runs(before?: string): AsyncIterable<Page>;
+  runs(before?: string, sieve?: Sieve): AsyncIterable<Page>;
   /** For an index that reads only what was appended: each whole line's events from a byte on, and where it ends. */
   eventsFrom(offset: number): Iterable<{ events: ConversationEvent[]; end: number }>;
   /** Whether the message with this id was written down, be it shown or not, and rewound or not. */

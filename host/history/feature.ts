@@ -1,26 +1,27 @@
 import type { Label } from "../harnesses/transcripts.ts";
 import type { Feature, Host } from "../host.ts";
 import type { ArgsOf, ResultOf } from "../protocol/command.ts";
-import type { historyCommands } from "../protocol/history.ts";
+import type { FoundPart, historyCommands } from "../protocol/history.ts";
 import { dockError } from "../protocol/problem.ts";
 import { oneLine, TITLE_CHARACTERS } from "../rules/titles.ts";
 import { restoredDelegations } from "../sessions/delegation_book.ts";
 import { SessionMemory } from "../sessions/session_memory.ts";
 import type { StoredConversation } from "../sessions/stored_conversation.ts";
-import { ConversationFinder } from "./conversation_finder.ts";
+import { findIn, findStored } from "./find.ts";
 import type { HistorySearch } from "./history_search.ts";
 import { parseQuery } from "./search_text.ts";
 import { type Matcher, SessionList } from "./session_list.ts";
 
 type ListCommand = (typeof historyCommands)["history.list"];
+type FindArgs = ArgsOf<(typeof historyCommands)["history.findPart"]>;
 
 const LIST_ENTRIES = 100;
 /** Indexing starts this long after the first list, by when the session picked from it has opened. */
 const INDEX_DELAY_MS = 2000;
+const FIND_PART_MS = 150;
 
 export function createFeature(host: Host): Feature<typeof historyCommands> {
   const { stored, records, project } = host;
-  const finder = new ConversationFinder();
   let sessions: SessionList | undefined;
   let search: Promise<HistorySearch> | undefined;
   let indexTimer: ReturnType<typeof setTimeout> | undefined;
@@ -45,14 +46,16 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
     const query = parseQuery(args.query ?? "");
     const all = await stored.list();
     const archivedIds = new Set(records.list("archived", project));
-    const wanted = all.filter(({ id }) => archivedIds.has(id) === archived);
+    const { true: inArchive = [], false: outside = [] } = Object.groupBy(all, ({ id }) => `${archivedIds.has(id)}`);
 
     async function collect(matches?: Matcher): Promise<ResultOf<ListCommand>> {
       const end = offset + limit;
-      const found = await sessionList().newest(wanted, end + 1, matches);
+      const found = await sessionList().newest(archived ? inArchive : outside, end + 1, matches);
+      const [archivedMatch] = matches && !archived ? await sessionList().newest(inArchive, 1, matches) : [];
       return {
         entries: found.slice(offset, end).map((entry) => ({ ...entry, archived })),
         hasMore: found.length > end,
+        ...archivedMatch && { matchInArchive: true },
       };
     }
 
@@ -61,16 +64,31 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
     return collect();
   }
 
+  async function findPart({ sessionId, query: typed, from }: FindArgs, withinMs?: number): Promise<FoundPart> {
+    const query = parseQuery(typed);
+    const session = host.sessions.loaded(sessionId);
+    const conversation = session?.conversation.stored ?? (await read(sessionId)).conversation;
+    if (!query) return { matches: [] };
+    // The CLI may not have written these down yet.
+    if (from === undefined) return { matches: findIn(session?.view.items ?? [], query), next: "" };
+    return await findStored(conversation, query, { from: from || undefined, withinMs });
+  }
+
   return {
+    extendSession: ({ id }) => ({
+      onEvent({ type }): void {
+        if (type === "turn_started" && records.get("archived", project, id)) records.delete("archived", project, id);
+      },
+    }),
     handlers: {
       "history.list": list,
       "history.page": async ({ sessionId, before }) => (await read(sessionId)).conversation.page(before),
-      "history.find": async ({ sessionId, query: typed }) => {
-        const query = parseQuery(typed);
-        const session = host.sessions.loaded(sessionId);
-        const conversation = session?.conversation.stored ?? (await read(sessionId)).conversation;
-        return query ? finder.find(query, conversation, session?.view.items ?? []) : [];
+      "history.find": async (args) => {
+        const [latest, stored] = [await findPart(args), await findPart({ ...args, from: "" })];
+        const oldestFirst = [...latest.matches, ...stored.matches].reverse();
+        return [...new Map(oldestFirst.map((each) => [each.itemId, each])).values()];
       },
+      "history.findPart": (args) => findPart(args, FIND_PART_MS),
       "history.rename": async ({ sessionId, title: typed }) => {
         if (typed.trim().length > TITLE_CHARACTERS) throw dockError("titleTooLong", TITLE_CHARACTERS);
         const title = oneLine(typed);
@@ -104,7 +122,6 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
     },
     async close() {
       clearTimeout(indexTimer);
-      finder.forget();
       await (await search)?.close();
       sessions?.close();
     },

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Sieve } from "../harnesses/transcripts.ts";
 import type { Item, ToolResult } from "../protocol/items.ts";
 import { dockError } from "../protocol/problem.ts";
 
@@ -24,6 +25,15 @@ export function parseQuery(typed: string): Query | undefined {
   if (typed.length > QUERY_CHARACTERS) throw dockError("queryTooLong", QUERY_CHARACTERS);
   const text = searchable(typed).trim();
   return text ? { text, pattern: new RegExp(RegExp.escape(text), "iu") } : undefined;
+}
+
+/** Rules out stored text that lacks one of the query's words, even with marks of emphasis between its letters. */
+export function sieveFor({ text }: Query): Sieve {
+  const words = (text.match(/[\p{L}\p{N}]{1,32}/gu) ?? []).map((word) => new RegExp([...word].join("[*`_]*"), "iu"));
+  return (stored) => {
+    const evened = stored.normalize("NFKC");
+    return words.every((word) => word.test(evened));
+  };
 }
 
 function stringsIn(value: unknown): string[] {

@@ -14,6 +14,7 @@ const RUN_AGAIN: ReadonlySet<string> = new Set<CommandName>([
   "history.list",
   "history.page",
   "history.find",
+  "history.findPart",
   "history.exportMarkdown",
   "history.terminalCommand",
   "usage.report",

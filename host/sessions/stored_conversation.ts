@@ -1,4 +1,4 @@
-import type { Label, Transcript } from "../harnesses/transcripts.ts";
+import type { Label, Sieve, Transcript } from "../harnesses/transcripts.ts";
 import type { Item, Page } from "../protocol/items.ts";
 import type { HarnessId } from "../protocol/models.ts";
 import type { RecordStore } from "../store/record_store.ts";
@@ -59,11 +59,11 @@ export class StoredConversation {
   }
 
   /** The whole conversation as short runs of items, the last run first. */
-  async *runs(before?: string): AsyncGenerator<Page> {
+  async *runs(before?: string, sieve?: Sieve): AsyncGenerator<Page> {
     const place = OWN_CURSOR.exec(before ?? "");
     if (!place) {
       const intoOwn = this.hasOwnItems && { before: "own:" };
-      for await (const run of this.#transcriptRuns(before)) yield run.before ? run : { ...run, ...intoOwn };
+      for await (const run of this.#transcriptRuns(before, sieve)) yield run.before ? run : { ...run, ...intoOwn };
       if (!intoOwn) return;
     }
     let row = Number(place?.[1]) || undefined;
@@ -100,10 +100,11 @@ export class StoredConversation {
     for await (const { items } of this.transcript?.runs() ?? []) if (items.length > 0) return items.at(-1)!.id;
   }
 
-  async *#transcriptRuns(before?: string): AsyncGenerator<Page> {
+  async *#transcriptRuns(before?: string, sieve?: Sieve): AsyncGenerator<Page> {
     const { afterItemId, isRecording } = this.record?.threads[this.harness] ?? {};
     if (!this.transcript || isRecording) return;
-    for await (const run of this.transcript.runs(before)) {
+    // A sieve could leave out the item at which the host's own take over.
+    for await (const run of this.transcript.runs(before, afterItemId ? undefined : sieve)) {
       const covered = afterItemId ? run.items.findIndex(({ id }) => id === afterItemId) : -1;
       if (covered >= 0) return yield { items: run.items.slice(covered + 1) };
       yield run;

@@ -66,6 +66,8 @@ export const chat = {
   find: {
     label: "Find in conversation",
     position: (index: number, total: number) => `${index} of ${total}`,
+    positionSoFar: (index: number, total: number) => `${index} of ${total}+`,
+    searching: "Searching…",
     none: "No matches",
     older: "Older match",
     newer: "Newer match",

@@ -65,6 +65,8 @@ export const chat: typeof english = {
   find: {
     label: "会話内を検索",
     position: (index, total) => `${index} / ${total} 件`,
+    positionSoFar: (index, total) => `${index} / ${total} 件以上`,
+    searching: "検索中…",
     none: "該当なし",
     older: "より古い一致へ",
     newer: "より新しい一致へ",

@@ -136,6 +136,20 @@ Deno.test("a session of 10,000 messages", async (t) => {
   });
 });
 
+Deno.test("Find counts what arrives while it is open, and stays on its match", async (t) => {
+  await using rig = await ChatRig.start(t);
+  await rig.turn("First", { text: "One gate" });
+  await rig.page.keyboard.press("Control+f");
+  await rig.page.getByRole("textbox", { name: "Find in conversation" }).fill("gate");
+  const count = (text: string) => rig.page.getByRole("search").getByText(text, { exact: true }).waitFor();
+  await count("1 of 1");
+  await rig.turn("Another gate", { text: "A gate and a gate" });
+  await count("4 of 4");
+  assert.match(await rig.log.locator("[aria-current]").ariaSnapshot(), /One gate/);
+  await rig.button("Newer match").click();
+  await count("3 of 4");
+});
+
 Deno.test("Up recalls a prompt that lies pages back", async (t) => {
   await using rig = await ChatRig.start(t, (scratch) => {
     const transcript = new Transcript(scratch.project);

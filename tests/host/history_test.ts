@@ -119,8 +119,18 @@ Deno.test("history of sessions that were begun in a terminal", async (t) => {
     await client.call("history.archive", { sessionId: jump.id, archived: true });
     assert.deepEqual(await titles(client), ["A long one"]);
     assert.equal((await titles(client, { archived: true, query: "重力" })).length, 1);
+    const search = async (query) => (await client.call("history.list", { query })).matchInArchive;
+    assert.deepEqual([await search("重力"), await search("needle"), await search("")], [true, undefined, undefined]);
     await client.call("history.archive", { sessionId: jump.id, archived: false });
     assert.deepEqual([await titles(client, { archived: true }), readFileSync(jumpPath, "utf8")], [[], before]);
+  });
+
+  await t.step("opening an archived session leaves it so, and a prompt brings it back", async () => {
+    await client.call("history.archive", { sessionId: jump.id, archived: true });
+    const session = await client.session(jump.id);
+    assert.equal((await titles(client, { archived: true })).length, 1);
+    await session.turn("Once more");
+    assert.deepEqual(await titles(client, { archived: true }), []);
   });
 
   await t.step("the terminal command resumes the session in the real CLI", async () => {

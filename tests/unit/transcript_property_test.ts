@@ -2,6 +2,9 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { MessageMapper } from "../../host/harnesses/claude/transcript/message_mapper.ts";
 import { fromContent, toContent } from "../../host/harnesses/claude/transcript/prompt_content.ts";
+import { readSiftedRuns } from "../../host/harnesses/claude/transcript/sifted_runs.ts";
+import { findIn, findStored } from "../../host/history/find.ts";
+import { parseQuery } from "../../host/history/search_text.ts";
 import type { Item } from "../../host/protocol/items.ts";
 import { reduceItems } from "../../host/protocol/reducer.ts";
 import { readPage } from "../support/claude_store.ts";
@@ -75,6 +78,45 @@ Deno.test("pages of any size add up to the conversation, without what was rewoun
     }),
     RUNS,
   );
+});
+
+Deno.test("Find skips most of a long file, and finds what reading all of it would", async () => {
+  using home = temporaryFolder();
+  const written = ["needle", "**Nee**dle", "ｎｅｅｄｌｅ", "nee\u001b[1mdle", "a needle, a needle"];
+  const counts = { sifted: 0, whole: 0, matches: 0 };
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(turn, { minLength: 30, maxLength: 40 }),
+      fc.array(fc.tuple(fc.nat(), fc.constantFrom(...written)), { minLength: 1, maxLength: 4 }),
+      async (drawn, needles) => {
+        const script = drawn.map((each, at) => ({
+          ...structuredClone(each),
+          rewindsTo: at % 7 === 6 ? Math.floor(at * 0.6) : null,
+        }));
+        const blocks = script.flatMap(({ replies }) => replies.flat());
+        for (const block of blocks) block.text = `hay ${"日本🙂".repeat(block.delay * 400)}`;
+        for (const [at, needle] of needles) blocks[at % blocks.length].text += ` ${needle}`;
+        const path = play(script.map((each) => ({ ...each, prompt: "Go on" }))).transcript.save(home.path);
+        const query = parseQuery("needle")!;
+        const whole = await readAll(path, Infinity);
+        async function* runs(before, sieve) {
+          for await (const run of readSiftedRuns(path, sieve, before)) {
+            counts.sifted += run.items.length;
+            yield run;
+          }
+        }
+        const parts = [await findStored({ runs }, query, { withinMs: 0 })];
+        while (parts.at(-1)!.next) {
+          parts.push(await findStored({ runs }, query, { from: parts.at(-1)!.next, withinMs: 0 }));
+        }
+        assert.deepEqual(parts.flatMap(({ matches }) => matches), findIn(whole, query));
+        counts.whole += whole.length;
+        counts.matches += findIn(whole, query).length;
+      },
+    ),
+    { ...RUNS, numRuns: 15 },
+  );
+  assert.ok(counts.matches > 5 && counts.sifted < 0.7 * counts.whole, JSON.stringify(counts));
 });
 
 Deno.test("damage to any one line costs at most that entry, with one notice", async () => {

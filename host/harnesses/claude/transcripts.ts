@@ -5,13 +5,14 @@ import { dockError } from "../../protocol/problem.ts";
 import type { Draft } from "../../protocol/prompt.ts";
 import { unlessUnreadable } from "../../store/unreadable.ts";
 import type { Place } from "../process/program.ts";
-import type { Facts, Label, Transcript, Transcripts } from "../transcripts.ts";
+import type { Facts, Label, Sieve, Transcript, Transcripts } from "../transcripts.ts";
 import { forkTranscript } from "./fork_transcript.ts";
 import { sessionHolders } from "./other_writers.ts";
 import { findPrompt, holdsEntry, readEvents, readRuns } from "./transcript/read_page.ts";
 import { endConversationAt, isEmptyUpTo, rewoundTo } from "./transcript/rewind.ts";
 import { readFacts } from "./transcript/session_facts.ts";
 import { writeTitle } from "./transcript/session_label.ts";
+import { readSiftedRuns } from "./transcript/sifted_runs.ts";
 import { filesNamed, listedFolders, namesIn, projectLabel, SESSION_ID } from "./transcript/store_paths.ts";
 import { readDelegations, readSubagentItems } from "./transcript/stored_delegations.ts";
 import { whyUnwritable } from "./transcript/writability.ts";
@@ -40,8 +41,8 @@ class ClaudeTranscript implements Transcript {
     return readFacts(this.path);
   }
 
-  runs(before?: string): AsyncIterable<Page> {
-    return readRuns(this.path, before);
+  runs(before?: string, sieve?: Sieve): AsyncIterable<Page> {
+    return sieve ? readSiftedRuns(this.path, sieve, before) : readRuns(this.path, before);
   }
 
   eventsFrom(offset: number): ReturnType<Transcript["eventsFrom"]> {

@@ -2,7 +2,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import newerIcon from "lucide-static/icons/chevron-down.svg?raw";
 import olderIcon from "lucide-static/icons/chevron-up.svg?raw";
 import closeIcon from "lucide-static/icons/x.svg?raw";
-import type { ItemMatches } from "../../../host/protocol/history.ts";
+import type { FoundPart, ItemMatches } from "../../../host/protocol/history.ts";
+import type { SessionEvent } from "../../../host/protocol/session.ts";
 import { iconButton, textField } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { isKey } from "../../kit/keys.ts";
@@ -10,24 +11,50 @@ import { SessionElement } from "../../state/store_element.ts";
 import { markRanges, rangesOf } from "./match_marks.ts";
 
 const TYPING_PAUSE_MS = 150;
+/** While a reply streams, its matches are counted this often. */
+const RECOUNT_MS = 400;
+
+/** Both lists in their order, with an item that stands in both taken from the first. */
+function joined(newer: ItemMatches[], older: ItemMatches[]): ItemMatches[] {
+  const ids = new Set(newer.map(({ itemId }) => itemId));
+  return [...newer, ...older.filter(({ itemId }) => !ids.has(itemId))];
+}
 
 /** Searches the whole conversation, from its newest message back. Fires `close`. */
 export class DockFind extends SessionElement {
-  static override properties = { hits: { state: true }, itemAt: { state: true }, matchAt: { state: true } };
+  static override properties = {
+    hits: { state: true },
+    searching: { state: true },
+    itemAt: { state: true },
+    matchAt: { state: true },
+  };
   /** Draws an item and gives its row. */
   declare showMatch: (itemId: string | undefined) => Promise<Element | undefined>;
   declare bringIntoView: (clientY: number) => void;
   /** Newest first; absent until the query has been answered. */
   declare private hits?: ItemMatches[];
+  /** Older matches may be still to come. */
+  declare private searching: boolean;
   declare private itemAt: number;
   /** Within that item, counted from its last match. */
   declare private matchAt: number;
   #query = "";
   #row?: Element;
+  /** Counts queries, so that an answer to an earlier one is dropped. */
+  #queries = 0;
   #pause?: ReturnType<typeof setTimeout>;
+  #recount?: ReturnType<typeof setTimeout>;
+  #stopListening?: () => void;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#stopListening = this.session.onEvent((event) => this.#handleEvent(event));
+  }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    this.#stopListening?.();
+    this.#queries++;
     clearTimeout(this.#pause);
     markRanges([]);
   }
@@ -55,24 +82,68 @@ export class DockFind extends SessionElement {
 
   #handleInput(query: string): void {
     this.#query = query.trim();
-    this.hits = undefined;
-    clearTimeout(this.#pause);
+    this.#forget();
     this.#pause = setTimeout(() => this.#search(), TYPING_PAUSE_MS);
   }
 
-  async #search(): Promise<void> {
+  #forget(): void {
     clearTimeout(this.#pause);
-    const query = this.#query;
-    const found = query ? await this.store.run("history.find", { sessionId: this.session.id, query }) : undefined;
-    if (query !== this.#query || !this.isConnected) return;
-    this.hits = found?.toReversed();
-    await this.#go(0, 0);
+    this.#queries++;
+    this.hits = undefined;
+    this.searching = false;
+  }
+
+  #handleEvent(event: SessionEvent): void {
+    if (!this.#query || "delegationId" in event && event.delegationId) return;
+    if (event.type === "reloaded") this.#search();
+    if (event.type === "item_removed") this.#take(this.hits?.filter(({ itemId }) => itemId !== event.itemId));
+    if (event.type === "item" || event.type === "delta" || event.type === "tool_result") {
+      this.#recount ??= setTimeout(() => this.#countLatest(), RECOUNT_MS);
+    }
+  }
+
+  /** Gives nothing if the query has changed meanwhile. */
+  async #findPart(from?: string): Promise<FoundPart | undefined> {
+    const asked = this.#queries;
+    const part = await this.store.run("history.findPart", { sessionId: this.session.id, query: this.#query, from });
+    return asked === this.#queries ? part ?? { matches: [] } : undefined;
+  }
+
+  /** Shows the newest match as soon as it is known, and counts on from there. */
+  async #search(): Promise<void> {
+    this.#forget();
+    this.#go(0, 0);
+    this.searching = this.#query !== "";
+    let from: string | undefined;
+    while (this.searching) {
+      const part = await this.#findPart(from);
+      if (!part) return;
+      from = part.next;
+      this.searching = from !== undefined;
+      this.#take(joined(this.hits ?? [], part.matches));
+    }
+  }
+
+  async #countLatest(): Promise<void> {
+    this.#recount = undefined;
+    const part = this.isConnected && this.hits && await this.#findPart();
+    if (part) this.#take(joined(part.matches, this.hits ?? []));
+  }
+
+  /** The current match stays so while it is among the hits. */
+  #take(hits: ItemMatches[] | undefined): void {
+    const current = this.hits?.[this.itemAt]?.itemId;
+    const itemAt = hits?.findIndex(({ itemId }) => itemId === current) ?? -1;
+    this.hits = hits;
+    if (itemAt < 0) return void this.#go(0, 0);
+    this.itemAt = itemAt;
+    this.markMatches();
   }
 
   #step(by: 1 | -1): Promise<void> | void {
     const { hits, itemAt } = this;
-    // With none so far, a reply may have brought one since.
-    if (!hits?.length) return this.#search();
+    if (!hits && !this.searching) return this.#search();
+    if (!hits?.length) return;
     this.markMatches();
     const matchAt = this.matchAt + by;
     if (matchAt < 0 || matchAt >= hits[itemAt]!.count) {
@@ -87,9 +158,9 @@ export class DockFind extends SessionElement {
   async #go(itemAt: number, matchAt: number): Promise<void> {
     Object.assign(this, { itemAt, matchAt });
     this.#row = undefined;
-    const item = this.hits?.[itemAt];
-    const row = await this.showMatch(item?.itemId);
-    if (item !== this.hits?.[this.itemAt] || !this.isConnected) return;
+    const itemId = this.hits?.[itemAt]?.itemId;
+    const row = await this.showMatch(itemId);
+    if (itemId !== this.hits?.[this.itemAt]?.itemId || !this.isConnected) return;
     this.#row = row;
     this.#reveal();
   }
@@ -101,9 +172,10 @@ export class DockFind extends SessionElement {
 
   get #status(): unknown {
     const t = this.t.chat.find;
-    if (!this.hits?.length) return this.hits ? t.none : nothing;
+    if (!this.hits?.length) return this.searching ? t.searching : this.hits ? t.none : nothing;
     const countOf = (items: ItemMatches[]): number => items.reduce((sum, { count }) => sum + count, 0);
-    return t.position(countOf(this.hits.slice(0, this.itemAt)) + this.matchAt + 1, countOf(this.hits));
+    const position = this.searching ? t.positionSoFar : t.position;
+    return position(countOf(this.hits.slice(0, this.itemAt)) + this.matchAt + 1, countOf(this.hits));
   }
 
   #close(): void {

@@ -12,9 +12,9 @@ import { MessageMapper, notice } from "./message_mapper.ts";
 import { entriesMentioning, parseLine } from "./parse_line.ts";
 import { isCompactCommand, promptOf } from "./user_items.ts";
 
-const toCursor = ({ offset, uuid = "" }: BranchPosition): string => `${offset}:${uuid}`;
+export const toCursor = ({ offset, uuid = "" }: BranchPosition): string => `${offset}:${uuid}`;
 
-function fromCursor(cursor: string): BranchPosition {
+export function fromCursor(cursor: string): BranchPosition {
   const [, offset, uuid] = /^(\d+):(.*)$/.exec(cursor) ?? [];
   if (offset === undefined) throw dockError("badHistoryCursor");
   return { offset: Number(offset), uuid: uuid || undefined };
