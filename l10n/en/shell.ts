@@ -132,6 +132,8 @@ export const shell = {
     noneArchived: "No archived sessions.",
     noMatch: (query: string) => `No session holds "${query}".`,
     noMatchYet: (query: string) => `"${query}" is not in the sessions indexed so far.`,
+    onlyArchived: (query: string) => `Only archived sessions hold "${query}".`,
+    showArchivedMatches: "Show the matches in Archived",
     found: (sessions: number) => count(sessions, "session"),
     indexing: (done: number, total: number) => `Indexing for search: ${done} of ${total}`,
     showMore: "Show more",

@@ -119,6 +119,8 @@ export const shell: typeof english = {
     noneArchived: "アーカイブしたセッションはありません。",
     noMatch: (query) => `「${query}」を含むセッションはありません。`,
     noMatchYet: (query) => `索引を作成済みのセッションには、「${query}」はまだ見つかりません。`,
+    onlyArchived: (query) => `「${query}」を含むのは、アーカイブ済みのセッションだけです。`,
+    showArchivedMatches: "アーカイブ済みの一致を表示",
     found: (sessions) => `${sessions} 件のセッション`,
     indexing: (done, total) => `検索用の索引を作成中: ${done} / ${total}`,
     showMore: "さらに表示",

@@ -4,7 +4,7 @@ import { repeat } from "lit/directives/repeat.js";
 import restoreIcon from "lucide-static/icons/archive-restore.svg?raw";
 import archiveIcon from "lucide-static/icons/archive.svg?raw";
 import renameIcon from "lucide-static/icons/pencil.svg?raw";
-import type { HistoryEntry } from "../../host/protocol/history.ts";
+import type { HistoryEntry, HistoryList } from "../../host/protocol/history.ts";
 import css from "../../styles/history/history.css?inline";
 import { loadTranscript } from "../chat/chat.ts";
 import { harnessIcon } from "../harnesses/harness_icon.ts";
@@ -29,7 +29,7 @@ function marked(text: string, query: string): unknown {
 export class DockHistory extends StoreElement {
   static override styles = styles(css);
   #filter = signal({ query: "", archived: false, limit: PAGE_SIZE });
-  #found = signal<{ query: string; entries: HistoryEntry[]; hasMore: boolean } | undefined>(undefined);
+  #found = signal<HistoryList & { query: string } | undefined>(undefined);
   #costs = new SessionCosts();
   #basis = "";
   #loading?: Promise<void>;
@@ -79,6 +79,11 @@ export class DockHistory extends StoreElement {
     await this.#reload();
     await this.updateComplete;
     this.renderRoot.querySelectorAll<HTMLElement>(".entry")[shown]?.focus();
+  }
+
+  #showArchive(): void {
+    this.#narrow({ archived: true });
+    this.#searchField.focus();
   }
 
   async #openFirst(): Promise<void> {
@@ -146,13 +151,17 @@ export class DockHistory extends StoreElement {
     const words = this.t.shell.historyView;
     const found = this.#found.get();
     if (!found) return hint(this.t.shell.loading);
-    const { entries, query, hasMore } = found;
-    const noMatch = this.store.host.get()!.history?.indexing ? words.noMatchYet : words.noMatch;
+    const { entries, query, hasMore, matchInArchive } = found;
+    const noMatchAtAll = this.store.host.get()!.history?.indexing ? words.noMatchYet : words.noMatch;
+    const noMatch = matchInArchive ? words.onlyArchived : noMatchAtAll;
     const none = query ? noMatch(query) : this.#filter.get().archived ? words.noneArchived : words.empty;
     const { length } = entries;
     const costOf = this.#costs.of(this.store, entries);
     return html`
       <p role="status" class=${length > 0 ? "visually-hidden" : "hint"}>${length > 0 ? words.found(length) : none}</p>
+      ${matchInArchive
+        ? button({ label: words.showArchivedMatches, class: "more", onClick: () => this.#showArchive() })
+        : nothing}
       <ul @pointerover=${loadTranscript} @focusin=${loadTranscript}>
         ${repeat(entries, ({ id }) => id, (entry) => this.#renderEntry(entry, query, costOf(entry.id)))}
       </ul>

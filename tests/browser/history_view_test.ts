@@ -58,4 +58,14 @@ Deno.test("a long history shows its indexing, and is paged", async (t) => {
     assert.equal(await entries.count(), SESSIONS);
     assert.equal(await panel.button("Show more").count(), 0);
   });
+
+  await t.step("a search leads to a match that is archived", async () => {
+    await search.fill("needle-7.");
+    await entries.nth(1).waitFor({ state: "detached" });
+    await panel.button("Archive").click();
+    await page.getByText('Only archived sessions hold "needle-7.".').waitFor();
+    await assertFits(page);
+    await panel.button("Show the matches in Archived").click();
+    await entries.getByText("Session 7.").waitFor();
+  });
 });
