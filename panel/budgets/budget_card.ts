@@ -8,12 +8,8 @@ import { define } from "../kit/element.ts";
 
 /** Says who has spent a budget, and offers more of it, a cheaper model, or a stop. Its figures change while it is open. */
 export class DockBudgetCard extends ApprovalCard<BudgetRequest> {
-  static override properties = { typed: { state: true }, model: { state: true } };
-  declare private typed?: string;
-  declare private model?: string;
-
-  override willUpdate(): void {
-    if (!this.approval.request.cheaperModels.includes(this.model ?? "")) this.model = undefined;
+  get #model(): string | undefined {
+    return this.approval.request.cheaperModels.find((each) => each === this.input("model").get());
   }
 
   #renderSpender({ name, modelId, costUsd }: Spender): TemplateResult {
@@ -35,17 +31,18 @@ export class DockBudgetCard extends ApprovalCard<BudgetRequest> {
     }));
     const picker = popup({
       label: t.goOnWith,
-      value: this.model ?? "",
+      value: this.#model ?? "",
       choices: [{ value: "", label: t.sameModel }, ...named],
-      onChange: (model) => this.model = model,
+      onChange: this.input("model").set,
     });
-    return models.length > 0 ? [field(t.goOnWith, picker), this.model ? hint(t.cheaperHint) : nothing] : nothing;
+    return models.length > 0 ? [field(t.goOnWith, picker), this.#model ? hint(t.cheaperHint) : nothing] : nothing;
   }
 
   protected parts(request: BudgetRequest): CardParts {
     const t = this.t.budgets;
     const { key, usd, spentUsd, isAtLeast, cap, suggestedUsd, delegate } = request;
-    const text = this.typed ?? String(suggestedUsd);
+    const typed = this.input<string>("amount");
+    const text = typed.get() ?? String(suggestedUsd);
     const budgetUsd = Number(text);
     const amount = textField({
       label: t.raiseTo,
@@ -54,10 +51,10 @@ export class DockBudgetCard extends ApprovalCard<BudgetRequest> {
       min: 0,
       max: cap?.usd,
       value: text,
-      onInput: (typed) => this.typed = typed,
+      onInput: typed.set,
     });
     const canRaise = suggestedUsd !== undefined;
-    const raise = this.answerButton(t.raise, () => ({ decision: "allow", budgetUsd, model: this.model }), {
+    const raise = this.answerButton(t.raise, () => ({ decision: "allow", budgetUsd, model: this.#model }), {
       primary: true,
       disabled: !(budgetUsd > spentUsd && budgetUsd <= (cap?.usd ?? Infinity)),
     });

@@ -7,26 +7,26 @@ import { define } from "../kit/element.ts";
 
 /** Asks for a model's price, or for leave to run it uncounted. The host withdraws it once there is a price. */
 export class DockPriceCard extends ApprovalCard<PriceRequest> {
-  static override properties = { input: { state: true }, output: { state: true } };
-  declare private input?: string;
-  declare private output?: string;
+  #typed(kind: "input" | "output"): string {
+    return this.input<string>(kind).get() ?? "";
+  }
 
   #priceField(kind: "input" | "output"): TemplateResult {
     const label = this.t.budgets[kind];
-    const value = (kind === "input" ? this.input : this.output) ?? "";
-    const onInput = (text: string): unknown => kind === "input" ? this.input = text : this.output = text;
+    const value = this.#typed(kind);
+    const onInput = this.input(kind).set;
     return field(label, textField({ label, type: "number", isAmount: true, min: 0, value, onInput }));
   }
 
   #save(modelId: string): void {
-    const price = { input: Number(this.input), output: Number(this.output) };
+    const price = { input: Number(this.#typed("input")), output: Number(this.#typed("output")) };
     returnToComposer(this);
     this.store.updateSettings({ prices: { ...this.store.settings.get().prices, [modelId]: price } });
   }
 
   protected parts({ modelId }: PriceRequest): CardParts {
     const t = this.t.budgets;
-    const isGiven = [this.input, this.output].every((text) => text && Number(text) >= 0);
+    const isGiven = [this.#typed("input"), this.#typed("output")].every((text) => text && Number(text) >= 0);
     return {
       title: t.unpriced(modelId),
       body: hint(t.unpricedHint),

@@ -2,7 +2,7 @@ import { signal } from "@lit-labs/signals";
 import type { Draft } from "../../host/protocol/prompt.ts";
 import type { Messages } from "../../l10n/en.ts";
 import type { DiffLine } from "../chat/content/diff_lines.ts";
-import { Kept } from "./kept.ts";
+import { Kept } from "../state/kept.ts";
 
 export interface LineComment {
   path: string;

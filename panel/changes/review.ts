@@ -5,7 +5,7 @@ import { type Problem, toProblem } from "../../host/protocol/problem.ts";
 import { randomId } from "../kit/random_id.ts";
 import type { Call } from "../state/calls.ts";
 import { Comments } from "./comments.ts";
-import { Kept } from "./kept.ts";
+import { Kept } from "../state/kept.ts";
 
 const ROWS_AT_ONCE = 300;
 /** Rows come in steps, so that the first show at once and no step holds up scrolling. */

@@ -158,7 +158,7 @@ Deno.test("approval cards", async (t) => {
     await card("more subagent").getByText(FABLE).first().waitFor();
     assert.equal(await picker.count(), 0);
     await client.call("settings.update", { subagentModel: "" });
-    assert.equal(await picker.inputValue(), "");
+    assert.equal(await picker.inputValue(), "sonnet");
     await picker.selectOption("haiku");
     await rig.button("Go on").click();
     assert.match((await scratch.request("Be Mapper")).model, /haiku/);

@@ -7,6 +7,7 @@ import type { Approval, ApprovalRequest } from "../../../host/protocol/approvals
 import css from "../../../styles/chat/approvals.css?inline";
 import { iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
+import { cardInput, type Input } from "../../state/card_input.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import "./fan_out_card.ts";
 import "./hand_over_card.ts";
@@ -29,9 +30,7 @@ const CARDS: Partial<Record<ApprovalRequest["kind"], StaticValue>> = {
 
 /** The session's open requests, one at a time, so that each has room. A new one never displaces the one showing. */
 export class DockApprovals extends SessionElement {
-  static override properties = { chosenId: { state: true } };
   static override styles = styles(css);
-  declare private chosenId?: string;
 
   /** Goes to the showing card's main button or, while that is disabled, its first control. */
   focusCard(): void {
@@ -41,9 +40,13 @@ export class DockApprovals extends SessionElement {
     (control as HTMLElement | null)?.focus();
   }
 
+  #isChosen({ id }: Approval): Input<boolean> {
+    return cardInput(this.session, id, "isChosen");
+  }
+
   override render(): TemplateResult {
     const approvals = this.session.approvals.get();
-    const index = Math.max(0, approvals.findIndex(({ id }) => id === this.chosenId));
+    const index = Math.max(0, approvals.findIndex((each) => this.#isChosen(each).get()));
     return html`
       ${approvals.length > 1 ? this.#renderPager(approvals, index) : nothing}
       ${repeat(approvals, ({ id }) => id, (approval, at) => this.#renderCard(approval, at !== index))}
@@ -52,7 +55,10 @@ export class DockApprovals extends SessionElement {
 
   #renderPager(approvals: Approval[], index: number): TemplateResult {
     const { approval: t, find } = this.t.chat;
-    const go = (by: number) => (): unknown => this.chosenId = approvals.at((index + by) % approvals.length)?.id;
+    const go = (by: number) => (): void => {
+      this.#isChosen(approvals[index]!).set(false);
+      this.#isChosen(approvals.at((index + by) % approvals.length)!).set(true);
+    };
     return html`
       <div class="row">
         <span class="hint grow">${t.label}</span>

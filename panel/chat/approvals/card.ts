@@ -6,6 +6,7 @@ import contentCss from "../../../styles/chat/content.css?inline";
 import inputCss from "../../../styles/chat/tool_input.css?inline";
 import { button, textField } from "../../kit/controls.ts";
 import { styles } from "../../kit/element.ts";
+import { cardInput, type Input } from "../../state/card_input.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { returnToComposer } from "../return_to_composer.ts";
 
@@ -26,9 +27,18 @@ export abstract class ApprovalCard<Request extends ApprovalRequest> extends Sess
   static override styles = styles(contentCss, inputCss, css);
   declare approval: Approval & { request: Request };
   #answering = false;
-  #reason = "";
 
   protected abstract parts(request: Request): CardParts;
+
+  /** Where a card keeps all that is typed or picked on it, so that it stays as it was left. */
+  protected input<Value>(name: string): Input<Value> {
+    return cardInput(this.session, this.approval.id, name);
+  }
+
+  /** What is in `reasonField`, if anything. */
+  protected get reason(): string | undefined {
+    return this.input<string>("reason").get()?.trim() || undefined;
+  }
 
   protected answerButton(
     label: string,
@@ -45,16 +55,17 @@ export abstract class ApprovalCard<Request extends ApprovalRequest> extends Sess
   }
 
   protected reasonField(label: string): TemplateResult {
+    const reason = this.input<string>("reason");
     return textField({
       label,
       placeholder: label,
-      value: "",
-      onInput: (reason) => this.#reason = reason.trim(),
-      onEnter: () => this.#reason && this.answer(this.denial()),
+      value: reason.get() ?? "",
+      onInput: reason.set,
+      onEnter: () => this.reason && this.answer(this.denial()),
     });
   }
 
-  protected denial = (): Answer => ({ decision: "deny", reason: this.#reason || undefined });
+  protected denial = (): Answer => ({ decision: "deny", reason: this.reason });
 
   protected async answer(answer: Answer): Promise<void> {
     if (this.#answering) return;

@@ -8,13 +8,6 @@ import { ApprovalCard, type CardParts } from "./card.ts";
 
 /** Asks before one prompt starts more delegates than the user's limit. Its request changes with the settings. */
 export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
-  static override properties = { model: { state: true } };
-  declare private model?: string;
-
-  override willUpdate(): void {
-    if (!this.approval.request.models.includes(this.model ?? "")) this.model = undefined;
-  }
-
   #renderEntry({ name, modelId }: FanOutRequest["waiting"][number]): TemplateResult {
     const t = this.t.chat.approval;
     return html`
@@ -30,15 +23,17 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
   protected parts({ limit, waiting, models }: FanOutRequest): CardParts {
     const t = this.t.chat.approval;
     const known = this.catalog.models;
+    const picked = this.input<string>("model");
+    const model = models.find((each) => each === picked.get());
     const choices = [
       { value: "", label: t.asListed },
       ...models.map((value) => ({ value, label: findModel(known, value)?.displayName ?? value })),
     ];
     const picker = popup({
       label: t.goOnWith,
-      value: this.model ?? "",
+      value: model ?? "",
       choices: withRelativePrices(this.store, this.catalog, waiting[0]?.modelId, choices),
-      onChange: (model) => this.model = model,
+      onChange: picked.set,
     });
     return {
       title: t.fanOut(waiting.length),
@@ -48,7 +43,7 @@ export class DockFanOutCard extends ApprovalCard<FanOutRequest> {
       `,
       footer: models.length > 0 ? field(t.goOnWith, picker) : nothing,
       actions: [
-        this.answerButton(t.goOn, () => ({ decision: "allow", model: this.model }), { primary: true }),
+        this.answerButton(t.goOn, () => ({ decision: "allow", model }), { primary: true }),
         this.answerButton(t.deny, this.denial),
       ],
     };

@@ -6,6 +6,7 @@ import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
 import { foldout, helpBox, hint } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { wouldEnd } from "../../running/would_end.ts";
+import type { Input } from "../../state/card_input.ts";
 import { formatTokens } from "../../state/format.ts";
 import { handOverRoute } from "../content/hand_over_route.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";
@@ -18,7 +19,16 @@ export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
   override willUpdate(changed: PropertyValues): void {
     super.willUpdate(changed);
     // The host revises the card as the conversation goes on.
-    if (changed.has("approval") && this.text !== undefined) this.#loadText();
+    if (changed.has("approval") && this.#showsText.get()) this.#loadText();
+  }
+
+  get #showsText(): Input<boolean> {
+    return this.input("showsText");
+  }
+
+  #toggleText(open: boolean): void {
+    if (open && !this.#showsText.get()) this.#loadText();
+    this.#showsText.set(open);
   }
 
   async #loadText(): Promise<void> {
@@ -28,7 +38,11 @@ export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
   #renderText(): TemplateResult {
     const { text = this.t.shell.loading } = this;
     return foldout(
-      { label: this.t.harnesses.handOver.showText, onToggle: (open) => open && this.#loadText() },
+      {
+        label: this.t.harnesses.handOver.showText,
+        open: this.#showsText.get(),
+        onToggle: (open) => this.#toggleText(open),
+      },
       typeof text === "string"
         ? html`<pre class="call quoted">${text}</pre>`
         : helpBox("error", this.store.describe(text)),

@@ -3,6 +3,7 @@ import { live } from "lit/directives/live.js";
 import type { Answer, Question, QuestionRequest } from "../../../host/protocol/approvals.ts";
 import { badge, textField } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
+import type { Input } from "../../state/card_input.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";
 
 interface Reply {
@@ -12,10 +13,12 @@ interface Reply {
 
 /** The agent's questions, each with its options and room for another answer. */
 export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
-  readonly #replies = new Map<string, Reply>();
+  #inputOf({ question }: Question): Input<Reply> {
+    return this.input(`reply to ${question}`);
+  }
 
-  #replyTo({ question }: Question): Reply {
-    return this.#replies.get(question) ?? { picked: [], typed: "" };
+  #replyTo(question: Question): Reply {
+    return this.#inputOf(question).get() ?? { picked: [], typed: "" };
   }
 
   #answerTo(question: Question): string {
@@ -26,8 +29,7 @@ export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
   /** Where only one answer is wanted, a pick and typed text replace each other. */
   #change(question: Question, change: Partial<Reply>): void {
     const kept = question.multiSelect ? this.#replyTo(question) : { picked: [], typed: "" };
-    this.#replies.set(question.question, { ...kept, ...change });
-    this.requestUpdate();
+    this.#inputOf(question).set({ ...kept, ...change });
   }
 
   #pick(question: Question, label: string, on: boolean): void {

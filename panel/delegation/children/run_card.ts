@@ -5,6 +5,7 @@ import type { RunConfig, RunRequest } from "../../../host/protocol/children.ts";
 import css from "../../../styles/delegation/children/run_card.css?inline";
 import { foldout, helpBox, hint } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
+import { cardInput } from "../../state/card_input.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import "./run_form.ts";
 
@@ -46,6 +47,7 @@ export class RunCard extends SessionElement {
         .store=${this.store}
         .session=${this.session}
         .config=${request.config}
+        .input=${cardInput(this.session, id, "config")}
         .active=${request.active}
         .droppedRules=${request.droppedRules}
         .acceptLabel=${t.launch}

@@ -1,4 +1,5 @@
-import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { signal } from "@lit-labs/signals";
+import { html, nothing, type TemplateResult } from "lit";
 import refreshIcon from "lucide-static/icons/refresh-cw.svg?raw";
 import type { DroppedRules, RunConfig } from "../../../host/protocol/children.ts";
 import { BUILT_IN } from "../../../host/protocol/models.ts";
@@ -30,6 +31,7 @@ import {
 import { define, styles } from "../../kit/element.ts";
 import { OTHER_MODEL } from "../../settings/choices.ts";
 import { unlessBarred } from "../../settings/choices.ts";
+import type { Input } from "../../state/card_input.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { withRelativePrices } from "../../usage/relative_price.ts";
 import { checkoutLabel, configLabels, modelLabel } from "./labels.ts";
@@ -55,7 +57,7 @@ export class RunForm extends SessionElement {
     droppedRules: { attribute: false },
     acceptLabel: {},
     declineLabel: {},
-    edit: { state: true },
+    input: { attribute: false },
     refreshing: { state: true },
   };
   static override styles = styles(selectCss, css);
@@ -66,23 +68,29 @@ export class RunForm extends SessionElement {
   declare droppedRules?: DroppedRules;
   declare acceptLabel: string;
   declare declineLabel: string;
-  declare private edit: RunEdit;
+  /** Holds the edit, and the config that it started from. Unless one is given, the edit goes with the form. */
+  declare input: Input<{ from: RunConfig; edit: RunEdit }>;
   declare private refreshing: boolean;
   #last = { subject: "", lacking: false };
+
+  constructor() {
+    super();
+    this.input = signal(undefined);
+  }
 
   get #choices(): RunChoices {
     return runChoices(this.store.host.get()!, this.session.info.get()!);
   }
 
-  override willUpdate(changed: PropertyValues): void {
+  get #edit(): RunEdit {
+    const kept = this.input.get();
     // A reconnect brings an equal config as a new object, which must not undo the user's edits.
-    const isNew = changed.has("config") && JSON.stringify(changed.get("config")) !== JSON.stringify(this.config);
-    if (isNew) this.edit = startEdit(this.config);
+    return kept && JSON.stringify(kept.from) === JSON.stringify(this.config) ? kept.edit : startEdit(this.config);
   }
 
   override updated(): void {
     const choices = this.#choices;
-    const { config } = this.edit;
+    const { config } = this.#edit;
     const subject = JSON.stringify([config.harness, config.remote, choices.localCodexModels]);
     // Something goes missing when the host restarts, a place's settings change, or a harness is enabled again.
     const lacking = !placeOf({ mode: "local" }, choices) || !placeOf(config, choices) ||
@@ -92,7 +100,7 @@ export class RunForm extends SessionElement {
   }
 
   async #inspect(refresh: boolean): Promise<void> {
-    const { harness, remote } = this.edit.config;
+    const { harness, remote } = this.#edit.config;
     if (refresh) this.refreshing = true;
     await Promise.all([
       this.store.run("children.inspect", { harness, remote, refresh }),
@@ -103,7 +111,8 @@ export class RunForm extends SessionElement {
   }
 
   #change(change: RunChange): Promise<unknown> {
-    this.edit = applyChange(this.edit, change, this.#choices);
+    this.input.set({ from: this.config, edit: applyChange(this.#edit, change, this.#choices) });
+    this.requestUpdate();
     return this.updateComplete;
   }
 
@@ -147,19 +156,19 @@ export class RunForm extends SessionElement {
     const listed = { models: offeredModels(config, choices) ?? [], cliDefaultModelId: catalog?.defaultModelId };
     const picker = idPopup({
       label: t.model,
-      value: this.edit.typing ? OTHER_MODEL : config.modelId,
-      choices: withRelativePrices(this.store, listed, config.modelId, modelOptions(this.edit, choices).map(choiceOf)),
+      value: this.#edit.typing ? OTHER_MODEL : config.modelId,
+      choices: withRelativePrices(this.store, listed, config.modelId, modelOptions(this.#edit, choices).map(choiceOf)),
       onChange: (value) => this.#handleModel(value),
     });
     const typed = textField({
       label: t.modelId,
       class: "model-id",
-      value: this.edit.config.modelId,
+      value: this.#edit.config.modelId,
       onInput: (text) => this.#change({ type: "typedModel", text }),
     });
     const defaultId = config.modelId === "" && catalog?.defaultModelId;
     const note = defaultId ? hint(t.defaultIsNow(defaultId)) : nothing;
-    return html`${field(t.model, picker)}${this.edit.typing ? field(t.modelId, typed) : note}`;
+    return html`${field(t.model, picker)}${this.#edit.typing ? field(t.modelId, typed) : note}`;
   }
 
   #renderOptIn(config: RunConfig, choices: RunChoices): unknown {
@@ -217,7 +226,7 @@ export class RunForm extends SessionElement {
   override render(): TemplateResult {
     const t = this.t.children;
     const choices = this.#choices;
-    const config = editedConfig(this.edit, choices);
+    const config = editedConfig(this.#edit, choices);
     const harness = harnessSelect(this.store, {
       label: t.harness,
       value: config.harness,
@@ -248,7 +257,7 @@ export class RunForm extends SessionElement {
         ${button({
           label: this.acceptLabel,
           look: "primary",
-          disabled: !canLaunch(this.edit, choices),
+          disabled: !canLaunch(this.#edit, choices),
           onClick: accept,
         })}
       </div>
