@@ -19,3 +19,8 @@ export function sceneOf(
 export function sceneLanguage({ prompt }: Pick<ClaudeRequest, "prompt">, name: SceneName): "en" | "ja" | undefined {
   return prompt.includes(en.demoPrompts[name]) ? "en" : prompt.includes(ja.demoPrompts[name]) ? "ja" : undefined;
 }
+
+/** On Windows without Git's Bash, Claude Code has only PowerShell. */
+export function shellTool({ tools }: ClaudeRequest): "Bash" | "PowerShell" {
+  return tools.includes("Bash") ? "Bash" : "PowerShell";
+}

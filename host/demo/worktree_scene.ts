@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { worktreeDemo as en } from "../../l10n/en/worktree_demo.ts";
 import { worktreeDemo as ja } from "../../l10n/ja/worktree_demo.ts";
-import { type Scene, sceneLanguage } from "./scene.ts";
+import { type Scene, sceneLanguage, shellTool } from "./scene.ts";
 
 const LINES = { en, ja };
 
@@ -24,7 +24,7 @@ export function commitDemoProject(project: string, env: Record<string, string>):
 export const worktreeScene: Scene = (request) => {
   const asChild = Object.values(LINES).find(({ task }) => task === request.prompt);
   if (asChild) {
-    const write = { name: "Bash", input: { command: `echo "${asChild.idea}" > IDEAS.md` } };
+    const write = { name: shellTool(request), input: { command: `echo "${asChild.idea}" > IDEAS.md` } };
     return request.step === 0 ? { tools: [write] } : { text: asChild.idea };
   }
   const language = sceneLanguage(request, "worktree");

@@ -11,7 +11,14 @@ import { uncarriedRules } from "../../host/harnesses/rights.ts";
 import { harnessNamed } from "../support/harnesses.ts";
 
 Deno.test("uncarriedRules() names each deny rule that a harness cannot be held to", () => {
-  const carriedByGemini = ["Bash(rm:*)", "Bash(git push *)", "Bash", "Edit(*)", "WebFetch"];
+  const carriedByGemini = [
+    "Bash(rm:*)",
+    "Bash(git push *)",
+    "Bash",
+    "PowerShell(Remove-Item *)",
+    "Edit(*)",
+    "WebFetch",
+  ];
   const carriedByNeither = ["Bash(git * main)", "Bash(make)", "Read(./.env)", "Edit(/Assets/**)", "mcp__db", "Agent"];
   const rules = ["WebSearch", "Agent(fork)", ...carriedByGemini, ...carriedByNeither, "constructor"];
   assert.deepEqual(uncarriedRules(harnessNamed("claude"), rules), []);

@@ -1,3 +1,4 @@
+import { toolKind } from "../../../rules/tool_kind.ts";
 import { parseRule } from "../../rights.ts";
 
 /** What Gemini CLI's policy engine can deny in the same way. */
@@ -8,6 +9,7 @@ export interface GeminiDenial {
 
 const TOOLS = new Map([
   ["Bash", ["run_shell_command"]],
+  ["PowerShell", ["run_shell_command"]],
   ["Edit", ["replace", "write_file"]],
   ["Write", ["write_file"]],
   ["WebFetch", ["web_fetch"]],
@@ -20,6 +22,6 @@ export function geminiDenial(rule: string): GeminiDenial | undefined {
   const toolName = TOOLS.get(tool);
   if (!toolName || !specifier) return toolName && { toolName };
   // Only a rule on how a command starts has a counterpart; paths, domains and inner wildcards have none.
-  const commandPrefix = tool === "Bash" ? /^([^*]+)[: ]\*$/.exec(specifier)?.[1]?.trim() : undefined;
+  const commandPrefix = toolKind(tool) === "command" ? /^([^*]+)[: ]\*$/.exec(specifier)?.[1]?.trim() : undefined;
   return commandPrefix ? { toolName, commandPrefix } : undefined;
 }
