@@ -14,11 +14,11 @@ const BROWSERS = [
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
 ];
 
-const find = (names: string[]): string | undefined =>
+export const find = (names: string[]): string | undefined =>
   names.map((name) => which.sync(name, { nothrow: true })).find(Boolean) ?? undefined;
-const canUseApt = (): boolean => process.getuid?.() === 0 && find(["apt-get"]) !== undefined;
+export const canUseApt = (): boolean => process.getuid?.() === 0 && find(["apt-get"]) !== undefined;
 
-function run(program: string, args: string[]): void {
+export function run(program: string, args: string[]): void {
   const { status } = spawnSync(program, args, {
     stdio: "inherit",
     env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
@@ -26,12 +26,12 @@ function run(program: string, args: string[]): void {
   if (status !== 0) throw new Error(`Cannot install what the tests need: "${program} ${args.join(" ")}" failed`);
 }
 
-function aptInstall(packages: string[]): void {
+export function aptInstall(packages: string[]): void {
   run("apt-get", ["update", "-qq"]);
   run("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages]);
 }
 
-async function browser(): Promise<string> {
+export async function browser(): Promise<string> {
   if (!find(BROWSERS) && canUseApt()) aptInstall(["chromium"]);
   const found = find(BROWSERS);
   if (found) return found;

@@ -1,0 +1,34 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+
+export interface Tally {
+  passed: number;
+  failed: number;
+}
+
+/**
+ * Runs `deno test` with these arguments, and counts the tests and their steps.
+ * @param within A command that runs the one after it, such as `unshare`.
+ */
+export function runTests(args: string[], env: Record<string, string>, within: string[] = []): Tally {
+  const folder = mkdtempSync(join(tmpdir(), "agent-dock-report-"));
+  const reportPath = join(folder, "report.xml");
+  const [program, ...rest] = [...within, Deno.execPath(), "test", "-A", "--no-check", `--junit-path=${reportPath}`];
+  const { status } = spawnSync(program!, [...rest, ...args], { env: { ...process.env, ...env }, stdio: "inherit" });
+  const totals = /<testsuites[^>]* tests="(\d+)" failures="(\d+)" errors="(\d+)"/.exec(
+    readFileSync(reportPath, { encoding: "utf8", flag: "a+" }),
+  );
+  rmSync(folder, { recursive: true });
+  const [tests = 0, failures = 0, errors = 0] = totals?.slice(1).map(Number) ?? [];
+  return { passed: tests - failures - errors, failed: Math.max(failures + errors, status === 0 ? 0 : 1) };
+}
+
+/** Prints the closing line, and ends the process with a status to match. */
+export function finish(...tallies: Tally[]): never {
+  const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0);
+  console.log(`${sum("passed")} passed, ${sum("failed")} failed`);
+  Deno.exit(sum("failed") === 0 ? 0 : 1);
+}
