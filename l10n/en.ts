@@ -23,12 +23,14 @@ import { usageProblems } from "./en/problems/usage.ts";
 import { running } from "./en/running.ts";
 import { settings } from "./en/settings.ts";
 import { shell } from "./en/shell.ts";
+import { typed } from "./en/typed.ts";
 import { usage } from "./en/usage.ts";
 import { worktreeProblems, worktrees } from "./en/worktrees.ts";
 
 export const en = {
   shell,
   chat,
+  typed,
   running,
   changes,
   settings,

@@ -24,12 +24,14 @@ import { usageProblems } from "./ja/problems/usage.ts";
 import { running } from "./ja/running.ts";
 import { settings } from "./ja/settings.ts";
 import { shell } from "./ja/shell.ts";
+import { typed } from "./ja/typed.ts";
 import { usage } from "./ja/usage.ts";
 import { worktreeProblems, worktrees } from "./ja/worktrees.ts";
 
 export const ja: Messages = {
   shell,
   chat,
+  typed,
   running,
   changes,
   settings,

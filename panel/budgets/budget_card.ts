@@ -3,8 +3,10 @@ import type { BudgetRequest, Spender } from "../../host/protocol/budgets.ts";
 import { formatUsd } from "../../host/rules/figures.ts";
 import { findModel } from "../../host/rules/models.ts";
 import { ApprovalCard, type CardParts } from "../chat/approvals/card.ts";
-import { field, hint, idText, popup, textField } from "../kit/controls.ts";
+import { field, hint, idText, popup } from "../kit/controls.ts";
 import { define } from "../kit/element.ts";
+import { numberField } from "../kit/number_field.ts";
+import { readNumber } from "../kit/typed_number.ts";
 
 /** Says who has spent a budget, and offers more of it, a cheaper model, or a stop. Its figures change while it is open. */
 export class DockBudgetCard extends ApprovalCard<BudgetRequest> {
@@ -43,20 +45,19 @@ export class DockBudgetCard extends ApprovalCard<BudgetRequest> {
     const { key, usd, spentUsd, isAtLeast, cap, suggestedUsd, delegate } = request;
     const typed = this.input<string>("amount");
     const text = typed.get() ?? String(suggestedUsd);
-    const budgetUsd = Number(text);
-    const amount = textField({
+    const rules = { above: Number(spentUsd.toFixed(6)), max: cap?.usd };
+    const budgetUsd = readNumber(text, rules);
+    const amount = numberField({
       label: t.raiseTo,
-      type: "number",
-      isAmount: true,
-      min: 0,
-      max: cap?.usd,
+      words: this.t.typed.number,
+      ...rules,
       value: text,
       onInput: typed.set,
     });
     const canRaise = suggestedUsd !== undefined;
     const raise = this.answerButton(t.raise, () => ({ decision: "allow", budgetUsd, model: this.#model }), {
       primary: true,
-      disabled: !(budgetUsd > spentUsd && budgetUsd <= (cap?.usd ?? Infinity)),
+      disabled: budgetUsd === undefined,
     });
     const spent = formatUsd(spentUsd);
     return {
@@ -66,9 +67,7 @@ export class DockBudgetCard extends ApprovalCard<BudgetRequest> {
         <ul aria-label=${t.spenders}>${request.spenders.map((each) => this.#renderSpender(each))}</ul>
         ${cap ? hint(`${t.caps[cap.owner](formatUsd(cap.usd), cap.reason)} (${cap.path})`) : nothing}
       `,
-      footer: canRaise
-        ? [field(t.raiseTo, amount), hint(t.onlyFor[key]), this.#renderModels(request.cheaperModels)]
-        : nothing,
+      footer: canRaise ? [amount, hint(t.onlyFor[key]), this.#renderModels(request.cheaperModels)] : nothing,
       actions: [canRaise ? raise : nothing, this.answerButton(t.stop, this.denial)],
     };
   }

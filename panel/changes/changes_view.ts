@@ -167,7 +167,7 @@ export class DockChanges extends SessionElement {
           ? html`
             <div class="row">
               <span class="hint grow" role="status">${t.reverted(listPaths(revert.paths, 2))}</span>
-              ${button({ label: t.undo, onClick: ({ detail }) => detail < 2 && review.undo(revert.id) })}
+              ${button({ label: t.undo, onClick: () => review.undo(revert.id) })}
             </div>
           `
           : nothing}

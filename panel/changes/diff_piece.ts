@@ -43,8 +43,7 @@ export class DockDiffPiece extends NearElement {
   #renderHead({ hunk, line }: HunkHead): TemplateResult {
     const t = this.t.changes;
     const { review, file } = this;
-    // The second click of a double click would land on the next hunk.
-    const revert = ({ detail }: MouseEvent): unknown => detail < 2 && review.revert([file], { hunk });
+    const revert = (): unknown => review.revert([file], { hunk });
     const isWholeFile = file.status === "added" || file.status === "deleted";
     return isWholeFile ? html`<div class="hunk" tabindex="-1" role="group" aria-label=${t.hunk(line)}></div>` : html`
       <div class="hunk row" tabindex="-1" role="group" aria-label=${t.hunk(line)}>

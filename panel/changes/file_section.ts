@@ -71,7 +71,7 @@ export function fileSection(row: Row, context: SectionContext): TemplateResult {
   const rowCount = review.hunksOf(file)?.reduce((sum, { lines }) => sum + lines.length + 1, 0) ?? 0;
   const nameAt = path.lastIndexOf("/") + 1;
   const open = (): void => store.openFile(path, review.hunksOf(file)?.[0]?.newStart);
-  const revert = ({ detail }: MouseEvent): unknown => detail < 2 && review.revert([file]);
+  const revert = (): unknown => review.revert([file]);
   const body = (each: ChangedFile): unknown =>
     guard([each, review.hunksOf(each), context.isSplit, t], () => renderBody(each, context));
   const counts = { added: file.added + (meta?.added ?? 0), removed: file.removed + (meta?.removed ?? 0) };

@@ -1,5 +1,6 @@
-import { html, type LitElement, render, type TemplateResult } from "lit";
-import { button, hint, textField } from "./controls.ts";
+import { signal, watch } from "@lit-labs/signals";
+import { html, type LitElement, nothing, render, type TemplateResult } from "lit";
+import { button, helpBox, hint, textField } from "./controls.ts";
 import "./dialog.ts";
 import type { DockDialog } from "./dialog.ts";
 
@@ -53,18 +54,31 @@ export async function confirm(parent: LitElement, question: Question): Promise<b
   ) ?? false;
 }
 
+export interface TextQuestion extends Question {
+  fieldLabel: string;
+  value?: string;
+  /** Takes the text, or says why not. The dialog then stays open. */
+  tryText?(text: string): Promise<string | undefined> | string | undefined;
+}
+
 /** Asks for one line of text, and gives it trimmed; undefined where it is cancelled or left empty. */
-export function askText(
-  parent: LitElement,
-  { label, text, accept, words, fieldLabel, value = "" }: Question & { fieldLabel: string; value?: string },
-): Promise<string | undefined> {
+export function askText(parent: LitElement, question: TextQuestion): Promise<string | undefined> {
+  const { label, text, words, fieldLabel, value = "", tryText } = question;
+  const refusal = signal<unknown>(nothing);
   let typed = value;
+  let trying: Promise<void> | undefined;
   return openDialog<string>(parent, { label, closeLabel: words.close }, (close) => {
-    const submit = (): void => close(typed.trim() || undefined);
+    async function tryTyped(answer: string): Promise<void> {
+      const reason = answer && await tryText?.(answer);
+      if (reason) refusal.set(helpBox("error", reason));
+      else close(answer || undefined);
+    }
+    const submit = (): unknown => trying ??= tryTyped(typed.trim()).finally(() => trying = undefined);
     return html`
       ${textField({ label: fieldLabel, value, onInput: (now) => typed = now, onEnter: submit })}
       ${text && hint(text)}
-      ${actions({ accept, words }, close, submit)}
+      ${watch(refusal)}
+      ${actions(question, close, submit)}
     `;
   });
 }

@@ -6,6 +6,7 @@ import infoIcon from "lucide-static/icons/info.svg?raw";
 import errorIcon from "lucide-static/icons/octagon-alert.svg?raw";
 import warningIcon from "lucide-static/icons/triangle-alert.svg?raw";
 import { isKey } from "./keys.ts";
+import { oneAction } from "./one_action.ts";
 
 export type Severity = "info" | "warning" | "error";
 export const SEVERITY_ICONS: Record<Severity, string> = { info: infoIcon, warning: warningIcon, error: errorIcon };
@@ -25,6 +26,8 @@ export interface ButtonOptions {
   /** `flat` is the toolbar's look. */
   look?: "primary" | "flat";
   pressed?: boolean;
+  /** For a step, such as to the next match, where every quick click counts. */
+  repeats?: boolean;
   disabled?: boolean;
   title?: string;
   class?: string;
@@ -42,7 +45,7 @@ export function button(options: ButtonOptions): TemplateResult {
       aria-pressed=${options.pressed ?? nothing}
       title=${options.title ?? name ?? nothing}
       ?disabled=${options.disabled}
-      @click=${options.onClick}
+      @click=${options.repeats || options.pressed !== undefined ? options.onClick : oneAction(options.onClick)}
     >${options.icon ? icon(options.icon) : nothing}${iconOnly ? nothing : label}</button>
   `;
 }
@@ -135,14 +138,10 @@ export interface TextFieldOptions {
   value: string;
   /** On every edit. */
   onInput?(value: string): unknown;
-  /** On leaving the field or pressing Enter, after an edit that meets `min` and `max`. */
+  /** On leaving the field or pressing Enter, after an edit. */
   onChange?(value: string): unknown;
   onEnter?(value: string): unknown;
-  type?: "text" | "search" | "number";
-  min?: number;
-  max?: number;
-  /** For a number that may have a fraction, or be left empty. */
-  isAmount?: boolean;
+  type?: "text" | "search";
   placeholder?: string;
   disabled?: boolean;
   class?: string;
@@ -156,16 +155,12 @@ export function textField(options: TextFieldOptions): TemplateResult {
       type=${options.type ?? "text"}
       aria-label=${options.label}
       placeholder=${options.placeholder ?? nothing}
-      min=${options.min ?? nothing}
-      max=${options.max ?? nothing}
       autocomplete="off"
       spellcheck="false"
       .value=${options.value}
-      step=${options.isAmount ? "any" : nothing}
-      ?required=${options.type === "number" && !options.isAmount}
       ?disabled=${options.disabled}
       @input=${({ target }: FieldEvent) => options.onInput?.(target.value)}
-      @change=${({ target }: FieldEvent) => target.reportValidity() && options.onChange?.(target.value)}
+      @change=${({ target }: FieldEvent) => options.onChange?.(target.value)}
       @keydown=${(event: FieldEvent) => {
         if (!options.onEnter || !isKey(event, "Enter")) return;
         // Otherwise the same key press would also click whatever takes the focus next.

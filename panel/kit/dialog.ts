@@ -3,7 +3,7 @@ import closeIcon from "lucide-static/icons/x.svg?raw";
 import css from "../../styles/kit/dialog.css?inline";
 import { iconButton } from "./controls.ts";
 import { define, DockElement, styles } from "./element.ts";
-import { focusedElement } from "./focus.ts";
+import { catchFocus, focusPlace } from "./focus.ts";
 import { isImeKey } from "./keys.ts";
 
 /** A modal window around its children, open for as long as it is rendered. Fires `close` to ask for its removal. */
@@ -12,11 +12,12 @@ export class DockDialog extends DockElement {
   static override styles = styles(css);
   declare label: string;
   declare closeLabel: string;
-  #opener = focusedElement();
+  #opener = focusPlace();
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    queueMicrotask(() => this.#opener?.focus());
+    queueMicrotask(() => this.#opener[0]?.focus());
+    requestAnimationFrame(() => catchFocus(this.#opener));
   }
 
   override firstUpdated(): void {

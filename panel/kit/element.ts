@@ -1,7 +1,8 @@
 import { SignalWatcher } from "@lit-labs/signals";
-import { type CSSResult, LitElement, unsafeCSS } from "lit";
+import { type CSSResult, LitElement, type PropertyValues, unsafeCSS } from "lit";
 import base from "../../styles/kit/base.css?inline";
 import controls from "../../styles/kit/controls.css?inline";
+import { watchFocus } from "./focus.ts";
 
 const kitStyles = [unsafeCSS(base), unsafeCSS(controls)];
 
@@ -13,6 +14,11 @@ export function styles(...sheets: string[]): CSSResult[] {
 /** Renders again whenever a signal that it read changes. */
 export class DockElement extends SignalWatcher(LitElement) {
   static override styles = styles();
+
+  protected override update(changed: PropertyValues): void {
+    watchFocus();
+    super.update(changed);
+  }
 }
 
 /** The outermost of our elements around this one. */

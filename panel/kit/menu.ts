@@ -4,6 +4,7 @@ import css from "../../styles/kit/menu.css?inline";
 import { icon } from "./controls.ts";
 import { define, DockElement, styles } from "./element.ts";
 import { entryAfterKey } from "./keys.ts";
+import { oneAction } from "./one_action.ts";
 
 export interface MenuItem {
   label: string;
@@ -59,7 +60,7 @@ export class DockMenu extends DockElement {
           html`
             <button role="menuitem" class="ellipsis" tabindex="-1" ?disabled=${item.disabled || item.reason}
               @pointermove=${(event: Event) => (event.target as HTMLElement).focus()}
-              @click=${() => this.#select(item)}>${item.label}${item.reason && html`
+              @click=${oneAction(() => this.#select(item))}>${item.label}${item.reason && html`
                 <small>${item.reason}</small>
               `}</button>
           `

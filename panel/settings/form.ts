@@ -5,6 +5,7 @@ import css from "../../styles/settings/form.css?inline";
 import "../delegation/children/remote_settings.ts";
 import { choicesOf, field, hint, popup, textField, toggle } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
+import { numberField } from "../kit/number_field.ts";
 import { StoreElement } from "../state/store_element.ts";
 import "../unity/unity_settings.ts";
 import "./acp_agents.ts";
@@ -91,17 +92,15 @@ export class DockSettingsForm extends StoreElement {
       ${choicesOf(words.paths).map(({ value, label }) => this.#text(value, label, words.pathPlaceholder))}
       ${this.#text("editorCommand", words.editorCommand)}
       ${hint(words.editorCommandHint)}
-      ${field(
-        words.idleSeconds,
-        textField({
-          label: words.idleSeconds,
-          type: "number",
-          min: 1,
-          max: LONGEST_IDLE_SECONDS,
-          value: String(this.store.settings.get().idleSeconds),
-          onChange: (seconds) => this.store.updateSettings({ idleSeconds: Number(seconds) }),
-        }),
-      )}
+      ${numberField({
+        label: words.idleSeconds,
+        words: this.t.typed.number,
+        isWhole: true,
+        min: 1,
+        max: LONGEST_IDLE_SECONDS,
+        value: String(this.store.settings.get().idleSeconds),
+        onChange: (idleSeconds) => this.store.updateSettings({ idleSeconds }),
+      })}
       ${hint(words.idleHint)}
     `;
   }

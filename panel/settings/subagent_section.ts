@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { field, foldout, helpBox, hint, popup, textField, toggle } from "../kit/controls.ts";
+import { field, foldout, helpBox, hint, popup, toggle } from "../kit/controls.ts";
+import { numberField } from "../kit/number_field.ts";
 import type { StoreElement } from "../state/store_element.ts";
 import { withRelativePrices } from "../usage/relative_price.ts";
 import { hookRejects, overridesAreIgnored, subagentLevelChoices, subagentModelChoices } from "./choices.ts";
@@ -92,17 +93,14 @@ export function subagentSection(parent: StoreElement): TemplateResult {
       "info",
       harnesses.lacks.subagentSettings(harness.displayName, able.map(({ displayName }) => displayName).join(", ")),
     )}
-    <div class="row">
-      <span class="grow phrases" aria-hidden="true">${words.fanOut}</span>
-      ${textField({
-        label: words.fanOut,
-        class: "count",
-        type: "number",
-        min: 0,
-        value: String(settings.fanOutLimit),
-        onChange: (limit) => editor.update({ fanOutLimit: Number(limit) }),
-      })}
-    </div>
+    ${numberField({
+      label: words.fanOut,
+      words: store.messages.get()!.typed.number,
+      isWhole: true,
+      min: 0,
+      value: String(settings.fanOutLimit),
+      onChange: (fanOutLimit) => editor.update({ fanOutLimit }),
+    })}
     ${origin(store, "fanOutLimit", words.fanOut)}
     ${hint(words.fanOutHint)}
   `;

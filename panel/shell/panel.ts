@@ -43,6 +43,9 @@ export class DockPanel extends RootElement {
     const { signal } = this.#listening = new AbortController();
     document.addEventListener("visibilitychange", () => this.requestUpdate(), { signal });
     this.addEventListener("keydown", (event) => this.#handleKey(event), { signal });
+    this.addEventListener("focus-dropped", () => this.#focusView({ keepsPlace: this.matches(":focus-within") }), {
+      signal,
+    });
     // With nothing focused, keys go to the body and never reach this element.
     document.addEventListener("keydown", (event) => {
       if (this.standalone && event.target === document.body) this.#handleKey(event);
@@ -94,9 +97,12 @@ export class DockPanel extends RootElement {
     const shown = `${view.get()} ${session.get()?.info.get()?.id} ${visits.get()}`;
     if (shown === this.#shown) return;
     this.#shown = shown;
-    if (!this.#mayTakeFocus) return;
-    if (view.get() === "chat") this.#chat?.focusComposer();
-    else this.renderRoot.querySelector<HTMLElement>(".view h2")?.focus({ preventScroll: true });
+    if (this.#mayTakeFocus) this.#focusView();
+  }
+
+  #focusView({ keepsPlace = false } = {}): void {
+    if (this.store.view.get() === "chat") this.#chat?.focusComposer();
+    else if (!keepsPlace) this.renderRoot.querySelector<HTMLElement>(".view h2")?.focus({ preventScroll: true });
   }
 
   #markSeen(): void {

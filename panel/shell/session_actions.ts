@@ -1,7 +1,8 @@
 // What the menu and the header do beyond a single call. Loaded on first use.
-import { html } from "lit";
-import type { Problem } from "../../host/protocol/problem.ts";
+import { html, nothing } from "lit";
+import { type Problem, toProblem } from "../../host/protocol/problem.ts";
 import type { SessionTab } from "../../host/protocol/session.ts";
+import { hasContent } from "../chat/composer/composer.ts";
 import "../delegation/spend.ts";
 import { askText, confirm, openDialog } from "../kit/ask.ts";
 import { hint } from "../kit/controls.ts";
@@ -22,15 +23,36 @@ function show(parent: StoreElement, label: string, content: unknown): void {
 export async function renameSession(parent: StoreElement, session: { id: string; title: string }): Promise<void> {
   const words = wordsOf(parent);
   const question = { label: words.rename, fieldLabel: words.title, accept: words.rename, value: session.title, words };
-  const title = await askText(parent, question);
-  if (title) await parent.store.run("history.rename", { sessionId: session.id, title });
+  const { store } = parent;
+  const tryText = (title: string): Promise<string | undefined> =>
+    store.call("history.rename", { sessionId: session.id, title })
+      .then(() => undefined, (error) => store.describe(toProblem(error)));
+  await askText(parent, { ...question, tryText });
 }
 
-export async function closeTab(parent: StoreElement, { id, activity, jobs }: SessionTab): Promise<void> {
+/** A session with a title stays in History, and its draft with it. */
+async function wouldLoseDraft({ store }: StoreElement, { id, title }: SessionTab): Promise<boolean> {
+  if (title) return false;
+  const session = store.sessionOf(id);
+  if (!session.view.get()) await session.open();
+  return hasContent(session.draft.get());
+}
+
+export async function closeTab(parent: StoreElement, tab: SessionTab): Promise<void> {
+  const { id, activity, jobs } = tab;
+  const { typed } = parent.store.messages.get()!;
   const words = wordsOf(parent);
   const more = wouldEnd(parent.store.messages.get()!, jobs);
-  const question = { label: words.closeTab, text: words.closeBusyTab, more, accept: words.stopAndClose, words };
-  if ((activity === "idle" && !jobs) || await confirm(parent, question)) {
+  const isBusy = activity !== "idle" || jobs;
+  const losesDraft = await wouldLoseDraft(parent, tab);
+  const question = isBusy
+    ? {
+      text: words.closeBusyTab,
+      more: [more, losesDraft ? hint(typed.closeWithDraft) : nothing],
+      accept: words.stopAndClose,
+    }
+    : losesDraft && { text: typed.closeWithDraft, accept: typed.discardAndClose };
+  if (!question || await confirm(parent, { label: words.closeTab, words, ...question })) {
     await parent.store.run("session.close", { sessionId: id });
   }
 }

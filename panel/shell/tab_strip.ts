@@ -14,6 +14,7 @@ import css from "../../styles/shell/tab_strip.css?inline";
 import { icon, iconButton } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { entryAfterKey } from "../kit/keys.ts";
+import { oneAction } from "../kit/one_action.ts";
 import "../kit/menu.ts";
 import type { MenuItem } from "../kit/menu.ts";
 import { StoreElement } from "../state/store_element.ts";
@@ -142,7 +143,7 @@ export class DockTabStrip extends StoreElement {
         ${mark ? html`<span class="mark ${mark}"></span>` : nothing}
         ${tab.branch ? icon(branchIcon) : nothing}
         <span class="grow ellipsis">${tab.title || words.untitled}</span>
-        <span class="close" title=${words.closeTab} @click=${close}>${icon(closeIcon)}</span>
+        <span class="close" title=${words.closeTab} @click=${oneAction(close)}>${icon(closeIcon)}</span>
       </button>
     `;
   }

@@ -154,6 +154,11 @@ export class DockStore {
     this.#followTabs([]);
   }
 
+  /** What this page knows of a tab's session, showing or not. */
+  sessionOf(id: string): SessionStore {
+    return this.#sessions.get(id) ?? this.#addSession(id);
+  }
+
   openSession(id: string): void {
     this.#activate(id);
     this.view.set("chat");
@@ -265,7 +270,7 @@ export class DockStore {
   }
 
   #activate(id: string): void {
-    const session = this.#sessions.get(id) ?? this.#addSession(id);
+    const session = this.sessionOf(id);
     if (session !== this.session.get()) {
       this.delegationId.set(undefined);
       this.problem.set(undefined);

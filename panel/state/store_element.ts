@@ -5,6 +5,7 @@ import type { Messages } from "../../l10n/en.ts";
 import root from "../../styles/kit/root.css?inline";
 import tokens from "../../styles/tokens.css?inline";
 import { DockElement, styles } from "../kit/element.ts";
+import { ignoreHeldCommands } from "../kit/one_action.ts";
 import type { DockStore } from "./dock_store.ts";
 import type { SessionStore } from "./session_store.ts";
 
@@ -58,6 +59,11 @@ export function setLanguage(element: HTMLElement, language: string): void {
 
 /** An outermost element, which carries the theme and the language for all inside it. */
 export class RootElement extends StoreElement {
+  constructor() {
+    super();
+    ignoreHeldCommands(this);
+  }
+
   protected override shouldUpdate(changed: PropertyValues): boolean {
     if (!this.store) return false;
     this.setAttribute("theme", this.store.theme.get());

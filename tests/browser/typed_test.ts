@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator } from "playwright-core";
+import { en } from "../../l10n/en.ts";
 import { ChatRig, tool } from "../support/chat_rig.ts";
 import { runAgents } from "../support/orchestrator.ts";
-import { untilValue } from "../support/panel.ts";
+import { untilFocused, untilValue } from "../support/panel.ts";
 import { until } from "../support/scratch.ts";
 
 function launchChild(prompt: string) {
@@ -54,5 +59,118 @@ Deno.test("nothing typed is lost", async (t) => {
     );
     await rig.idle();
     assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /Mine|Not that file|haiku/);
+  });
+
+  await rig.step("a title that is refused stays in its dialog", async () => {
+    await rig.button(en.shell.more).click();
+    await page.getByRole("menuitem", { name: "Rename" }).click();
+    await textbox("Title").fill("x".repeat(201));
+    await page.keyboard.press("Enter");
+    await page.locator("dock-dialog").getByRole("alert").getByText("200").waitFor();
+    await untilValue(textbox("Title"), "x".repeat(201));
+    await textbox("Title").fill("My name");
+    await page.keyboard.press("Enter");
+    await page.getByRole("tab", { name: "My name" }).waitFor();
+  });
+
+  await rig.step("closing a new tab that holds text asks first, showing or not", async () => {
+    await rig.newSession();
+    await rig.box.fill("Half a thought");
+    await rig.box.press("Alt+w");
+    await rig.button("Cancel").click();
+    await rig.boxHolds("Half a thought");
+    await page.getByRole("tab", { name: "My name" }).click();
+    await rig.log.waitFor();
+    await page.reload();
+    await page.getByRole("tab").last().press("Delete");
+    await rig.button("Discard and close").click();
+    await until(async () => await page.getByRole("tab").count() === 2);
+  });
+});
+
+Deno.test("one click is one action, and the focus stays in the panel", async (t) => {
+  await using rig = await ChatRig.start(t, (scratch) => scratch.settings({ budgets: { dayUsd: 70 } }));
+  const { page, box, scratch } = rig;
+  const tabs = page.getByRole("tab");
+
+  /** Two clicks on one spot that the system does not count as a double click. */
+  async function clickTwice(control: Locator, between: () => Promise<unknown> = async () => {}) {
+    await control.click({ trial: true });
+    const { x, y, width, height } = (await control.boundingBox())!;
+    // The page's clock stands still, so the clicks are close however slow this machine is.
+    await page.evaluate(() => {
+      const original = setTimeout;
+      globalThis.setTimeout = (run, ms, ...rest) => original(run, ms === 500 ? 60_000 : ms, ...rest);
+      addEventListener("click", () => globalThis.setTimeout = original, { once: true });
+    });
+    await page.mouse.click(x + width / 2, y + height / 2);
+    await between();
+    await page.mouse.click(x + width / 2, y + height / 2);
+    await page.mouse.click(x + width / 2, y + height / 2, { clickCount: 2 });
+    await page.mouse.move(0, 0);
+  }
+
+  await rig.step("a second click or a held key does not answer the next card", async () => {
+    await rig.send("Touch", ...["a", "b", "c"].map((name) => tool("Bash", { command: `touch ${name}` })));
+    const asks = (name: string) => page.locator("dock-permission-card").getByText(`touch ${name}`, { exact: true }).waitFor();
+    await clickTwice(rig.button("Allow"), () => asks("b"));
+    await box.fill("Not yet");
+    await box.press("Alt+a");
+    await page.keyboard.down("Enter");
+    await asks("c");
+    await page.keyboard.down("Enter");
+    await box.press("Alt+a");
+    await page.keyboard.down("Enter");
+    await page.keyboard.up("Enter");
+    await rig.button("Deny").click();
+    await rig.idle();
+    assert.deepEqual(["a", "b", "c"].filter((name) => existsSync(join(scratch.project, name))), ["a", "b"]);
+    assert.equal(await box.inputValue(), "Not yet");
+  });
+
+  await rig.step("a fork is made once, and a held Alt+W closes one tab", async () => {
+    await rig.log.getByText("Touch", { exact: true }).hover();
+    await clickTwice(rig.button("Fork from here"));
+    await rig.boxHolds("Touch");
+    await rig.turn("In the fork");
+    assert.equal(await tabs.count(), 2);
+    await page.keyboard.down("Alt");
+    await page.keyboard.down("w");
+    await rig.boxHolds("Not yet");
+    await page.keyboard.down("w");
+    await page.keyboard.up("w");
+    await page.keyboard.up("Alt");
+    await rig.turn("Still here");
+    await rig.log.getByText("Touch", { exact: true }).waitFor();
+  });
+
+  await rig.step("a control that goes away hands the focus on", async () => {
+    await page.locator("input[type=file]").setInputFiles({ name: "a.fbx", mimeType: "", buffer: Buffer.alloc(1) });
+    await page.getByRole("alert").getByRole("button", { name: "Close" }).press("Enter");
+    await untilFocused(box);
+
+    const client = await rig.dock.connect();
+    await client.call("settings.update", { remotes: [{ name: "box", destination: "box", folder: "a" }] });
+    await rig.button("Settings").click();
+    await page.getByRole("textbox", { name: "Folder", exact: true }).focus();
+    await client.call("settings.update", { remotes: [] });
+    await page.locator("dock-settings-form [tabindex='-1']:focus").waitFor();
+  });
+
+  await rig.step("a refused number says why, and the saved one shows", async () => {
+    const saved = () => JSON.parse(readFileSync(join(scratch.dataDir, "settings.json"), "utf8"));
+    const budget = page.getByRole("spinbutton", { name: en.budgets.fields.dayUsd });
+    for (const [typed, why] of [["2,5", "with no comma"], ["-1", "Enter 0 or more"]]) {
+      await budget.fill(typed);
+      await budget.press("Enter");
+      await page.getByRole("alert").filter({ hasText: `"${typed}" was not saved` }).getByText(why).waitFor();
+      assert.deepEqual([await budget.inputValue(), saved().budgets], ["70", { dayUsd: 70 }]);
+    }
+    await rig.assertUsable("a refused number");
+    await budget.fill("２．５");
+    await budget.press("ArrowUp");
+    await budget.press("Tab");
+    await until(() => saved().budgets.dayUsd === 3.5);
+    assert.equal(await page.getByRole("alert").count(), 0);
   });
 });

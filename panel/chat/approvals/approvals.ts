@@ -62,9 +62,9 @@ export class DockApprovals extends SessionElement {
     return html`
       <div class="row">
         <span class="hint grow">${t.label}</span>
-        ${iconButton({ label: t.previous, icon: previousIcon, onClick: go(-1) })}
+        ${iconButton({ label: t.previous, icon: previousIcon, repeats: true, onClick: go(-1) })}
         <span class="hint">${find.position(index + 1, approvals.length)}</span>
-        ${iconButton({ label: t.next, icon: nextIcon, onClick: go(1) })}
+        ${iconButton({ label: t.next, icon: nextIcon, repeats: true, onClick: go(1) })}
       </div>
     `;
   }

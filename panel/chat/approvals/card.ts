@@ -49,8 +49,7 @@ export abstract class ApprovalCard<Request extends ApprovalRequest> extends Sess
       label,
       look: options.primary ? "primary" : undefined,
       disabled: options.disabled,
-      // The second half of a double click would answer the card that takes this one's place.
-      onClick: ({ detail }) => detail < 2 && this.answer(answer()),
+      onClick: () => this.answer(answer()),
     });
   }
 

@@ -202,8 +202,8 @@ export class DockFind extends SessionElement {
           onInput: (query) => this.#handleInput(query),
         })}
         <span class="hint" role="status">${this.#status}</span>
-        ${iconButton({ label: t.older, icon: olderIcon, disabled, onClick: () => this.#step(1) })}
-        ${iconButton({ label: t.newer, icon: newerIcon, disabled, onClick: () => this.#step(-1) })}
+        ${iconButton({ label: t.older, icon: olderIcon, disabled, repeats: true, onClick: () => this.#step(1) })}
+        ${iconButton({ label: t.newer, icon: newerIcon, disabled, repeats: true, onClick: () => this.#step(-1) })}
         ${iconButton({ label: this.t.shell.close, icon: closeIcon, onClick: () => this.#close() })}
       </div>
     `;
