@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import type { Messages } from "../l10n/en.ts";
+import type { AllMessages } from "../l10n/en.ts";
 import { defaultDataFolder, prepareDataFolder } from "./cli/data_folder.ts";
 import { exit, exitWithParent, onExit } from "./cli/exit.ts";
 import type { CliCommand, Invocation } from "./cli/invocation.ts";
@@ -30,7 +30,7 @@ const { AGENT_DOCK_LIFELINE: lifeline, ...env } = Deno.env.toObject();
 // Read leniently and first, since its settings name the language of the help and of a mistake in the arguments.
 const givenDataDir = parseArgs({ args: Deno.args, options: COMMON_OPTIONS, strict: false }).values["data-dir"];
 const dataDir = resolve(typeof givenDataDir === "string" ? givenDataDir : defaultDataFolder(env, Deno.build.os));
-const messages = (): Promise<Messages> => loadMessages(env, dataDir);
+const messages = (): Promise<AllMessages> => loadMessages(env, dataDir);
 
 /** The command's name is the first word that is neither an option nor an option's value. */
 async function splitCommand(args: string[]): Promise<{ name?: string; rest: string[] }> {

@@ -1,5 +1,5 @@
 import type { ParseArgsOptionsConfig } from "node:util";
-import type { Messages } from "../../l10n/en.ts";
+import type { AllMessages } from "../../l10n/en.ts";
 import type { HostPlace } from "../store/place.ts";
 
 /** One call of a command, with its common options worked out. */
@@ -10,7 +10,7 @@ export interface Invocation {
   /** The one positional argument, for a command that takes one. */
   argument: string;
   /** The strings in the language of the settings, else of the locale. */
-  messages(): Promise<Messages>;
+  messages(): Promise<AllMessages>;
   /** Registers work to do before the process ends, on a signal too. The latest runs first. */
   onExit(cleanUp: () => Promise<void> | void): void;
 }

@@ -1,8 +1,8 @@
-import type { Messages } from "../../l10n/en.ts";
+import type { AllMessages } from "../../l10n/en.ts";
 import type { Environment } from "../store/place.ts";
 
 /** The command line's strings: in the language that the settings name, else in the locale's. */
-export async function loadMessages(env: Environment, dataDir: string): Promise<Messages> {
+export async function loadMessages(env: Environment, dataDir: string): Promise<AllMessages> {
   const { SettingsFile } = await import("../store/settings_file.ts");
   const settings = new SettingsFile(dataDir);
   settings.close();

@@ -1,4 +1,4 @@
-import type { Messages } from "../../l10n/en.ts";
+import type { AllMessages } from "../../l10n/en.ts";
 import type { Item } from "../protocol/items.ts";
 import { describeProblem, type Problem } from "../protocol/problem.ts";
 import type { SessionEvent } from "../protocol/session.ts";
@@ -11,11 +11,11 @@ export class RunWatch {
   readonly exchange: Exchange = { items: [], outcome: "completed" };
   /** The last problem that was printed while a turn ran. */
   told?: Problem["code"];
-  readonly #messages: Messages;
+  readonly #messages: AllMessages;
   readonly #turnItemIds = new Set<string>();
   readonly #warned = new Set<string>();
 
-  constructor(messages: Messages) {
+  constructor(messages: AllMessages) {
     this.#messages = messages;
   }
 

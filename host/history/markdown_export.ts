@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { en, type Messages } from "../../l10n/en.ts";
+import { type AllMessages, en } from "../../l10n/en.ts";
 import { ja } from "../../l10n/ja.ts";
 import type { Delegation } from "../protocol/delegation.ts";
 import type { Item, Page, ToolItem } from "../protocol/items.ts";
@@ -21,10 +21,10 @@ export interface Conversation {
 }
 
 class MarkdownWriter {
-  readonly #messages: Messages;
+  readonly #messages: AllMessages;
   readonly #clean: (text: string) => string;
 
-  constructor(messages: Messages, env: Environment) {
+  constructor(messages: AllMessages, env: Environment) {
     this.#messages = messages;
     this.#clean = redactor(env, messages.markdownExport.redacted);
   }

@@ -1,6 +1,6 @@
-import type { Messages } from "../../l10n/en.ts";
+import type { AllMessages } from "../../l10n/en.ts";
 
-type Wordings = Messages["problems"];
+type Wordings = AllMessages["problems"];
 export type ProblemCode = keyof Wordings;
 export type ProblemArgs<Code extends ProblemCode> = Parameters<Wordings[Code]>;
 
@@ -15,7 +15,7 @@ export function problem<Code extends ProblemCode>(code: Code, ...args: ProblemAr
 }
 
 /** Words a problem. A code from a newer host shows as it is. */
-export function describeProblem({ problems }: Pick<Messages, "problems">, { code, args }: Problem): string {
+export function describeProblem({ problems }: { problems: Partial<Wordings> }, { code, args }: Problem): string {
   const wording = problems[code] as ((...args: Problem["args"]) => string) | undefined;
   return wording?.(...args) ?? [code, ...args].join(" ");
 }

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import removeIcon from "lucide-static/icons/minus.svg?raw";
 import addIcon from "lucide-static/icons/plus.svg?raw";
+import { problem } from "../../host/protocol/problem.ts";
 import type { ModelOverride } from "../../host/protocol/settings.ts";
 import { findModel, isSameType } from "../../host/rules/models.ts";
 import css from "../../styles/settings/overrides.css?inline";
@@ -75,7 +76,7 @@ export class DockOverrides extends StoreElement {
     // Only a file edited by hand names a type twice.
     const warning = this.#rows.findIndex(({ name }) => isSameType(name, row.name)) < index
       ? t.settings.repeatedType
-      : hookRejects(catalog, row.model) && t.problems.hookRejectsModel(row.model);
+      : hookRejects(catalog, row.model) && this.store.describe(problem("hookRejectsModel", row.model));
     return html`
       <div class="override stack" role="group" aria-label=${row.name}>
         <div class="override-row">${this.#typePopup(row, types, (name) => change({ name }))}${modelPopup}${remove}</div>

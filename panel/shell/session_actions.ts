@@ -57,7 +57,8 @@ export async function closeTab(parent: StoreElement, tab: SessionTab): Promise<v
   }
 }
 
-export function confirmSmallerWindow(parent: StoreElement, warning: Problem): Promise<boolean> {
+export async function confirmSmallerWindow(parent: StoreElement, warning: Problem): Promise<boolean> {
+  await parent.store.loadProblemWording();
   const words = wordsOf(parent);
   return confirm(parent, {
     label: words.smallerWindow,

@@ -1,7 +1,7 @@
 import { computed, signal } from "@lit-labs/signals";
 import type { HarnessEntry } from "../../host/protocol/harnesses.ts";
 import type { Catalog, HarnessId } from "../../host/protocol/models.ts";
-import { describeProblem, type Problem, toProblem } from "../../host/protocol/problem.ts";
+import { type Problem, toProblem } from "../../host/protocol/problem.ts";
 import type { Attachment } from "../../host/protocol/prompt.ts";
 import type { SessionTab } from "../../host/protocol/session.ts";
 import type { Settings } from "../../host/protocol/settings.ts";
@@ -9,7 +9,7 @@ import type { CommandArgs, CommandName, CommandResult, HostMessage, HostState } 
 import { DEFAULT_SETTINGS } from "../../host/rules/default_settings.ts";
 import type { Messages } from "../../l10n/en.ts";
 import { Calls } from "./calls.ts";
-import { type Language, loadMessages, resolveLanguage } from "./language.ts";
+import { type Language, loadMessages, ProblemWording, resolveLanguage } from "./language.ts";
 import { SessionStore } from "./session_store.ts";
 import { type Attention, attentionBetween, successorTab } from "./tabs.ts";
 import type { Transport } from "./transport.ts";
@@ -39,6 +39,7 @@ export class DockStore {
   #awaitedCatalogs = new Set<HarnessId>();
   #unsavedSettings = signal<Partial<Settings>[]>([]);
   #overrides = signal<Partial<Pick<Settings, "language" | "theme">>>({});
+  #problemWording = new ProblemWording();
   #wording = signal<{ language: Language; messages: Messages } | undefined>(undefined);
 
   /** Absent until the first connection. */
@@ -112,8 +113,12 @@ export class DockStore {
   }
 
   describe(problem: Problem): string {
-    const messages = this.messages.get();
-    return messages ? describeProblem(messages, problem) : problem.code;
+    return this.#problemWording.describe(problem, this.language.get(), this.messages.get());
+  }
+
+  /** From then on, `describe` answers at once. */
+  loadProblemWording(): Promise<void> {
+    return this.#problemWording.load(this.language.get());
   }
 
   /** An agent that has left the settings still has its sessions, so an unknown id gets an entry too. */

@@ -62,6 +62,8 @@ export class RootElement extends StoreElement {
   constructor() {
     super();
     ignoreHeldCommands(this);
+    // Someone who types may soon need it, and the host may have gone by then.
+    this.addEventListener("input", () => this.store.loadProblemWording());
   }
 
   protected override shouldUpdate(changed: PropertyValues): boolean {

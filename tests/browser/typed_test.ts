@@ -112,7 +112,8 @@ Deno.test("one click is one action, and the focus stays in the panel", async (t)
 
   await rig.step("a second click or a held key does not answer the next card", async () => {
     await rig.send("Touch", ...["a", "b", "c"].map((name) => tool("Bash", { command: `touch ${name}` })));
-    const asks = (name: string) => page.locator("dock-permission-card").getByText(`touch ${name}`, { exact: true }).waitFor();
+    const asks = (name: string) =>
+      page.locator("dock-permission-card").getByText(`touch ${name}`, { exact: true }).waitFor();
     await clickTwice(rig.button("Allow"), () => asks("b"));
     await box.fill("Not yet");
     await box.press("Alt+a");

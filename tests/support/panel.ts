@@ -1,11 +1,11 @@
 import type { Locator, Page } from "playwright-core";
-import type { Messages } from "../../l10n/en.ts";
+import type { AllMessages } from "../../l10n/en.ts";
 import type { ClaudeReply } from "../../host/demo/claude_api.ts";
 import { until } from "./scratch.ts";
 
 /** The panel's controls, found by their roles and their names in one language. */
 export class Panel {
-  constructor(readonly page: Page, readonly t: Messages) {}
+  constructor(readonly page: Page, readonly t: AllMessages) {}
 
   button(name: string) {
     return this.page.getByRole("button", { name, exact: true });

@@ -1,5 +1,4 @@
 export const childrenProblems = {
-  harnessNotInstalled: (harness: string) => `${harness} is not installed. Install it, or set its path in Settings.`,
   harnessNotOnRemote: (harness: string, remote: string) => `${harness} is not installed on ${remote}.`,
   disabledByAdministrator: (harness: string, path: string, reason: string) =>
     `${harness} is disabled by your administrator${reason && `: ${reason}`} (${path})`,

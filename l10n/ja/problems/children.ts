@@ -1,7 +1,6 @@
 import type { childrenProblems as english } from "../../en/problems/children.ts";
 
 export const childrenProblems: typeof english = {
-  harnessNotInstalled: (harness) => `${harness} が見つかりません。インストールするか、設定でパスを指定してください。`,
   harnessNotOnRemote: (harness, remote) => `${remote} に ${harness} がインストールされていません。`,
   disabledByAdministrator: (harness, path, reason) =>
     `${harness} は管理者が無効にしています${reason && `: ${reason}`}（${path}）`,

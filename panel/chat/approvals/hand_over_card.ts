@@ -2,7 +2,7 @@ import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { isActive } from "../../../host/protocol/delegation.ts";
 import type { HandOverRequest } from "../../../host/protocol/harnesses.ts";
 import { agentJobs } from "../../../host/protocol/jobs.ts";
-import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
+import { type Problem, problem, toProblem } from "../../../host/protocol/problem.ts";
 import { foldout, helpBox, hint } from "../../kit/controls.ts";
 import { define } from "../../kit/element.ts";
 import { wouldEnd } from "../../running/would_end.ts";
@@ -70,7 +70,7 @@ export class DockHandOverCard extends ApprovalCard<HandOverRequest> {
     const t = this.t.harnesses.handOver;
     const { from, to, isReturn, tokens, resends } = request;
     const size = formatTokens(tokens, this.store.language.get());
-    const route = this.t.problems.handedOver(from.name, from.modelId ?? "", to.name, to.modelId ?? "");
+    const route = this.store.describe(problem("handedOver", from.name, from.modelId ?? "", to.name, to.modelId ?? ""));
     const recipient = to.vendor ?? t.unknownVendor(to.name);
     const sends = isReturn ? t.sendsMissed : t.sends;
     return {
