@@ -1,9 +1,12 @@
-import { Lexer, type Token, walkTokens } from "marked";
+import type { MarkedToken, Token } from "marked";
+import { lexBounded } from "../rules/bounded_lexer.ts";
 
 /** What starts HTML or an image. `<https://…>` is only a link. */
 const MARK = /\\?(?:<(?!https?:\/\/)(?=[a-z/!?])|!(?=\[))/gi;
 /** A character reference may spell such a scheme too. */
 const SCRIPT_ADDRESS = /^\s*(javascript|vbscript|data):|^[^/?#]*&/i;
+/** A line of code that is not found has cost a search to the end. */
+const MOST_MISSES = 100;
 
 const countMarks = (text: string): number => text.match(MARK)?.length ?? 0;
 /** A backslash would not do: an address just before it takes it in. */
@@ -18,27 +21,36 @@ export function fenced(text: string, language = ""): string {
 /** A reply that was stopped inside a code block would turn the rest of the export into code. */
 function withFenceClosed(reply: string): string {
   let open: string | undefined;
-  for (const [, fence = "", rest = ""] of reply.matchAll(/^(`{3,}|~{3,})([^`\n]*)$/gm)) {
+  for (const [, fence = "", rest = ""] of reply.matchAll(/^(`{3,}|~{3,}(?!~))([^`\n]*)$/gm)) {
     if (!open) open = fence;
     else if (fence.startsWith(open) && !rest.trim()) open = undefined;
   }
   return open ? `${reply}\n${open}` : reply;
 }
 
+/** The tokens and all within them, in the text's order. marked's `walkTokens` takes quadratic time. */
+function flattened(tokens: Token[]): MarkedToken[] {
+  return (tokens as MarkedToken[]).flatMap((token) => {
+    if (token.type === "list") return [token, ...flattened(token.items)];
+    const holders = token.type === "table" ? [token.header, ...token.rows].flat() : "tokens" in token ? [token] : [];
+    return [token, ...holders.flatMap((holder) => flattened(holder.tokens ?? []))];
+  });
+}
+
 /** Indented code does not count: after a list it would be a paragraph. */
 function codeIn(tokens: Token[]): string[] {
-  const code: string[] = [];
-  walkTokens(tokens, (token) => {
-    if (token.type === "codespan" || (token.type === "code" && !token.codeBlockStyle)) code.push(token.raw);
-  });
-  return code;
+  return flattened(tokens)
+    .filter((token) => token.type === "codespan" || (token.type === "code" && !token.codeBlockStyle))
+    .map(({ raw }) => raw);
 }
 
 /** The lexer gives no positions, so each line of code is looked for in turn. */
 function escapedOutsideCode(markdown: string): string {
   let [done, from] = ["", 0];
-  for (const line of codeIn(Lexer.lex(markdown)).flatMap((code) => code.split("\n"))) {
+  let misses = 0;
+  for (const line of codeIn(lexBounded(markdown).tokens).flatMap((code) => code.split("\n"))) {
     const at = markdown.indexOf(line, from);
+    if (at < 0 && ++misses > MOST_MISSES) break;
     if (at < 0) continue;
     done += escapeMarks(markdown.slice(from, at)) + line;
     from = at + line.length;
@@ -48,19 +60,16 @@ function escapedOutsideCode(markdown: string): string {
 
 function isInert(markdown: string): boolean {
   // The heading shows that nothing is left open for what follows.
-  const tokens = Lexer.lex(`${markdown}\n\n# End`);
-  let hasScript = false;
-  walkTokens(tokens, (token) => void (hasScript ||= "href" in token && SCRIPT_ADDRESS.test(token.href)));
+  const { tokens, isWhole } = lexBounded(`${markdown}\n\n# End`);
+  const addresses = new Set(flattened(tokens).flatMap((token) => "href" in token ? token.href : []));
+  const hasScript = addresses.values().some((address) => SCRIPT_ADDRESS.test(address));
   const marksInCode = codeIn(tokens).reduce((sum, code) => sum + countMarks(code), 0);
-  return !hasScript && tokens.at(-1)?.type === "heading" && countMarks(markdown) === marksInCode;
+  return isWhole && !hasScript && tokens.at(-1)?.type === "heading" && countMarks(markdown) === marksInCode;
 }
 
 /** A reply in which HTML is text and an image is a link. One that cannot be made so is shown as its source. */
 export function inertMarkdown(reply: string): string {
   if (!/[<[]|```|~~~/.test(reply)) return reply;
-  try {
-    const escaped = escapedOutsideCode(withFenceClosed(reply.trimStart()));
-    if (isInert(escaped)) return escaped;
-  } catch { /* Nested too deeply for the lexer. */ }
-  return fenced(reply);
+  const escaped = escapedOutsideCode(withFenceClosed(reply.trimStart()));
+  return isInert(escaped) ? escaped : fenced(reply);
 }

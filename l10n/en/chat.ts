@@ -61,6 +61,7 @@ export const chat = {
     image: (description: string) => `Image not loaded: ${description}`,
     showAll: (lines: number) => `Show all (${count(lines, "line")})`,
     showLess: "Show less",
+    plainRest: "Too long or too intricate to format. From here on it shows as written.",
     table: "Table",
   },
   find: {

@@ -60,6 +60,7 @@ export const chat: typeof english = {
     image: (description) => `画像（読み込みません）: ${description}`,
     showAll: (lines) => `すべて表示（${lines.toLocaleString("ja")} 行）`,
     showLess: "折りたたむ",
+    plainRest: "長すぎるか複雑すぎて整形できません。ここからは原文のまま表示します。",
     table: "表",
   },
   find: {

@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { changes } from "./changes.ts";
 import { completion } from "./completion.ts";
+import { costlyText } from "./costly_text.ts";
 import { type Figure, isMet, toTable } from "./figure.ts";
 import { history } from "./history.ts";
 import { startup } from "./startup.ts";
@@ -13,6 +14,7 @@ const GROUPS: Record<string, (runs: number) => Promise<Figure[]>> = {
   startup,
   history,
   streaming,
+  costlyText,
   completion,
   changes,
   usage,

@@ -74,7 +74,7 @@ Deno.test("a Unity project, in the panel and in the workbench", async (t) => {
 
   await t.step("selecting or dragging adds to the chat, by keyboard too", async () => {
     await file("<img src=x>.txt").click();
-    await inspector.getByText("<b>text</b>").waitFor();
+    await inspector.getByText("<b>text</b>").first().waitFor();
     await chipsBecome(page, "<img src=x>.txt");
     await file("Door.cs").press("ArrowDown");
     await inspector.getByText("class Lantern").waitFor();

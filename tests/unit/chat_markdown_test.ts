@@ -101,9 +101,15 @@ Deno.test("bold text and addresses end where a Japanese reader expects", () => {
   assert.deepEqual(parts("2 ** 3 と 4 ** 5"), ["text 2 ** 3 と 4 ** 5"]);
 });
 
+Deno.test("only a double tilde strikes", () => {
+  const parts = (source) => lexBlocks(source)[0].tokens.map(({ type, text }) => `${type} ${text}`);
+  assert.deepEqual(parts("3~5秒、距離は10~20m"), ["text 3~5秒、距離は10~20m"]);
+  assert.deepEqual(parts("~a~ and ~~3~5 s~~"), ["text ~a~ and ", "del 3~5 s"]);
+});
+
 Deno.test("text nested too deeply to lex is kept as it is", () => {
   const text = `${">".repeat(20_000)} deep`;
-  assert.deepEqual(lexBlocks(text).map((block) => [block.type, block.text]), [["html", text]]);
+  assert.deepEqual(lexBlocks(text).map((block) => [block.type, block.text]), [["plain", text]]);
 });
 
 Deno.test("webAddress passes only addresses that run nothing", () => {

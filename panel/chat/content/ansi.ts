@@ -7,11 +7,16 @@ export interface StyledText {
 }
 
 const HUES = ["red", "yellow", "green", "cyan", "blue", "magenta"];
-const SHOWN_DECORATIONS = ["bold", "dim", "italic", "underline"];
+const SHOWN_DECORATIONS = ["bold", "dim", "italic", "underline"] as const;
 
 /** Links, titles and character sets, as `ls --hyperlink` and `tput sgr0` print them. Anser would leave them as text. */
 // deno-lint-ignore no-control-regex
 const OTHER_ESCAPES = /\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][\dA-Z]|[78=>cM])|\x07/g;
+
+// deno-lint-ignore no-control-regex
+const CODES = /\x1b\[[ -?]*[@-~]?/g;
+/** Each costs an element, and Anser's work on one grows with those before it. */
+const MOST_CODES = 2000;
 
 /** The nearest of the theme's colours, since a terminal's own are unreadable on one theme or the other. */
 function themeColour(rgb: string | null): string | undefined {
@@ -30,10 +35,20 @@ export function terminalLines(output: string): string[] {
   );
 }
 
-export function styleOutput(output: string): StyledText[] {
+function styled(output: string): StyledText[] {
   return Anser.ansiToJson(output, { remove_empty: true }).map(({ content, fg, bg, decorations }) => ({
     text: content,
-    classes: [themeColour(fg) ?? themeColour(bg), ...decorations.filter((each) => SHOWN_DECORATIONS.includes(each))]
+    classes: [themeColour(fg) ?? themeColour(bg), ...SHOWN_DECORATIONS.filter((each) => decorations.includes(each))]
       .filter(Boolean).join(" "),
   }));
+}
+
+/** The output in its colours, as far as its first codes go, and plain from there. */
+export function styleOutput(output: string): StyledText[] {
+  let characters = 0;
+  const firstPlain = output.matchAll(CODES)
+    .find(([code], index) => index >= MOST_CODES || (characters += code.length) > MOST_CODES * 8);
+  if (!firstPlain) return styled(output);
+  const rest = output.slice(firstPlain.index).replace(CODES, "");
+  return [...styled(output.slice(0, firstPlain.index)), { text: rest, classes: "" }];
 }

@@ -43,6 +43,18 @@ export function sideBySide(lines: DiffLine[]): LinePair[] {
   return pairs;
 }
 
+/** The first lines, as far as they stay within both limits. */
+export function firstLines(lines: DiffLine[], most: number, characters: number): DiffLine[] {
+  const end = lines.findIndex(({ text }, index) => index >= most || (characters -= text.length) < 0);
+  return end < 0 ? lines : lines.slice(0, end);
+}
+
+const SIGNS = { same: " ", added: "+", removed: "-", gap: "⋯" };
+
+export function asPatchText(lines: DiffLine[]): string {
+  return lines.map(({ kind, text }) => SIGNS[kind] + text).join("\n");
+}
+
 /** One line, styled by `diff.css`. */
 // deno-fmt-ignore
 export function renderLine({ kind }: DiffLine, content: unknown, number: number | undefined): TemplateResult {

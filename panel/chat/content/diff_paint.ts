@@ -5,6 +5,11 @@ import { renderToken, type Token, tokenize } from "./highlight.ts";
 /** Two lines with less than this share in common are different lines, and marks would only be noise. */
 const LEAST_SHARED = 0.35;
 const MOST_CHANGED_WORDS = 60;
+const LONGEST_COMPARED = 2000;
+/** Pairs of lines compared in one task. */
+const PAIRS_AT_ONCE = 50;
+/** Lines past this many stretches of colour stay plain. */
+const MOST_STRETCHES = 3000;
 /** Japanese has no spaces, so each of its characters counts as a word. */
 const WORDS = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d_]+|\s+|\P{M}\p{M}*|\p{M}+/gu;
 
@@ -12,6 +17,7 @@ type Stretch = [start: number, end: number];
 
 /** Where two versions of a line differ, for the old one and the new. */
 export function changedWords(old: string, now: string): [Stretch[], Stretch[]] {
+  if (Math.max(old.length, now.length) > LONGEST_COMPARED) return [[], []];
   const wordsOf = (text: string): string[] => text.match(WORDS) ?? [];
   const parts = diffArrays(wordsOf(old), wordsOf(now), { maxEditLength: MOST_CHANGED_WORDS }) ?? [];
   const [left, right] = [{ at: 0, marks: [] as Stretch[] }, { at: 0, marks: [] as Stretch[] }];
@@ -57,8 +63,6 @@ function withMarks(tokens: Token[], marks: Stretch[]): Token[] {
 
 /** What to draw for each of the lines: its syntax in colour, and the words that differ from its partner's marked. */
 export async function paint(lines: DiffLine[], pairs: LinePair[], path: string): Promise<Map<DiffLine, unknown>> {
-  // A task of its own, so that a screenful of diffs makes no long one.
-  await new Promise((resolve) => setTimeout(resolve));
   const tokens = new Map<DiffLine, Token[]>();
   for (const [own, other] of [["removed", "added"], ["added", "removed"]]) {
     if (own === "removed" && !lines.some(({ kind }) => kind === own)) continue;
@@ -66,8 +70,10 @@ export async function paint(lines: DiffLine[], pairs: LinePair[], path: string):
       tokens.set(line, row);
     }
   }
+  let compared = 0;
   for (const [old, now] of pairs) {
     if (!old || !now || old === now || !(tokens.has(old) || tokens.has(now))) continue;
+    if (compared++ % PAIRS_AT_ONCE === 0) await new Promise((resolve) => setTimeout(resolve));
     const marks = changedWords(old.text, now.text);
     [old, now].forEach((line, side) => {
       // Otherwise a change of line endings would look like no change.
@@ -75,5 +81,7 @@ export async function paint(lines: DiffLine[], pairs: LinePair[], path: string):
       if (tokens.has(line)) tokens.set(line, [...withMarks(tokens.get(line)!, marks[side]!), ...ending]);
     });
   }
-  return new Map([...tokens].map(([line, row]) => [line, row.map(renderToken)]));
+  let room = MOST_STRETCHES;
+  const painted = lines.filter((line) => (room -= tokens.get(line)!.length) >= 0);
+  return new Map(painted.map((line) => [line, tokens.get(line)!.map(renderToken)]));
 }

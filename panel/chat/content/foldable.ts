@@ -1,8 +1,8 @@
 import { html, type PropertyDeclarations, type TemplateResult } from "lit";
-import { StoreElement } from "../../state/store_element.ts";
+import { PacedElement } from "./pace.ts";
 
 /** Long content that shows its start until asked for the rest. */
-export class FoldableElement extends StoreElement {
+export class FoldableElement extends PacedElement {
   static override properties: PropertyDeclarations = { unfolded: { type: Boolean } };
   declare unfolded: boolean;
 

@@ -2,6 +2,8 @@ import { structuredPatch } from "diff";
 import type { DiffHunk } from "../../../host/protocol/items.ts";
 
 const MOST_CHANGED_LINES = 600;
+/** Each changed line may cost a pass over all of them. */
+const MOST_COMPARISONS = 4_000_000;
 
 function marked(sign: string, text: string): string[] {
   return text ? text.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => sign + line) : [];
@@ -12,7 +14,7 @@ export function hunksBetween(before: string, after: string): DiffHunk[] {
   const ended = (text: string): string => !text || text.endsWith("\n") ? text : text + "\n";
   const patch = structuredPatch("", "", ended(before), ended(after), "", "", {
     context: 3,
-    maxEditLength: MOST_CHANGED_LINES,
+    maxEditLength: Math.min(MOST_CHANGED_LINES, Math.ceil(MOST_COMPARISONS / before.split("\n").length)),
   });
   return patch?.hunks.length
     ? patch.hunks

@@ -3,10 +3,13 @@ import { html, nothing } from "lit";
 import { toolKind } from "../../../host/rules/tool_kind.ts";
 import type { DockStore } from "../../state/dock_store.ts";
 import "./diff_view.ts";
+import { longText } from "./long_text.ts";
 import { proposedChange } from "./proposed_change.ts";
 import { revealHidden } from "./tool_text.ts";
 
 type Input = Record<string, unknown>;
+
+const MOST_FIELDS = 200;
 
 function show(value: unknown): string {
   if (typeof value === "string") return value;
@@ -17,8 +20,9 @@ function show(value: unknown): string {
 function fields(input: Input): unknown {
   const entries = Object.entries(input);
   if (entries.length === 0) return nothing;
+  if (entries.length > MOST_FIELDS) return html`<pre class="command">${longText(revealHidden(show(input)))}</pre>`;
   return html`<dl class="fields">${entries.map(([name, value]) =>
-    html`<dt>${name}</dt><dd>${revealHidden(show(value))}</dd>`)}</dl>`;
+    html`<dt>${name}</dt><dd>${longText(revealHidden(show(value)))}</dd>`)}</dl>`;
 }
 
 export interface ToolInputOptions {
@@ -41,7 +45,7 @@ export function toolInput(store: DockStore, name: string, input: Input, options:
     // A card's status says as much.
     const { run_in_background: _background, ...settled } = all;
     const rest = options.full ? all : settled;
-    return html`<pre class="command">${revealHidden(command)}</pre>${fields(rest)}`;
+    return html`<pre class="command">${longText(revealHidden(command))}</pre>${fields(rest)}`;
   }
   const { file_path: _, ...rest } = input;
   return fields(typeof input.file_path === "string" ? rest : input);

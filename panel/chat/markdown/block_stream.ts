@@ -1,5 +1,6 @@
-import type { MarkedToken, Token, Tokens } from "marked";
-import { lex, lexBlocks } from "./lex.ts";
+import type { Token, Tokens } from "marked";
+import { type Block, lex, lexBlocks, plainRest } from "./lex.ts";
+import { HEAVIEST_REPLY, weightOf } from "./weight.ts";
 
 /** An open paragraph, code block, list or table longer than this gives up its finished part. */
 const LONG_BLOCK_CHARACTERS = 1000;
@@ -19,7 +20,7 @@ interface Cut {
   head: string;
 }
 
-function findCut(block: MarkedToken): Cut | undefined {
+function findCut(block: Block): Cut | undefined {
   if (block.type === "list") {
     const last = block.items.at(-1);
     return last && block.items.length > 1 ? { at: block.raw.lastIndexOf(last.raw), foot: "", head: "" } : undefined;
@@ -62,7 +63,7 @@ function endLine(code: string): string {
   return code.endsWith("\n") ? code : code + "\n";
 }
 
-function join(start: MarkedToken | undefined, rest: MarkedToken): MarkedToken {
+function join(start: Block | undefined, rest: Block): Block {
   // An underline turns a paragraph into a heading.
   if (start?.type === "paragraph" && (rest.type === "paragraph" || rest.type === "heading")) {
     return { ...rest, tokens: joinInline(start.tokens, rest.tokens) };
@@ -81,28 +82,41 @@ function join(start: MarkedToken | undefined, rest: MarkedToken): MarkedToken {
 
 /** Lexes Markdown as it arrives, reading again only the end that more text could still change. */
 export class BlockStream {
-  readonly blocks: MarkedToken[] = [];
+  readonly blocks: Block[] = [];
   /** How many of `blocks` are final. */
   finished = 0;
   #open = "";
   /** The finished part of the first open block. */
-  #carried?: MarkedToken;
+  #carried?: Block;
 
   /** How much text the next `append` will lex again. */
   get openLength(): number {
     return this.#open.length;
   }
 
+  /** Whether the text has become too costly to format, so that all that follows is plain. */
+  get endsPlain(): boolean {
+    return this.blocks.at(-1)?.type === "plain";
+  }
+
+  /** What the open end may still weigh. */
+  get #room(): number {
+    return HEAVIEST_REPLY - weightOf(this.blocks) - weightOf(this.#carried ? [this.#carried] : []);
+  }
+
   append(text: string): void {
+    if (this.endsPlain) return void this.blocks.push(plainRest(this.blocks.pop()!.raw + text));
     this.#open = (this.#open + text).replaceAll("\r\n", "\n");
     this.blocks.length = this.finished;
     if (text.includes("\n")) this.#finishWholeLines();
-    const tokens = lex(this.#open);
+    const tokens = lex(this.#open, this.#room);
     this.#push(tokens);
-    this.#finishWords(tokens);
+    if (!this.endsPlain) return this.#finishWords(tokens);
+    this.finished = this.blocks.length - 1;
+    this.#open = "";
   }
 
-  #finishWords(tokens: MarkedToken[]): void {
+  #finishWords(tokens: Block[]): void {
     // A block is finished only once a whole line follows it, and a paragraph may be one long line.
     const blocks = tokens.filter(({ type }) => type !== "space");
     const last = blocks.at(-1);
@@ -116,20 +130,21 @@ export class BlockStream {
     this.#open = this.#open.slice(start + source.length);
   }
 
-  #push(tokens: MarkedToken[]): void {
+  #push(tokens: Block[]): void {
     tokens.filter(({ type }) => type !== "space").forEach((token, index) => {
-      this.blocks.push(index === 0 ? join(this.#carried, token) : token);
+      if (index > 0 || !this.#carried) this.blocks.push(token);
+      else this.blocks.push(...token.type === "plain" ? [this.#carried, token] : [join(this.#carried, token)]);
     });
   }
 
   /** Half a line can still turn into something else, as `2` into `2.`, so only whole lines decide. */
   #finishWholeLines(): void {
     const lines = this.#open.slice(0, this.#open.lastIndexOf("\n") + 1);
-    const tokens = lex(lines);
+    const tokens = lex(lines, this.#room);
     const lastIndex = tokens.findLastIndex(({ type }) => type !== "space");
     const last = tokens[lastIndex];
     const start = last ? lines.lastIndexOf(last.raw.trimEnd()) : -1;
-    if (!last || start < 0 || lines.slice(start + last.raw.length).trim()) return;
+    if (!last || last.type === "plain" || start < 0 || lines.slice(start + last.raw.length).trim()) return;
 
     this.#push(tokens.slice(0, lastIndex));
     if (this.blocks.length > this.finished) this.#carried = undefined;
@@ -138,7 +153,7 @@ export class BlockStream {
 
     const cut = last.raw.length > LONG_BLOCK_CHARACTERS && this.#open.startsWith(last.raw) ? findCut(last) : undefined;
     const [part] = cut ? lexBlocks(last.raw.slice(0, cut.at) + cut.foot) : [];
-    if (!cut || !part) return;
+    if (!cut || part?.type !== last.type) return;
     this.#carried = join(this.#carried, part);
     this.#open = cut.head + this.#open.slice(cut.at);
   }

@@ -1,11 +1,13 @@
-import { Lexer, type MarkedToken, Tokenizer, type Tokens } from "marked";
+import type { MarkedToken, Tokens } from "marked";
+import { BoundedTokenizer, lexBounded } from "../../../host/rules/bounded_lexer.ts";
+import { HEAVIEST_REPLY, weightOf } from "./weight.ts";
 
 const BOLD = /^\*\*([^\s*](?:[^*\n]*[^\s*])?)\*\*/;
 const JAPANESE = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/;
 const UP_TO_JAPANESE_PUNCTUATION = /^(?:https?:|www\.)[^\s\u3000-\u3011\uff01-\uff1f]*/;
 
 /** Markdown's rules expect spaces around bold text and after an address. Japanese has none. */
-class SpacelessTokenizer extends Tokenizer {
+class SpacelessTokenizer extends BoundedTokenizer {
   override emStrong(source: string, masked: string, previous = ""): Tokens.Em | Tokens.Strong | undefined {
     const token = super.emStrong(source, masked, previous);
     const [raw, text] = BOLD.exec(source) ?? [];
@@ -16,17 +18,41 @@ class SpacelessTokenizer extends Tokenizer {
   override url(source: string): Tokens.Link | undefined {
     return super.url(UP_TO_JAPANESE_PUNCTUATION.exec(source)?.[0] ?? source);
   }
-}
 
-export function lex(source: string): MarkedToken[] {
-  try {
-    return Lexer.lex(source, { gfm: true, breaks: true, tokenizer: new SpacelessTokenizer() }) as MarkedToken[];
-  } catch {
-    // Nesting too deep for the stack. Shown as it is, the text is at least not lost.
-    return [{ type: "html", raw: source, text: source, block: true, pre: false }];
+  /** One tilde is a range, as in `3~5秒`, or means "about". */
+  override del(source: string, masked: string, previous = ""): Tokens.Del | undefined {
+    return source.startsWith("~~") ? super.del(source, masked, previous) : undefined;
   }
 }
 
-export function lexBlocks(source: string): MarkedToken[] {
+/** The end of a text that costs too much to read or to draw, shown as it was written. */
+export interface PlainRest {
+  type: "plain";
+  raw: string;
+  text: string;
+}
+
+export type Block = MarkedToken | PlainRest;
+
+export function plainRest(text: string): PlainRest {
+  return { type: "plain", raw: text, text };
+}
+
+/** The blocks of a text, as far as they weigh no more than `room`; then its plain rest. */
+export function lex(text: string, room = HEAVIEST_REPLY): Block[] {
+  const source = text.replace(/\r\n?/g, "\n");
+  const { tokens, unread } = lexBounded(source, { breaks: true, tokenizer: new SpacelessTokenizer() });
+  let length = 0;
+  for (const [index, token] of tokens.entries()) {
+    if (token.type !== "space") room -= weightOf([token]);
+    if (room < 0) {
+      return [...tokens.slice(0, index), plainRest(source.slice(source.slice(0, length).lastIndexOf("\n") + 1))];
+    }
+    length += token.raw.length;
+  }
+  return unread ? [...tokens, plainRest(unread)] : tokens;
+}
+
+export function lexBlocks(source: string): Block[] {
   return lex(source).filter(({ type }) => type !== "space");
 }

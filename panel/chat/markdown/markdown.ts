@@ -1,15 +1,14 @@
 import { render } from "lit";
-import type { MarkedToken } from "marked";
 import contentCss from "../../../styles/chat/content.css?inline";
 import css from "../../../styles/chat/markdown.css?inline";
 import { define, styles } from "../../kit/element.ts";
-import { StoreElement } from "../../state/store_element.ts";
+import { PacedElement } from "../content/pace.ts";
 import { BlockStream } from "./block_stream.ts";
-import { lexBlocks } from "./lex.ts";
+import { type Block, lexBlocks } from "./lex.ts";
 import { type RenderContext, renderToken } from "./render_tokens.ts";
 
 /** Inert Markdown. While `streaming`, `text` may only grow, and finished blocks are left alone. */
-export class DockMarkdown extends StoreElement {
+export class DockMarkdown extends PacedElement {
   static override properties = { text: { attribute: false }, streaming: { type: Boolean } };
   static override styles = styles(contentCss, css);
   declare text: string;
@@ -18,6 +17,10 @@ export class DockMarkdown extends StoreElement {
   #stream?: BlockStream;
   #drawnText = "";
   #drawnWording?: RenderContext["t"];
+
+  protected override get characters(): number {
+    return this.text?.length ?? 0;
+  }
 
   override render(): HTMLElement {
     const t = this.t.chat.content;
@@ -32,9 +35,9 @@ export class DockMarkdown extends StoreElement {
     return this.#body;
   }
 
-  /** A link definition changes blocks before it, so a text with one is read again as a whole. */
+  /** A link definition changes blocks before it, and where a text turns plain must not depend on how it came. */
   #canFinish(text: string): boolean {
-    return text.startsWith(this.#drawnText) && !this.#stream?.blocks.some(({ type }) => type === "def");
+    return text.startsWith(this.#drawnText) && !this.#stream?.blocks.some(({ type }) => /^(def|plain)$/.test(type));
   }
 
   #grow(text: string, running?: BlockStream): void {
@@ -44,7 +47,7 @@ export class DockMarkdown extends StoreElement {
     this.#draw(stream.blocks, from);
   }
 
-  #draw(blocks: MarkedToken[], from: number): void {
+  #draw(blocks: Block[], from: number): void {
     const { children } = this.#body;
     const context = { store: this.store, t: this.t.chat.content };
     while (children.length > blocks.length) this.#body.lastElementChild?.remove();

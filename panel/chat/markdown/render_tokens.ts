@@ -7,6 +7,8 @@ import type { DockStore } from "../../state/dock_store.ts";
 import "../content/code_block.ts";
 import { fileLink } from "../content/file_link.ts";
 import { growingText } from "../content/growing_text.ts";
+import { longText } from "../content/long_text.ts";
+import type { Block } from "./lex.ts";
 import { fileInCode, fileInLink, splitAtFiles, webAddress } from "./links.ts";
 
 export interface RenderContext {
@@ -17,9 +19,11 @@ export interface RenderContext {
   inLink?: boolean;
 }
 
+const entityParser = document.createElement("template");
+
 /** Only a bare entity name reaches the parser, which is the platform's one table of them. */
 function decodeEntities(text: string): string {
-  const decode = (entity: string): string => new DOMParser().parseFromString(entity, "text/html").body.textContent;
+  const decode = (entity: string): string => Object.assign(entityParser, { innerHTML: entity }).content.textContent;
   return text.replace(/&[a-z][a-z\d]{1,31};/gi, decode);
 }
 
@@ -60,7 +64,7 @@ function renderTable({ header, rows }: Tokens.Table, context: RenderContext): un
 }
 
 /** Builds the page from the lexer's tokens, so no text of a reply is ever parsed as HTML. */
-export function renderToken(token: MarkedToken, context: RenderContext): unknown {
+export function renderToken(token: Block, context: RenderContext): unknown {
   switch (token.type) {
     case "space":
     case "def":
@@ -107,9 +111,11 @@ export function renderToken(token: MarkedToken, context: RenderContext): unknown
       const placeholder = html`<span class="image">${context.t.image(token.text || token.href.slice(0, 200))}</span>`;
       return context.inLink ? placeholder : renderLink(token.href, placeholder, context);
     }
+    case "plain":
+      return html`<p class="hint">${context.t.plainRest}</p><p class="verbatim">${longText(token.text)}</p>`;
     case "html":
       if (/^<br\s*\/?>$/i.test(token.text)) return html`<br>`;
-      return token.block ? html`<p class="verbatim">${growingText(token.text.trimEnd())}</p>` : token.text;
+      return token.block ? html`<p class="verbatim">${longText(token.text.trimEnd())}</p>` : token.text;
     default:
       return token.text;
   }

@@ -10,6 +10,7 @@ import type { DockStore } from "../../state/dock_store.ts";
 import type { SessionStore } from "../../state/session_store.ts";
 import { attachmentChips } from "../attachment_chips.ts";
 import { handOverRoute } from "../content/hand_over_route.ts";
+import { longText } from "../content/long_text.ts";
 import "./thinking.ts";
 import "./tool_card.ts";
 import type { Job } from "../../../host/protocol/jobs.ts";
@@ -55,7 +56,7 @@ function promptRow(
   const long = prompt.text.length > 1500 && !found;
   // deno-fmt-ignore
   return html`
-    <p class=${long ? "long" : nothing} tabindex=${long ? 0 : nothing}>${prompt.text}</p>
+    <p class=${long ? "long" : nothing} tabindex=${long ? 0 : nothing}>${longText(prompt.text)}</p>
     ${attachmentChips(prompt.attachments, t.chat.composer.attachments)}
     ${promptActions.length > 0 ? html`<div class="row tools">${promptActions.map(action)}</div>` : nothing}
   `;
