@@ -44,6 +44,9 @@ export const chat = {
     compactedFrom: (tokens: number) => `Conversation compacted from ${count(tokens, "token")}`,
     todos: (done: number, total: number) => `To do ${done}/${total}`,
     todoStatus: { pending: "Not started", in_progress: "In progress", completed: "Done" },
+    looked: (reads: number, searches: number) =>
+      [reads && count(reads, "read"), searches && (searches === 1 ? "1 search" : `${searches} searches`)]
+        .filter(Boolean).join(", "),
     toolStatus: { running: "Running", done: "Finished", failed: "Failed", denied: "Declined", unfinished: "No result" },
     denied: (reason: string) => reason ? `Declined: ${reason}` : "Declined.",
     toolNames: {

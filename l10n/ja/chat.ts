@@ -43,6 +43,8 @@ export const chat: typeof english = {
     compactedFrom: (tokens) => `${tokens.toLocaleString("ja")} トークンの会話を圧縮しました`,
     todos: (done, total) => `ToDo ${done}/${total}`,
     todoStatus: { pending: "未着手", in_progress: "進行中", completed: "完了" },
+    looked: (reads, searches) =>
+      [reads && `読み取り ${reads} 件`, searches && `検索 ${searches} 件`].filter(Boolean).join("、"),
     toolStatus: { running: "実行中", done: "完了", failed: "失敗", denied: "見送り", unfinished: "結果なし" },
     denied: (reason) => reason ? `見送りました: ${reason}` : "見送りました。",
     toolNames: {

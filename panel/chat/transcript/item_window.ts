@@ -3,7 +3,12 @@ export const STEP = 12;
 /** More than any screen and its margins need; reached only when items pile up faster than frames. */
 const MOST_ROWS = 300;
 
-type Identified = { id: string };
+/** A row may stand for several items, whose ids it holds. */
+type Identified = { id: string; holds?: ReadonlySet<string> };
+
+function indexOf(items: readonly Identified[], wanted = ""): number {
+  return items.findLastIndex(({ id, holds }) => id === wanted || holds?.has(wanted));
+}
 
 export interface Span {
   start: number;
@@ -17,8 +22,8 @@ export class ItemWindow {
   #lastId?: string;
 
   span(items: readonly Identified[], following: boolean): Span {
-    const start = items.findLastIndex(({ id }) => id === this.#firstId);
-    const end = this.#lastId ? items.findLastIndex(({ id }) => id === this.#lastId) + 1 : items.length;
+    const start = indexOf(items, this.#firstId);
+    const end = this.#lastId ? indexOf(items, this.#lastId) + 1 : items.length;
     const crowded = end - start > MOST_ROWS;
     if (start < 0 || end <= start || (crowded && following)) return this.#set(items, items.length - STEP, items.length);
     return this.#set(items, start, crowded ? start + MOST_ROWS : end);

@@ -18,9 +18,11 @@ import { endingInResult } from "./delegate_result.ts";
 import type { DockFind } from "./find_bar.ts";
 import { ItemWindow, type Span, STEP } from "./item_window.ts";
 import { type PromptAction, promptActionsOf, rowContent } from "./rows.ts";
+import "./run_head.ts";
 import { ScrollKeeper } from "./scroll_keeper.ts";
 import { pinnedTodos } from "./todo_list.ts";
 import { currentTodos, lacksTodoStart } from "./todos.ts";
+import { type Row, type ToolRun, ToolRuns } from "./tool_runs.ts";
 
 /** Rows are drawn this many pixels beyond the view, and dropped at twice that. */
 const MARGIN = 600;
@@ -45,8 +47,9 @@ export class DockTranscript extends SessionElement {
   declare private foundId?: string;
   declare private rewinding?: { prompt: PromptItem; edit: boolean };
   readonly #window = new ItemWindow();
+  readonly #runs = new ToolRuns();
   #keeper?: ScrollKeeper;
-  #drawn: Span & { items: Item[] } = { items: [], start: 0, end: 0 };
+  #drawn: Span & { rows: Row[] } = { rows: [], start: 0, end: 0 };
   #pagingFailed = false;
   /** Counts jumps, so that one that waited for pages yields to a later one. */
   #jumps = 0;
@@ -65,6 +68,15 @@ export class DockTranscript extends SessionElement {
     if (!this.delegationId) return this.session.items.get();
     const items = this.session.view.get()?.delegateItems[this.delegationId] ?? [];
     return this.#result ? endingInResult(items, this.#result) : items;
+  }
+
+  get #rows(): Row[] {
+    const items = this.#items;
+    const last = items.at(-1);
+    // The notice over the composer tells of the latest failure, with the ways on. Its row shows once that has gone.
+    const info = this.delegationId ? undefined : this.session.info.get();
+    const isTold = last?.kind === "notice" && last.severity === "error" && info?.problem && !info.writtenElsewhere;
+    return this.#runs.rows(isTold && last.id !== this.foundId ? items.slice(0, -1) : items);
   }
 
   get #result(): string | undefined {
@@ -105,7 +117,8 @@ export class DockTranscript extends SessionElement {
   /** Draws an item, loading earlier pages as needed, and scrolls to it. With no id, the very first. */
   async #show(itemId?: string): Promise<Element | undefined> {
     const jump = ++this.#jumps;
-    const indexOf = (): number => this.#items.findIndex(({ id }) => id === itemId);
+    if (itemId) this.#runs.reveal(itemId);
+    const indexOf = (): number => this.#rows.findIndex(({ id }) => id === itemId);
     this.#pagingFailed = false;
     // Some rows before the item have to be there too, to fill the view above it.
     while (indexOf() < STEP && this.#hasEarlier && !this.#pagingFailed && jump === this.#jumps) {
@@ -114,7 +127,7 @@ export class DockTranscript extends SessionElement {
     const index = itemId ? indexOf() : 0;
     if (index < 0 || jump !== this.#jumps) return undefined;
     this.#keeper?.hold();
-    this.#window.showAround(this.#items, index);
+    this.#window.showAround(this.#rows, index);
     this.requestUpdate();
     await this.updateComplete;
     const row = this.#keeper?.list.children[index - this.#drawn.start];
@@ -152,7 +165,7 @@ export class DockTranscript extends SessionElement {
       ? "grow"
       : count(spare.filter(({ box }) => box.bottom < view.top - 2 * MARGIN));
     const bottom = roomBelow < MARGIN ? "grow" : count(spare.filter(({ box }) => box.top > view.bottom + 2 * MARGIN));
-    if (this.#window.adjust(this.#drawn.items, this.#drawn, top, bottom)) this.requestUpdate();
+    if (this.#window.adjust(this.#drawn.rows, this.#drawn, top, bottom)) this.requestUpdate();
     else if (top === "grow" && this.#hasEarlier && !this.#pagingFailed) this.#loadEarlier();
   }
 
@@ -212,9 +225,9 @@ export class DockTranscript extends SessionElement {
       this.#keeper = new ScrollKeeper(part(".scroller"), part(".rows"), () => this.#balance());
       this.requestUpdate();
     }
-    this.#keeper.drawsEnd = this.#drawn.end === this.#drawn.items.length;
+    this.#keeper.drawsEnd = this.#drawn.end === this.#drawn.rows.length;
     this.#keeper.watch();
-    const { items } = this.#drawn;
+    const items = this.#items;
     if (this.#hasEarlier && !this.#pagingFailed && items.length < MOST_ITEMS_FOR_TODOS && lacksTodoStart(items)) {
       this.#loadEarlier();
     }
@@ -223,9 +236,9 @@ export class DockTranscript extends SessionElement {
   override render(): TemplateResult {
     const t = this.t.chat.transcript;
     const { store, session } = this;
-    const items = this.#items;
+    const rows = this.#rows;
     const following = this.#keeper?.following.get() ?? true;
-    const { start, end } = this.#drawn = { items, ...this.#window.span(items, following) };
+    const { start, end } = this.#drawn = { rows, ...this.#window.span(rows, following) };
     return html`
       ${this.finding
         ? html`
@@ -241,18 +254,18 @@ export class DockTranscript extends SessionElement {
           @recolored=${() => this.renderRoot.querySelector<DockFind>("dock-find")?.markMatches()}>
           <div class="page">
             ${start === 0 && this.#hasEarlier ? html`<p class="hint edge">${t.loading}</p>` : nothing}
-            <div class="rows">${this.#renderRows(items.slice(start, end))}</div>
-            ${end === items.length && !this.delegationId
+            <div class="rows">${this.#renderRows(rows.slice(start, end))}</div>
+            ${end === rows.length && !this.delegationId
               ? shellCards(store, session, session.info.get()?.jobs)
               : nothing}
-            <p class="hint edge" role="status">${end === items.length ? this.#renderActivity() : nothing}</p>
+            <p class="hint edge" role="status">${end === rows.length ? this.#renderActivity() : nothing}</p>
           </div>
         </div>
         ${following
           ? nothing
           : button({ label: t.newest, icon: downIcon, class: "newest", onClick: () => this.#handleNewest() })}
       </div>
-      ${pinnedTodos(currentTodos(items), t)}
+      ${pinnedTodos(currentTodos(this.#items), t)}
       ${this.rewinding
         ? html`
           <dock-rewind .store=${store} .session=${session} .prompt=${this.rewinding.prompt}
@@ -276,36 +289,53 @@ export class DockTranscript extends SessionElement {
     return html`<span class="pulse"></span>${words}`;
   }
 
-  #renderRows(items: Item[]): unknown {
+  #renderRun(run: ToolRun): unknown {
+    const toggle = (): void => {
+      this.#runs.toggle(run);
+      this.requestUpdate();
+    };
+    return guard([run.holds.size, run.isOpen], () =>
+      html`
+        <div class="item tool">
+          <dock-run-head .store=${this.store} .run=${run} @toggle=${toggle}></dock-run-head>
+        </div>
+      `);
+  }
+
+  #renderRows(rows: Row[]): unknown {
     const { store, session, t } = this;
     const running = this.#running;
     const onPromptAction = this.#handlePromptAction;
     const promptActions = this.delegationId ? [] : promptActionsOf(this.can);
     const toolIds = new Set(session.delegations.get().map(({ toolId }) => toolId));
     const jobsByItem = Map.groupBy(session.info.get()?.jobs ?? [], ({ toolId, promptId }) => toolId ?? promptId);
-    const resultItem = this.#result && this.#drawn.items.at(-1);
-    return repeat(items, ({ id }) => id, (item) => {
+    const resultItem = this.#result && this.#drawn.rows.at(-1);
+    const openRuns = this.#drawn.rows.filter((row) => row.kind === "run").filter(({ isOpen }) => isOpen);
+    return repeat(rows, ({ id }) => id, (item) => {
+      if (item.kind === "run") return this.#renderRun(item);
+      const isInRun = openRuns.some(({ holds }) => holds.has(item.id));
       const found = item.id === this.foundId;
       const delegates = toolIds.has(item.id);
       const isResult = item === resultItem;
       const jobs = jobsByItem.get(item.id);
       return guard(
-        [item, t, running, found, delegates, isResult, promptActions.join(), JSON.stringify(jobs)],
+        [item, t, running, found, delegates, isResult, isInRun, promptActions.join(), JSON.stringify(jobs)],
         () =>
-          html`<div class="item ${item.kind}" aria-current=${found || nothing}>${
-            rowContent(item, {
-              jobs,
-              store,
-              session,
-              t,
-              running,
-              found,
-              delegates,
-              isResult,
-              promptActions,
-              onPromptAction,
-            })
-          }</div>`,
+          html`
+            <div class="item ${item.kind} ${isInRun ? "in-run" : ""}" aria-current=${found || nothing}
+              @click=${() => this.#runs.reveal(item.id)}>${rowContent(item, {
+                jobs,
+                store,
+                session,
+                t,
+                running,
+                found,
+                delegates,
+                isResult,
+                promptActions,
+                onPromptAction,
+              })}</div>
+          `,
       );
     });
   }
