@@ -41,9 +41,9 @@ export function startServer({ port, allowedOrigins, panelFolder, host }: ServerO
       return response;
     }
     const response = await servePanelFile(panelFolder, url);
-    // A browser that loads the page's scripts opens its socket next.
-    if (isAsset) setTimeout(host);
-    else response.headers.set("set-cookie", assetCookie(rules, assetKey));
+    // Only a browser sends this. It opens its socket next, and the host loads while it sets the page up.
+    if (request.headers.has("sec-fetch-dest")) setTimeout(host);
+    if (!isAsset) response.headers.set("set-cookie", assetCookie(rules, assetKey));
     return response;
   }
 

@@ -15,13 +15,14 @@ type Host = Services & { sessions: SessionRegistry };
 type SessionHandler<Args, Result> = (session: Session, args: Args) => Result | Promise<Result>;
 type Handler<Args, Result> = (args: Args) => Promise<Result>;
 
-const PAGE_LOAD_MS = 600;
+/** How long a loading page has the machine to itself: less if its pickers are empty until the catalog comes. */
+const PAGE_LOAD_MS = { cached: 600, empty: 300 };
 
-/** Renews the catalog that new sessions need. A page that can fill its pickers from the cache first gets the machine. */
+/** Renews the catalog that new sessions need, which loads the harness's adapter and starts its CLI. */
 export async function prepareForPage({ catalogs, settings, sessions }: Host): Promise<void> {
   catalogs.inspect();
   const catalog = catalogs.of(settings.values.harness);
-  if (catalog.current.models.length > 0) await delay(PAGE_LOAD_MS);
+  await delay(catalog.current.models.length > 0 ? PAGE_LOAD_MS.cached : PAGE_LOAD_MS.empty);
   await catalog.ready();
   for (const { selection } of sessions.all()) selection.publish();
 }
