@@ -88,7 +88,12 @@ export const command: CliCommand = {
       console.log(
         table(report.clis.map(({ name, version, path, problem }) => [name, version ?? "-", path ?? problem!])),
       );
-      console.log([signedIn ? cli.signedIn : cli.signedOut, cli.settingsFile(settings.path)].join("\n"));
+      // An ACP agent that starts may still lack a key, so of the others only a missing one is certain.
+      if (signedIn) console.log(cli.signedIn(host.harnesses.nameOf(FIRST_HARNESS)));
+      for (const { name } of clis.filter((each) => each.signedIn === false)) {
+        console.log(cli.signedOut(host.harnesses.nameOf(name)));
+      }
+      console.log(cli.settingsFile(settings.path));
       console.log(overrides.length === 0 ? cli.noOverrides : cli.overrides);
       if (overrides.length > 0) {
         console.log(table(overrides.map(({ name, value, source }) => ["", `${name}=${value}`, source])));

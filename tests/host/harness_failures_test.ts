@@ -5,6 +5,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { runRemote, testRemote } from "../../host/harnesses/process/remote_commands.ts";
 import type { DockError } from "../../host/protocol/problem.ts";
+import { runCommand } from "../support/dock.ts";
 import { FOREVER, HarnessRig, PLACES } from "../support/harness_rig.ts";
 import { CLI_IDS, harnessNamed } from "../support/harnesses.ts";
 import { noProcessLeft, processesOf } from "../support/processes.ts";
@@ -146,6 +147,8 @@ Deno.test("a child that is stopped, crashes or is refused says so and leaves not
       const run = await rig.run(id, "local", { place });
       assert.deepEqual([run.failure?.code, run.requests()], ["harnessSignedOut", []]);
     }
+    const { stdout } = await runCommand(rig.scratch, ["doctor"]);
+    assert.match(stdout, /Claude Code has a sign-in or a key\.\nCodex has no sign-in and no key\./);
   });
 });
 
