@@ -6,6 +6,7 @@ export const layers = {
     project: "Saved in the project, to be committed. These win over each person's own settings.",
     personal: "Only for you, and only here. These win over the team's.",
   },
+  onlyForUser: (layer: string) => `Budgets and all other settings are under "${layer}".`,
   sources: { user: "your settings", project: "the project's file", personal: "your settings for this project" },
   from: (source: string) => `From ${source}`,
   byDefault: "The default",

@@ -8,6 +8,7 @@ export const layers: typeof en = {
     project: "プロジェクト内に保存され、コミットして共有します。各自の設定より優先されます。",
     personal: "自分だけに、このプロジェクトでだけ適用されます。チームの設定より優先されます。",
   },
+  onlyForUser: (layer: string) => `予算などその他の設定は「${layer}」にあります。`,
   sources: { user: "自分の設定", project: "プロジェクトのファイル", personal: "このプロジェクト用の自分の設定" },
   from: (source) => `${source}の値`,
   byDefault: "既定値",

@@ -131,7 +131,7 @@ export class DockSettingsForm extends StoreElement {
 
   override render(): TemplateResult {
     const { store } = this;
-    const words = this.t.settings;
+    const { settings: words, layers } = this.t;
     const { settings } = store.host.get()!;
     const layer = LayerEditor.of(store).layer.get();
     return html`
@@ -140,7 +140,7 @@ export class DockSettingsForm extends StoreElement {
       </section>
       ${section(words.models, defaultsSection(this))}
       ${section(words.subagents, subagentSection(this))}
-      ${layer === "user" ? this.#renderOwnSections() : nothing}
+      ${layer === "user" ? this.#renderOwnSections() : hint(layers.onlyForUser(layers.names.user))}
       ${settings.problem ? nothing : hint(words.savedIn(settings.layers[layer].path))}
     `;
   }

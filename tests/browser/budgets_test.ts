@@ -33,6 +33,7 @@ Deno.test("budgets, layers and barred models in the panel", async (t) => {
     assert.match((await barred.allInnerTexts()).join(), /Fable.*\(barred by this project: Too dear\)/);
 
     await panel.choose("Settings for", "personal");
+    await page.getByText('Budgets and all other settings are under "Me, in all projects".').waitFor();
     await panel.choose("Subagent model", "sonnet");
     await page.locator("dock-preview").getByText("From your settings for this project").first().waitFor();
     await assertFits(page, "a project's layer");
