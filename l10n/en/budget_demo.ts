@@ -1,5 +1,5 @@
 export const budgetDemo = {
-  opening: "For this scene, Settings now has a budget of $1 for each delegate. Here is one that takes its time.",
+  opening: "For this scene, Settings gets a small budget for each delegate. Here is one that takes its time.",
   name: "Study the notes",
   task: "Study the notes until nothing in them is unclear.",
   again: "Let me read them once more.",

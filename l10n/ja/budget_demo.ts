@@ -1,7 +1,7 @@
 import type { budgetDemo as en } from "../en/budget_demo.ts";
 
 export const budgetDemo: typeof en = {
-  opening: "このシーンのために、委任 1 件の予算を $1 に設定しました。時間のかかるサブエージェントを起動します。",
+  opening: "このシーンのために、委任 1 件の予算を小さく設定します。時間のかかるサブエージェントを起動します。",
   name: "メモを精読",
   task: "不明な点がなくなるまでメモを精読してください。",
   again: "念のため、もう一度、最初から、読み直します。",

@@ -17,3 +17,17 @@ Deno.test("the demo's rate limit leads to a hand-over, and Codex answers from th
   await until(() => session.view.items.at(-1).text === demo.handOver.goingOn);
   assert.deepEqual([session.view.info.harness, homes.codex.requests], ["codex", []]);
 });
+
+Deno.test("the demo's subagent runs into its budget on a cheap model too", async () => {
+  using scratch = new Scratch();
+  await using dock = await Dock.start(scratch, ["--demo"]);
+  const client = await dock.connect();
+  for (const subagentModel of ["haiku", "sonnet"]) {
+    await client.call("settings.update", { subagentModel });
+    const session = await client.session();
+    await session.send(ja.cli.demoPrompts.budget);
+    assert.equal((await session.approval()).request.kind, "budget");
+    assert.match(session.view.delegations[0].modelId, new RegExp(subagentModel));
+    await session.call("session.close");
+  }
+});
