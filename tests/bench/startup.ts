@@ -1,10 +1,11 @@
+import { rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { Dock } from "../support/dock.ts";
 import { processesOf } from "../support/processes.ts";
 import { Scratch } from "../support/scratch.ts";
 import { type Figure, figuresOf, repeat } from "./figure.ts";
-import { writeHistory } from "./generated_history.ts";
+import { LONG_TITLE, writeHistory } from "./generated_history.ts";
 import { hostPid, memoryOf } from "./process_usage.ts";
 import { WatchedPage } from "./watched_page.ts";
 
@@ -37,6 +38,19 @@ async function firstView(scratch: Scratch) {
   return { scripts, host: memoryOf(hostPid(dock.process.pid!)) };
 }
 
+async function timeToList(scratch: Scratch) {
+  await using dock = await Dock.start(scratch);
+  await using watched = await WatchedPage.launch();
+  await watched.page.goto(`${dock.url}#history`, { waitUntil: "commit" });
+  const { at } = await watched.seen(LONG_TITLE);
+  return at - await watched.page.evaluate(() => performance.timeOrigin);
+}
+
+async function firstAndLaterList(scratch: Scratch) {
+  rmSync(scratch.dataDir, { recursive: true });
+  return { first: await timeToList(scratch), later: await timeToList(scratch) };
+}
+
 export async function startup(runs: number): Promise<Figure[]> {
   using scratch = new Scratch();
   writeHistory(scratch, 500, 10_000);
@@ -44,6 +58,7 @@ export async function startup(runs: number): Promise<Figure[]> {
   const first = await launch(scratch);
   const figure = figuresOf(await repeat(runs, () => launch(scratch)));
   const withPage = figuresOf([await firstView(scratch)]);
+  const list = figuresOf(await repeat(runs, () => firstAndLaterList(scratch)));
   return [
     figure("served", "Launch to page served", "ms", 200),
     { name: "The very first launch", unit: "ms", samples: [first.served] },
@@ -51,5 +66,7 @@ export async function startup(runs: number): Promise<Figure[]> {
     figure("tree", "Idle memory of all processes, launcher included", "MB"),
     withPage("host", "Memory of the host with a page open", "MB"),
     withPage("scripts", "Gzipped JS for the first view", "kB", 65),
+    list("first", "Navigation to a list of 501 sessions, with a new data folder", "ms"),
+    list("later", "Navigation to that list on a later launch", "ms"),
   ];
 }
