@@ -60,3 +60,29 @@ await workbench.send(en.cli.demoPrompts.unity);
 await workbench.button(en.chat.approval.allow).waitFor();
 await workbench.page.locator("dock-transcript").getByRole("link").first().click();
 await save(workbench.page, "workbench");
+
+// The guide's pictures show a demo as it starts.
+using freshScratch = new Scratch();
+await using freshDock = await Dock.start(freshScratch, ["--demo"]);
+const guideOptions = { width: 440, height: 620, deviceScaleFactor: 2 };
+const guide = new Panel(await browser.open(freshDock.url, guideOptions), en);
+await guide.send(en.cli.demoPrompts.changes);
+await guide.button(en.chat.approval.allow).first().waitFor();
+await save(guide.page, "approval");
+await guide.choose(en.shell.permissionMode, "acceptEdits");
+await guide.button(en.chat.approval.allow).first().click();
+await guide.button(en.chat.composer.stop).waitFor({ state: "hidden" });
+await guide.page.setViewportSize({ width: 760, height: 620 });
+await guide.page.locator("dock-changes-bar").getByRole("button").first().click();
+await guide.button(en.changes.revertHunk).first().waitFor();
+await save(guide.page, "changes");
+await guide.button(en.shell.backToChat).click();
+
+await guide.page.setViewportSize(guideOptions);
+await guide.button(en.shell.newSession).click();
+await guide.send(en.cli.demoPrompts.budget);
+await guide.button(en.budgets.raise).waitFor();
+await save(guide.page, "budget");
+await guide.button(en.shell.usage).click();
+await guide.page.locator("dock-usage").getByText("claude-", { exact: false }).first().waitFor();
+await save(guide.page, "usage");
