@@ -4,6 +4,7 @@ import { dockError } from "../protocol/problem.ts";
 import type { HostState } from "../protocol/wire.ts";
 import { DEFAULT_SETTINGS } from "../rules/default_settings.ts";
 import type { RunningHost } from "../running_host.ts";
+import { startOnLastPort } from "../server/last_port.ts";
 import { startServer } from "../server/server.ts";
 import type { HostPlace } from "../store/place.ts";
 import { type CliCommand, type Invocation, printJson } from "./invocation.ts";
@@ -70,12 +71,14 @@ export const command: CliCommand = {
       using _lock = await lockLaunch(place);
       const running = await findRunningPanel(place, allowedOrigins);
       if (running) return { url: running, isOwn: false };
-      const url = startServer({
-        port,
-        allowedOrigins,
-        panelFolder: new URL("../panel/", Deno.mainModule),
-        host: () => host ??= load({ demo: demo && { suggestions: demo.suggestions } }),
-      });
+      const serveOn = (port: number): string =>
+        startServer({
+          port,
+          allowedOrigins,
+          panelFolder: new URL("../panel/", Deno.mainModule),
+          host: () => host ??= load({ demo: demo && { suggestions: demo.suggestions } }),
+        });
+      const url = port === 0 ? startOnLastPort(place, serveOn) : serveOn(port);
       onExit(announcePanel(demo ? demoPlace(invocation.place, place.dataDir) : place, url));
       return { url, isOwn: true };
     };

@@ -47,6 +47,8 @@ export function reduce(view: SessionView, event: SessionEvent): SessionView {
       return { ...view, info: event.info };
     case "draft":
       return { ...view, draft: event.draft };
+    case "draft_text":
+      return { ...view, draft: { ...view.draft, text: event.text } };
     case "approval":
       return { ...view, approvals: upsert(view.approvals, event.approval) };
     case "approval_closed":

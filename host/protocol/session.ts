@@ -53,6 +53,8 @@ export interface SessionInfo {
   queue: Prompt[];
   /** The ids of those that are on their way into the running turn. */
   steering?: string[];
+  /** The ids of those that wait for someone to finish editing them. */
+  editing?: string[];
   /** What runs beside the turn and the delegates, and what has lately ended. */
   jobs?: Job[];
   isCompacting?: true;
@@ -98,6 +100,8 @@ export type SessionEvent =
   | ConversationEvent
   | { type: "info"; info: SessionInfo }
   | { type: "draft"; draft: Draft; /** The page that typed it, which needs no echo. */ author?: string }
+  /** The draft's text alone has changed. Only a client that asked for `lean` events gets this in place of `draft`. */
+  | { type: "draft_text"; text: string; author?: string }
   | { type: "approval"; approval: Approval }
   | { type: "approval_closed"; approvalId: string }
   | { type: "delegation"; delegation: Delegation }

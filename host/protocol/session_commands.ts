@@ -38,8 +38,13 @@ export type RewindResult = { notRestored: string[] } | undefined;
 export const sessionCommands = {
   /** Opens a tab on a new session, or gives an open one that is still untouched. */
   "session.create": returning<{ sessionId: string }>()(z.object({})),
-  /** Opens a tab if there is none, and sends this client the session's events from here on. */
-  "session.open": returning<CatchUp>()(z.object({ sessionId, after: z.optional(positionSchema) })),
+  /**
+   * Opens a tab if there is none, and sends this client the session's events from here on. A `lean` client takes
+   * `draft_text` events, and gets the attachments of queued prompts without their contents.
+   */
+  "session.open": returning<CatchUp>()(
+    z.object({ sessionId, after: z.optional(positionSchema), lean: z.optional(z.boolean()) }),
+  ),
   /** Closes the tab and ends what runs in it. */
   "session.close": returning()(session),
   "session.seen": returning()(session),
@@ -49,6 +54,15 @@ export const sessionCommands = {
   "session.send": returning()(z.object({ sessionId, prompt: promptSchema, seenReturns })),
   "session.editQueued": returning()(z.object({ sessionId, promptId: z.uuid(), text: z.string() })),
   "session.withdraw": returning()(z.object({ sessionId, promptId: z.uuid() })),
+  /**
+   * Makes a queued prompt wait while this client edits it; `text` is the edit so far. It ends with no text, or when the
+   * prompt is saved or withdrawn. If the client goes away, a changed prompt returns to the draft with those behind it.
+   */
+  "session.holdQueued": returning()(z.object({ sessionId, promptId: z.uuid(), text: z.optional(z.string()) })),
+  /** Changes the draft's text, and leaves its attachments. */
+  "session.saveDraftText": returning()(
+    z.object({ sessionId, text: z.string(), author: z.optional(z.string()), seenReturns }),
+  ),
   "session.saveDraft": returning()(
     z.object({ sessionId, draft: draftSchema, author: z.optional(z.string()), seenReturns }),
   ),

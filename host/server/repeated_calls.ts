@@ -4,6 +4,7 @@ import type { CommandName } from "../protocol/wire.ts";
 /** Reads, whose answer may have changed, and subscriptions, which ended with their socket. */
 const RUN_AGAIN: ReadonlySet<string> = new Set<CommandName>([
   "session.open",
+  "session.holdQueued",
   "session.previewRewind",
   "session.handOverText",
   "delegation.transcript",

@@ -71,7 +71,7 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
 
   return {
     "session.create": async () => inNewTab(await untouchedSession() ?? await sessions.create()),
-    "session.open": async ({ sessionId, after }, client) => {
+    "session.open": async ({ sessionId, after, lean }, client) => {
       const wasLoaded = sessions.loaded(sessionId) !== undefined;
       const session = await sessions.open(sessionId);
       if (wasLoaded && session.activity === "idle") {
@@ -79,7 +79,7 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
         await session.inOrder(() => session.catchUp());
       }
       sessions.openTab(session);
-      return session.log.follow(client, after);
+      return session.log.follow(client, after, { lean });
     },
     "session.close": ({ sessionId }) => sessions.close(sessionId),
     "session.seen": ({ sessionId }) => sessions.tabs.seen(sessionId),
@@ -87,6 +87,11 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
     "session.send": on((session, { prompt, seenReturns }) => submit(session, prompt, seenReturns)),
     "session.editQueued": inOrder(({ outbox }, { promptId, text }) => outbox.changeQueued(promptId, text)),
     "session.withdraw": inOrder(({ outbox }, { promptId }) => outbox.changeQueued(promptId)),
+    "session.holdQueued": async ({ sessionId, promptId, text }, client) => {
+      const { outbox, inOrder } = await sessions.open(sessionId);
+      await inOrder(() => outbox.holdQueued(client, promptId, text));
+    },
+    "session.saveDraftText": inOrder(({ outbox }, { text, ...origin }) => outbox.saveDraftText(text, origin)),
     "session.saveDraft": inOrder(({ outbox }, { draft, ...origin }) => outbox.saveDraft(draft, origin)),
     "session.stop": on((session, { all }) => all ? session.stopAll() : session.turns.stop()),
     "session.answer": on(({ approvals }, { approvalId, answer }) => approvals.answer(approvalId, answer)),

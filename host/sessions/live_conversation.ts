@@ -70,7 +70,7 @@ export class LiveConversation {
     this.#promptIds = [facts.lastPromptId];
     this.#readSize = transcript?.size;
     if (transcript && !memory.thread.hadTranscript) memory.note({ thread: { hadTranscript: true } });
-    const { title = this.#log.view.info.title, folder } = stored.label() ?? {};
+    const { title = memory.values.title ?? this.#log.view.info.title, folder } = stored.label() ?? {};
     const { worktree } = memory.values;
     this.#log.updateInfo({
       title,

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { LIMITS } from "../protocol/limits.ts";
 import { dockError } from "../protocol/problem.ts";
-import type { Attachment, Draft } from "../protocol/prompt.ts";
+import type { Attachment, Draft, Prompt } from "../protocol/prompt.ts";
 
 function sizeAndLimit(attachment: Attachment): [bytes: number, limit: number] {
   switch (attachment.kind) {
@@ -25,4 +25,24 @@ export function checkPrompt({ text, attachments }: Draft): void {
     const [bytes, limit] = sizeAndLimit(attachment);
     if (bytes > limit) throw dockError("attachmentOverLimit", attachment.label, limit / 2 ** 20);
   }
+}
+
+/**
+ * The prompt with the files that it names read. They are counted first, and reading stops where they are too much.
+ * @throws {DockError} For a prompt that is empty or past a limit, or a file that cannot be attached.
+ */
+export async function withFilesRead(
+  prompt: Prompt,
+  read: (file: Extract<Attachment, { kind: "path" }>) => Promise<Attachment>,
+): Promise<Prompt> {
+  checkPrompt(prompt);
+  const attachments: Attachment[] = [];
+  let encodedBytes = 0;
+  for (const each of prompt.attachments) {
+    const attachment = each.kind === "path" ? await read(each) : each;
+    encodedBytes += "base64" in attachment ? attachment.base64.length : sizeAndLimit(attachment)[0];
+    if (encodedBytes > LIMITS.messageBytes) throw dockError("messageTooLarge", LIMITS.messageBytes / 2 ** 20);
+    attachments.push(attachment);
+  }
+  return { ...prompt, attachments };
 }

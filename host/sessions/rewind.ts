@@ -3,6 +3,7 @@ import type { Item } from "../protocol/items.ts";
 import { dockError } from "../protocol/problem.ts";
 import type { Draft } from "../protocol/prompt.ts";
 import type { RewindPreview, RewindResult } from "../protocol/session_commands.ts";
+import { promptTitle } from "../rules/titles.ts";
 import { freshThread } from "./agent_opener.ts";
 import { itemsBefore } from "./dividers.ts";
 import type { FilesRewound, RewindOptions } from "./extension.ts";
@@ -75,6 +76,9 @@ async function rewindConversation(host: Host, session: Session, promptId: string
   const { memory, conversation, outbox } = session;
   if (cut.by === "beginningAnew") {
     const successor = await host.sessions.createFrom(successorOf(session));
+    // A title that was only the prompt's first words goes with the prompt.
+    const { title } = session.view.info;
+    if (title && title !== promptTitle(cut.draft)) await successor.rename(title);
     successor.outbox.putBeforeDraft(session.view.draft);
     successor.outbox.putBeforeDraft(cut.draft);
     return await host.sessions.replace(session, successor);
@@ -108,7 +112,7 @@ export async function rewind(
   promptId: string,
   what: { conversation: boolean; files: boolean },
 ): Promise<RewindResult> {
-  if (session.activity !== "idle") throw dockError("sessionBusy");
+  if (session.activity !== "idle" || session.outbox.waitsForEditor) throw dockError("sessionBusy");
   if (what.conversation) requireCapability(host, session, "rewind");
   const { transcript } = session.conversation;
   if (what.conversation && transcript?.cannotRewindTo?.(promptId)) throw dockError("promptJoinedTurn");

@@ -92,7 +92,7 @@ export class Session {
     });
     const life = this.life = this.#newCoordinator();
     const selection = this.selection = new SessionSelection(services, log, memory, life);
-    const outbox = this.outbox = new Outbox(log, attended ? records : undefined);
+    const outbox = this.outbox = new Outbox(log, attended ? records : undefined, () => this.turns.next());
     this.approvals = new ApprovalDesk(log, attended);
     this.delegations = new DelegationBook(services, log, memory);
     const fanOut = this.fanOut = new FanOutGuard(this.approvals, () => settings.values.fanOutLimit);
@@ -215,6 +215,7 @@ export class Session {
   async close(): Promise<void> {
     // The agent goes first: told of a denial, it would call the model again.
     await this.life.close();
+    this.outbox.close();
     this.approvals.denyAll();
     await Promise.all(this.extensions.map((each) => each.close?.()));
     this.writers.unlock();

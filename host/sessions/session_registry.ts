@@ -156,10 +156,12 @@ export class SessionRegistry {
     // As in the terminal, a name is for the conversation that is left.
     if (command.groups?.name && session.memory.hasBegun) await session.rename(oneLine(command.groups.name));
     const successor = await this.createFrom(successorOf(session));
+    const edited = session.outbox.takeEdited();
     for (const queued of session.outbox.queue) {
       await successor.turns.accept(queued);
       session.outbox.changeQueued(queued.id);
     }
+    if (edited) successor.outbox.putBeforeDraft(edited);
     session.life.dispatch({ type: "given_up", message, end: { outcome: "completed" } });
     await this.replace(session, successor, { keepsTab: backgroundJobs(session.view.info.jobs).length > 0 });
     return true;

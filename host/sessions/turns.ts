@@ -11,6 +11,7 @@ import type { SessionExtension } from "./extension.ts";
 import type { FanOutGuard } from "./fan_out_guard.ts";
 import type { LiveConversation } from "./live_conversation.ts";
 import type { Outbox } from "./outbox.ts";
+import { withFilesRead } from "./prompt_limits.ts";
 import { quoteHistory } from "./quoted_history.ts";
 import { ReportQueue } from "./report_queue.ts";
 import type { Services } from "./services.ts";
@@ -64,11 +65,8 @@ export class Turns {
   async accept(typed: Prompt, seenReturns?: number): Promise<void> {
     const { outbox, opener } = this.#parts;
     if (outbox.has(typed.id)) return;
-    const attachments = await Promise.all(
-      typed.attachments.map((each) => each.kind === "path" ? this.#services.readAttachment(opener.folder, each) : each),
-    );
-    const prompt = { ...typed, attachments };
-    const startsNow = this.#isFree;
+    const prompt = await withFilesRead(typed, (file) => this.#services.readAttachment(opener.folder, file));
+    const startsNow = this.#isFree && !outbox.waitsForEditor;
     outbox.accept(prompt, startsNow, seenReturns);
     if (startsNow) this.#start({ ...prompt, author: "user" });
   }

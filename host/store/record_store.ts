@@ -45,6 +45,14 @@ export class RecordStore {
     return [...rows.values()].flatMap((json) => this.#parse(kind, json));
   }
 
+  /** In no order, and without reading the values. */
+  keys(kind: RecordKind, owner: string): string[] {
+    const sql = "SELECT key FROM records WHERE kind = ? AND owner = ?";
+    const saved = this.#use((database) => database.prepare(sql).all(kind, owner)).map(({ key }) => String(key));
+    const unsaved = this.#unsaved.values().filter((row) => row[0] === kind && row[1] === owner).map((row) => row[2]);
+    return [...new Set([...saved, ...unsaved])];
+  }
+
   /** The project's sessions whose records hold a title, by id. The others are not parsed. */
   sessionsBeyondTranscripts(project: string): Map<string, Stored<"session">> {
     const sql = `SELECT owner, value FROM records

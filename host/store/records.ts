@@ -23,7 +23,9 @@ const problem: z.ZodMiniType<Problem> = z.object({
   code: text as z.ZodMiniType<ProblemCode>,
   args: z.array(z.union([text, number])),
 });
-const prompt = z.extend(draftSchema, { id: text });
+/** A text among its attachments is the key of an `attachment` record. */
+const draft = z.extend(draftSchema, { attachments: z.array(z.union([text, attachmentSchema])) });
+const prompt = z.extend(draft, { id: text });
 
 const usage: z.ZodMiniType<Usage> = open({
   inputTokens: number,
@@ -124,14 +126,14 @@ const session = z.object({
 
 /** One record, so that a prompt moves between draft, queue and agent in one step and is never in two or none. */
 const outbox = z.object({
-  draft: draftSchema,
+  draft,
   queue: z.array(prompt),
   /** With the agent, and not known to be in its transcript yet. */
   sent: maybe(prompt),
   /** The latest accepted ids, to know a prompt that a client sends again. */
   acceptedIds: texts,
   /** What the host last put back into the draft, and how many times it has done so. */
-  returned: maybe(z.object({ count: number, draft: draftSchema })),
+  returned: maybe(z.object({ count: number, draft })),
 });
 
 const runConfig = z.object({
@@ -158,6 +160,8 @@ export const RECORDS = {
   session,
   /** Session. */
   outbox,
+  /** Session; a hash of it. One that its outbox holds. */
+  attachment: attachmentSchema,
   /** Session. `sent` took the first `count` of them to the agent, and is not known to be in its transcript yet. */
   reports: z.object({ waiting: texts, sent: maybe(z.object({ id: text, count: number })) }),
   /** Session; the delegation's id. */

@@ -66,7 +66,7 @@ export const shell = {
   bypassWarning: "The agent will edit files and run any command in this session without asking you.",
 
   offline:
-    "Lost the connection to the host; reconnecting. If it has quit, start agent-dock again and use its new link.",
+    "Lost the connection to the host; reconnecting. If it has quit, start agent-dock again and use its new link: what you typed will be in the box.",
   unsent: (text: string) => `To be sent once the connection is back: ${text}`,
   checkAgain: "Check again",
   setCliPath: "Set its path",

@@ -14,16 +14,16 @@ function preview(attachment: Attachment): TemplateResult {
 export function attachmentChips(
   attachments: readonly Attachment[],
   label: string,
-  action?: (attachment: Attachment) => unknown,
+  action?: (attachment: Attachment, index: number) => unknown,
 ): unknown {
   if (attachments.length === 0) return nothing;
   return html`<ul class="chips" aria-label=${label}>${
-    attachments.map((attachment) =>
+    attachments.map((attachment, index) =>
       html`
         <li class="row" title=${attachment.label}>
           ${guard([attachment], () => preview(attachment))}
           <span class="ellipsis">${attachment.label}</span>
-          ${action?.(attachment)}
+          ${action?.(attachment, index)}
         </li>
       `
     )

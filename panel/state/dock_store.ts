@@ -243,6 +243,8 @@ export class DockStore {
 
   #drop(): void {
     this.#calls.pause();
+    // Each failed try to reconnect is a drop too.
+    if (this.connection.get() === "online") this.#sessions.forEach((session) => session.dropped());
     this.connection.set("offline");
     this.#loadLanguage();
   }

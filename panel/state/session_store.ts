@@ -3,15 +3,16 @@ import type { Approval } from "../../host/protocol/approvals.ts";
 import type { Delegation } from "../../host/protocol/delegation.ts";
 import type { Item } from "../../host/protocol/items.ts";
 import { type Problem, toProblem } from "../../host/protocol/problem.ts";
-import type { Draft } from "../../host/protocol/prompt.ts";
+import type { Attachment, Draft, Prompt } from "../../host/protocol/prompt.ts";
 import { reduce } from "../../host/protocol/reducer.ts";
 import type { SessionEvent, SessionInfo, SessionView } from "../../host/protocol/session.ts";
 import type { Position } from "../../host/protocol/session_commands.ts";
 import { randomId } from "../kit/random_id.ts";
 import type { Call } from "./calls.ts";
+import { leaveStranded, takeStranded } from "./stranded.ts";
 
 const EMPTY_DRAFT: Draft = { text: "", attachments: [] };
-/** Each save carries the attachments, so a draft that has some is saved less often. */
+/** A script that follows the session gets the attachments with each save, so such a draft is saved less often. */
 const ATTACHMENT_SAVE_PAUSE_MS = 500;
 
 export interface SessionOwner {
@@ -34,7 +35,7 @@ export class SessionStore {
   /** What the composer shows: this page's edits at once, other pages' as they arrive. */
   readonly draft = signal(EMPTY_DRAFT);
   /** Prompts that the host has not accepted yet. */
-  readonly unsent = signal<Draft[]>([]);
+  readonly unsent = signal<Prompt[]>([]);
   /** Why the session could not be opened. */
   readonly failure = signal<Problem | undefined>(undefined);
 
@@ -45,6 +46,9 @@ export class SessionStore {
   #loadingEarlier?: Promise<void>;
   #draftUnsaved = false;
   #savingDraft = false;
+  /** The list that the host's draft holds, where that is known. It need not be sent again. */
+  #savedAttachments?: Attachment[];
+  #isOffline = false;
   /** The host's draft, where it came from elsewhere and has not been taken yet. */
   #hostDraft?: Draft;
   /** How many of the host's returned prompts `draft` accounts for. */
@@ -61,6 +65,12 @@ export class SessionStore {
         this.#opening = undefined;
         for (const { seq, event } of this.#early.splice(0)) this.receive(seq, event);
       });
+  }
+
+  /** The host may never come back, so from here on what it lacks is also left for the next page. */
+  dropped(): void {
+    this.#isOffline = true;
+    this.#strand();
   }
 
   receive(seq: number, event: SessionEvent): void {
@@ -94,24 +104,23 @@ export class SessionStore {
   setDraft(draft: Draft): void {
     this.draft.set(draft);
     this.#draftUnsaved = true;
+    this.#strand();
     if (!this.#savingDraft) this.#saveDraft();
   }
 
   /** Sends the draft, which comes back if the host refuses it, or another prompt, which leaves the draft alone. */
   async send(other?: Draft): Promise<void> {
-    const prompt = other ?? this.draft.get();
-    const sending = this.owner.call("session.send", {
-      sessionId: this.id,
-      prompt: { ...prompt, id: randomId() },
-      seenReturns: this.#seenReturns,
-    });
+    const prompt = { ...other ?? this.draft.get(), id: randomId() };
+    const sending = this.owner.call("session.send", { sessionId: this.id, prompt, seenReturns: this.#seenReturns });
     // The host empties its draft with every prompt.
+    this.#savedAttachments = undefined;
     if (other) this.setDraft(this.draft.get());
     else {
       this.draft.set(EMPTY_DRAFT);
       this.#draftUnsaved = false;
     }
     this.unsent.set([...this.unsent.get(), prompt]);
+    this.#strand();
     try {
       await sending;
     } catch (error) {
@@ -124,13 +133,27 @@ export class SessionStore {
   }
 
   async #catchUp(): Promise<void> {
-    const catchUp = await this.owner.call("session.open", { sessionId: this.id, after: this.#position });
+    const catchUp = await this.owner.call("session.open", { sessionId: this.id, after: this.#position, lean: true });
     this.#position = catchUp.position;
     this.failure.set(undefined);
-    if ("missed" in catchUp) return catchUp.missed.forEach((event) => this.#apply(event));
-    this.#setView(catchUp.view);
-    this.#hostDraft = catchUp.view.draft;
-    this.#takeDraft();
+    if (this.#isOffline) leaveStranded(this.id, this.#author);
+    this.#isOffline = false;
+    if ("missed" in catchUp) catchUp.missed.forEach((event) => this.#apply(event));
+    else {
+      this.#setView(catchUp.view);
+      this.#hostDraft = catchUp.view.draft;
+      this.#takeDraft();
+    }
+    const draft = takeStranded({ ...this.view.get()!, draft: this.draft.get() });
+    if (draft) this.setDraft(draft);
+  }
+
+  #strand(): void {
+    const saved = this.view.get()?.draft;
+    if (!this.#isOffline || !saved) return;
+    const unsent = this.unsent.get();
+    const isAhead = unsent.length > 0 || this.#savingDraft || this.#draftUnsaved;
+    leaveStranded(this.id, this.#author, isAhead ? { saved, unsent, draft: this.draft.get() } : undefined);
   }
 
   #setView(view: SessionView): void {
@@ -151,6 +174,9 @@ export class SessionStore {
     this.#setView(reduce(view, event));
     if (event.type === "turn_started") this.cachedModelId.set(view.info.modelId);
     if (event.type === "draft") this.#hostDraft = event.author === this.#author ? undefined : event.draft;
+    if (event.type === "draft_text" && (this.#hostDraft || event.author !== this.#author)) {
+      this.#hostDraft = this.view.get()!.draft;
+    }
     this.#takeDraft();
     for (const listener of this.#listeners) listener(event);
   }
@@ -158,7 +184,10 @@ export class SessionStore {
   /** What is being typed here wins over a draft from the host, which it is about to replace. */
   #takeDraft(): void {
     if (this.#savingDraft) return;
-    if (this.#hostDraft) this.draft.set(this.#hostDraft);
+    if (this.#hostDraft) {
+      this.draft.set(this.#hostDraft);
+      this.#savedAttachments = this.#hostDraft.attachments;
+    }
     this.#hostDraft = undefined;
     this.#seenReturns = this.info.get()?.draftReturns ?? 0;
   }
@@ -182,9 +211,14 @@ export class SessionStore {
   async #sendDraft(): Promise<void> {
     if (!this.#draftUnsaved) return;
     this.#draftUnsaved = false;
-    const save = { sessionId: this.id, draft: this.draft.get(), author: this.#author, seenReturns: this.#seenReturns };
-    await this.owner.call("session.saveDraft", save).catch((error) => {
-      this.#hostDraft = undefined;
+    const draft = this.draft.get();
+    const origin = { sessionId: this.id, author: this.#author, seenReturns: this.#seenReturns };
+    const saving = draft.attachments.length > 0 && draft.attachments === this.#savedAttachments
+      ? this.owner.call("session.saveDraftText", { ...origin, text: draft.text })
+      : this.owner.call("session.saveDraft", { ...origin, draft });
+    this.#savedAttachments = draft.attachments;
+    await saving.catch((error) => {
+      this.#hostDraft = this.#savedAttachments = undefined;
       this.owner.report(toProblem(error));
     });
   }

@@ -86,6 +86,18 @@ Deno.test("input past a limit is refused, each with its own message", async () =
   assert.deepEqual(deep.problem, { code: "badMessage", args: ["args: depth ≤ 32"] });
 });
 
+Deno.test("the event log keeps no more than a few megabytes, however few events that is", () => {
+  const log = new EventLog({ info: { id: "s" }, items: [] });
+  const gone = { send() {}, closed: AbortSignal.abort() };
+  const positions = ["a", "b", "c"].map((letter) => {
+    const { position } = log.follow(gone);
+    log.append({ type: "draft", draft: { text: letter.repeat(1_500_000), attachments: [] } });
+    return position;
+  });
+  assert.deepEqual(positions.map((position) => log.follow(gone, position).missed?.length), [undefined, 2, 1]);
+  assert.equal(log.follow(gone, positions[0]).view.draft.text[0], "c");
+});
+
 Deno.test("a client that comes back after any gap ends level with the host", () => {
   fc.assert(
     fc.property(fc.nat(1500), fc.nat(1500), (before, missed) => {

@@ -62,6 +62,11 @@ export function parseAttachment(json: string): Attachment | Refusal {
   }
 }
 
+/** Why no more can be attached, which needs no file to be read. */
+export function refuseAnother(attachments: readonly Attachment[]): Refusal | undefined {
+  return attachments.length < LIMITS.attachments ? undefined : (wording) => wording.tooMany(LIMITS.attachments);
+}
+
 /** Why one message cannot hold all of these. */
 export function refuseTogether(attachments: readonly Attachment[]): Refusal | undefined {
   if (attachments.length > LIMITS.attachments) return (wording) => wording.tooMany(LIMITS.attachments);

@@ -1,15 +1,19 @@
 import { html, nothing, type TemplateResult } from "lit";
+import removeIcon from "lucide-static/icons/x.svg?raw";
 import type { PromptItem } from "../../../host/protocol/items.ts";
 import { agentJobs, backgroundJobs } from "../../../host/protocol/jobs.ts";
 import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
+import type { Attachment } from "../../../host/protocol/prompt.ts";
 import type { RewindPreview } from "../../../host/protocol/session_commands.ts";
+import chipsCss from "../../../styles/chat/chips.css?inline";
 import css from "../../../styles/chat/rewind.css?inline";
 import { openDialog } from "../../kit/ask.ts";
-import { badge, button, helpBox, hint, toggle } from "../../kit/controls.ts";
+import { badge, button, helpBox, hint, iconButton, toggle } from "../../kit/controls.ts";
 import { dialog } from "../../kit/dialog.ts";
 import { define, type DockElement, outermost, styles } from "../../kit/element.ts";
 import { wouldEnd } from "../../running/would_end.ts";
 import { SessionElement } from "../../state/store_element.ts";
+import { attachmentChips } from "../attachment_chips.ts";
 import { hasContent } from "../composer/composer.ts";
 import { isSendKey } from "../composer/send_key.ts";
 import { shortPath } from "../content/file_link.ts";
@@ -24,8 +28,9 @@ export class DockRewind extends SessionElement {
     busy: { state: true },
     restoreFiles: { state: true },
     editedText: { state: true },
+    keptAttachments: { state: true },
   };
-  static override styles = styles(css);
+  static override styles = styles(chipsCss, css);
   declare prompt: PromptItem;
   declare edit: boolean;
   declare private preview?: RewindPreview;
@@ -33,6 +38,7 @@ export class DockRewind extends SessionElement {
   declare private busy: boolean;
   declare private restoreFiles: boolean;
   declare private editedText?: string;
+  declare private keptAttachments?: Attachment[];
 
   override firstUpdated(): void {
     this.store.call("session.previewRewind", this.#target)
@@ -47,8 +53,12 @@ export class DockRewind extends SessionElement {
     return this.editedText ?? this.prompt.text;
   }
 
+  get #attachments(): Attachment[] {
+    return this.keptAttachments ?? this.prompt.attachments;
+  }
+
   get #canResend(): boolean {
-    return !this.busy && hasContent({ text: this.#text, attachments: this.prompt.attachments });
+    return !this.busy && hasContent({ text: this.#text, attachments: this.#attachments });
   }
 
   /** Going back ends the agent or, to before the first prompt, the whole session. */
@@ -94,7 +104,7 @@ export class DockRewind extends SessionElement {
     if (!this.#canResend) return;
     const { store } = this;
     let { session } = this;
-    const edited = { text: this.#text, attachments: this.prompt.attachments };
+    const edited = { text: this.#text, attachments: this.#attachments };
     const unsent = session.draft.get();
     // Going back before the first prompt leaves no conversation, so the tab goes on as a new session.
     const stopListening = session.onEvent((event) => {
@@ -112,6 +122,11 @@ export class DockRewind extends SessionElement {
       session.setDraft({ text, attachments: [...edited.attachments, ...unsent.attachments] });
       store.report(toProblem(error));
     }
+  }
+
+  #remove(index: number): void {
+    this.keptAttachments = this.#attachments.toSpliced(index, 1);
+    this.renderRoot.querySelector("textarea")?.focus();
   }
 
   #handleKey(event: KeyboardEvent): void {
@@ -139,10 +154,14 @@ export class DockRewind extends SessionElement {
 
   #renderPrompt(): TemplateResult {
     if (!this.edit) return html`<blockquote>${this.prompt.text.slice(0, 1000)}</blockquote>`;
+    const t = this.t.chat.composer;
+    const removeButton = ({ label }: Attachment, index: number): TemplateResult =>
+      iconButton({ label: t.remove(label), icon: removeIcon, onClick: () => this.#remove(index) });
     return html`
       <textarea class="text-field" rows="4" aria-label=${this.t.chat.rewind.prompt} .value=${this.prompt.text}
         @input=${({ target }: { target: HTMLTextAreaElement }) => this.editedText = target.value}
         @keydown=${this.#handleKey}></textarea>
+      ${attachmentChips(this.#attachments, t.attachments, removeButton)}
     `;
   }
 
