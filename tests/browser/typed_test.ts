@@ -4,10 +4,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { en } from "../../l10n/en.ts";
+import { sendMessage } from "../support/browser.ts";
 import { ChatRig, tool } from "../support/chat_rig.ts";
+import { Dock } from "../support/dock.ts";
 import { runAgents } from "../support/orchestrator.ts";
 import { untilFocused, untilValue } from "../support/panel.ts";
-import { until } from "../support/scratch.ts";
+import { until, write } from "../support/scratch.ts";
 
 function launchChild(prompt: string) {
   const [name, input] = runAgents([prompt]);
@@ -85,6 +87,106 @@ Deno.test("nothing typed is lost", async (t) => {
     await page.getByRole("tab").last().press("Delete");
     await rig.button("Discard and close").click();
     await until(async () => await page.getByRole("tab").count() === 2);
+  });
+});
+
+Deno.test("an edit, an attachment and a mention arrive as they were meant", async (t) => {
+  await using rig = await ChatRig.start(t, ({ project }) => {
+    write(join(project, "src/C#Notes.md"), "What the notes hold");
+    write(join(project, "Boss Fight/Wave.cs"), "");
+    write(join(project, "PlayerCamera.cs"), "");
+  });
+  const { page, box, scratch } = rig;
+  const sent = () => JSON.stringify(scratch.api.requests.at(-1)!.body.messages);
+  const attach = async (...names: string[]) => {
+    const files = names.map((name) => ({ name, mimeType: "", buffer: Buffer.from(`Inside ${name}`) }));
+    await page.locator("input[type=file]").setInputFiles(files);
+    await rig.button(`Remove ${names.at(-1)}`).waitFor();
+  };
+
+  await rig.step("Edit and retry shows the attachments, and the session keeps its name", async () => {
+    await attach("keep.txt", "drop.txt");
+    await sendMessage(page, "First try");
+    await until(() => scratch.api.requests.length > 0);
+    await rig.idle();
+    const client = await rig.dock.connect();
+    await client.call("history.rename", { sessionId: client.state.tabs[0].id, title: "My name" });
+    await rig.log.getByText("First try").hover();
+    await rig.button("Edit and retry").click();
+    await rig.button("Remove drop.txt").click();
+    await rig.assertUsable("Edit and retry");
+    await page.locator("dock-rewind textarea").fill("Second try");
+    await page.keyboard.press("Enter");
+    await until(() => sent().includes("Second try"));
+    assert.deepEqual([sent().includes("Inside keep.txt"), sent().includes("drop.txt")], [true, false]);
+    await rig.idle();
+    assert.deepEqual(client.state.tabs.map(({ title }) => title), ["My name"]);
+  });
+
+  await rig.step("a queued prompt waits for its editor, whose text outlasts other edits and another tab", async () => {
+    const { promise: hold, resolve } = Promise.withResolvers();
+    await rig.send("Slowly", { text: "So slow", hold });
+    for (const text of ["Old wording", "Behind it", "Never mind"]) await sendMessage(page, text);
+    const queued = page.getByRole("list", { name: "Queued" }).getByRole("listitem");
+    await queued.first().getByRole("button", { name: "Edit" }).click();
+    await queued.first().getByRole("textbox").fill("New wording");
+    await queued.nth(2).getByRole("button", { name: "Withdraw" }).click();
+    await page.getByText("Never mind").waitFor({ state: "detached" });
+    await queued.nth(1).getByRole("button", { name: "Edit" }).click();
+    await untilFocused(queued.nth(1).getByRole("textbox"));
+    await page.keyboard.press("Escape");
+    await rig.newSession();
+    resolve(0);
+    await page.getByRole("tab").first().click();
+    await rig.log.getByText("So slow").waitFor();
+    await rig.idle();
+    await untilValue(queued.first().getByRole("textbox"), "New wording");
+    await rig.assertUsable("a queued prompt's editor");
+    await rig.button("Save").click();
+    await scratch.request("Behind it");
+    assert.match(sent(), /New wording.*Behind it/);
+    assert.doesNotMatch(sent(), /Old wording|Never mind/);
+    await rig.idle();
+  });
+
+  await rig.step("a space keeps the list open, and Enter takes no file that is far from what was typed", async () => {
+    await box.pressSequentially("@boss f");
+    await page.getByRole("option", { name: "Wave.cs", selected: true }).waitFor();
+    await box.press("Enter");
+    await box.pressSequentially("and @c#no");
+    await page.getByRole("option", { name: "C#Notes.md" }).click();
+    await rig.boxHolds('@"Boss Fight/Wave.cs" and @"src/C#Notes.md" ');
+    await box.pressSequentially("add the @param");
+    await page.getByRole("option", { name: "PlayerCamera.cs", selected: false }).waitFor();
+    await box.press("Enter");
+    await until(() => sent().includes("add the @param"));
+    assert.match(sent(), /What the notes hold/);
+    await rig.idle();
+  });
+
+  await rig.step("what is typed and sent while the host is stopped is in the next page's box", async () => {
+    const client = await rig.dock.connect();
+    const session = await client.session(client.state.tabs[0].id);
+    await attach("early.txt");
+    await box.pressSequentially("Half");
+    await until(() => session.view.draft.text === "Half");
+    await rig.dock.stop();
+    await page.getByText("Lost the connection").waitFor();
+    await box.pressSequentially(" and whole");
+    await attach("late.txt");
+    await box.press("Enter");
+    await box.fill("More");
+    rig.dock = await Dock.start(scratch);
+    await page.goto(rig.dock.url);
+    await rig.boxHolds("Half and whole\n\nMore");
+    await box.press("Enter");
+    await until(() => sent().includes("Half and whole"));
+    assert.match(sent(), /Inside early.txt.*Inside late.txt/);
+    await rig.idle();
+    await page.reload();
+    await rig.log.getByText("Half and whole").waitFor();
+    assert.equal(await box.inputValue(), "");
+    await page.getByRole("tab", { name: "My name" }).waitFor();
   });
 });
 

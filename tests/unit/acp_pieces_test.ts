@@ -6,7 +6,7 @@ import * as z from "zod/mini";
 import { folderCode } from "../../host/harnesses/acp/gemini/config_files.ts";
 import { geminiTranscripts } from "../../host/harnesses/acp/gemini/transcripts.ts";
 import { splitLongCalls } from "../../host/harnesses/acp/long_calls.ts";
-import { readMentions } from "../../host/harnesses/acp/mentions.ts";
+import { readMentions } from "../../host/harnesses/mentions.ts";
 import { grantFor } from "../../host/harnesses/acp/permissions.ts";
 import { ToolServer } from "../../host/harnesses/tool_server.ts";
 import { write } from "../support/scratch.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { LIMITS } from "../../host/protocol/limits.ts";
 import { chat } from "../../l10n/en/chat.ts";
 import { parseAttachment, readAttachment, refuseTogether } from "../../panel/chat/composer/attachments.ts";
-import { findTrigger, suggestCommands, suggestFile } from "../../panel/chat/composer/completion.ts";
+import { findTrigger, suggestCommands, suggestFiles } from "../../panel/chat/composer/completion.ts";
 import { Recall } from "../../panel/chat/composer/recall.ts";
 
 const triggerAt = (marked) => findTrigger(marked.replace("|", ""), marked.indexOf("|"));
@@ -10,7 +10,11 @@ const triggerAt = (marked) => findTrigger(marked.replace("|", ""), marked.indexO
 Deno.test("findTrigger finds a mention at the caret, also in Japanese", () => {
   assert.deepEqual(triggerAt("see @Do|or.cs now"), { kind: "file", query: "Do", start: 4, end: 12 });
   assert.deepEqual(triggerAt("これは＠敵|を見て"), { kind: "file", query: "敵", start: 3, end: 5 });
-  for (const text of ["me@example|", "@Door |", "|@Door"]) assert.equal(triggerAt(text), undefined, text);
+  assert.deepEqual(triggerAt('@a and @"Boss F|'), { kind: "file", query: "Boss F", start: 7, end: 15 });
+  assert.equal(triggerAt("@ui/icon@2x|").query, "ui/icon@2x");
+  for (const text of ["me@example|", "@ |", "|@Door", "@Door\n|", '@"a b" |']) {
+    assert.equal(triggerAt(text), undefined, text);
+  }
 });
 
 Deno.test("findTrigger takes a slash for a command only as the first word", () => {
@@ -25,10 +29,22 @@ Deno.test("suggestCommands puts the exact name first, then those that start with
   ]);
 });
 
-Deno.test("suggestFile writes a mention that the CLI reads", () => {
-  assert.equal(suggestFile("Assets/Door.cs", "").text, "@Assets/Door.cs ");
-  assert.equal(suggestFile("Boss Fight/a.cs", "は").text, ' @"Boss Fight/a.cs" ');
-  assert.equal(suggestFile("docs/メモ", "").text, '@"docs/メモ" ');
+Deno.test("suggestFiles writes a mention that the CLI reads", () => {
+  const text = (path, preceding) => suggestFiles([path], "", preceding)[0].text;
+  assert.equal(text("Assets/Door.cs", ""), "@Assets/Door.cs ");
+  assert.equal(text("Boss Fight/a.cs", "は"), ' @"Boss Fight/a.cs" ');
+  assert.equal(text("docs/メモ", ""), '@"docs/メモ" ');
+});
+
+Deno.test("suggestFiles marks what is far from the query, and ends where the sentence goes on", () => {
+  const listed = (query, ...paths) =>
+    suggestFiles(paths, query, "").map(({ label, isLoose }) => isLoose ? `(${label})` : label);
+  assert.deepEqual(listed("param", "PlayerCamera.cs", "src/Params.cs"), ["Params.cs", "(PlayerCamera.cs)"]);
+  assert.deepEqual(listed("wve", "Boss Fight/Wave.cs"), ["Wave.cs"]);
+  assert.deepEqual(listed("boss f", "Boss Fight/Wave.cs"), ["Wave.cs"]);
+  assert.deepEqual(listed("boss wave", "Boss Fight/Wave.cs"), ["(Wave.cs)"]);
+  assert.deepEqual(listed("wave sit", "Boss Fight/Wave.cs"), []);
+  assert.deepEqual(listed("list.cs is", "list.cs", "list.cs.meta"), []);
 });
 
 Deno.test("Recall walks back from an empty box and leaves typed text alone", () => {

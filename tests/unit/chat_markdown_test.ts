@@ -135,7 +135,25 @@ Deno.test("fileInCode tells files from other code", () => {
 Deno.test("fileInLink reads relative and file links, and no other scheme", () => {
   assert.deepEqual(fileInLink("docs/My%20Notes.md#L3"), { path: "docs/My Notes.md", line: 3 });
   assert.deepEqual(fileInLink("file:///C:/Game/Door.cs"), { path: "C:/Game/Door.cs" });
-  for (const href of ["javascript:window.ran", "//example.test/a.js", "%"]) assert.equal(fileInLink(href), undefined);
+  for (const href of ["javascript:window.ran", "//example.test/a.js", "vscode://file/a.md", "#usage", ""]) {
+    assert.equal(fileInLink(href), undefined, href);
+  }
+  assert.deepEqual(fileInLink("docs/chat.md#find"), { path: "docs/chat.md" });
+});
+
+Deno.test("any name that a file can have is a link", () => {
+  const inProse = ["src/C#Notes.md", "docs/C#/a.md", "src/100%.md", "src/設計メモ.md"];
+  for (const path of [...inProse, 'src/say "hi".md', "src/it's R&D, v2!.md", "src/10:30.md", "src/「案」・一.md"]) {
+    assert.deepEqual(fileInCode(`${path}:3`), { path, line: 3 });
+    for (const href of [path, path.split("/").map(encodeURIComponent).join("/")]) {
+      assert.deepEqual(fileInLink(`${href}#L3`), { path, line: 3 });
+    }
+  }
+  for (const path of inProse) assert.deepEqual(splitAtFiles(`See ${path}.`)[1], { text: path, file: { path } });
+  for (const path of ["Makefile", "a:b.md", "src/.gitignore"]) assert.deepEqual(fileInLink(path), { path });
+  for (const code of ["OUT=a/b.md", 'read("a/b").json', "src/**/*.ts", "$HOME/a.sh"]) {
+    assert.equal(fileInCode(code), undefined, code);
+  }
 });
 
 Deno.test("splitAtFiles finds references in prose and keeps all of the text", () => {

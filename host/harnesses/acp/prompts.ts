@@ -3,8 +3,8 @@ import { dockError } from "../../protocol/problem.ts";
 import type { Attachment } from "../../protocol/prompt.ts";
 import type { Message, OpenOptions } from "../harness.ts";
 import { hostText } from "../host_text.ts";
+import { introduce, readMentions } from "../mentions.ts";
 import { binaryName, textAttachment } from "./attachment_text.ts";
-import { readMentions } from "./mentions.ts";
 
 /** Agents take a prompt that starts so for a command. Gemini CLI also drops it from a conversation that it loads. */
 const LOOKS_LIKE_COMMAND = /^\s*[/$?]/;
@@ -45,9 +45,10 @@ function attachmentBlocks(attachment: Attachment, reader: Reader): ContentBlock[
 
 /** Agents expand no `@path` in a text block, so the host reads what the user has mentioned. */
 function mentionBlocks(typed: string, { place, reader }: Setting): ContentBlock[] {
-  return readMentions(typed, place).flatMap(({ path, content }) => {
-    if (typeof content === "string") return [context(`The user mentions @${path}, which holds:\n${content}`)];
-    return reader.image ? [context(`The user mentions @${path}:`), { type: "image" as const, ...content }] : [];
+  return readMentions(typed, place).flatMap((mention) => {
+    const { content } = mention;
+    if (typeof content === "string") return [context(introduce(mention))];
+    return reader.image ? [context(introduce(mention)), { type: "image" as const, ...content }] : [];
   });
 }
 

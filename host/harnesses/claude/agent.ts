@@ -59,6 +59,7 @@ export class ClaudeAgent implements Agent {
   readonly #steering: SubagentSteering;
   readonly #subagents: SubagentTracker;
   readonly #tasks: SubagentTasks;
+  readonly #place: OpenOptions["place"];
   readonly #side: SideWork;
   readonly #mapper = new MessageMapper();
   readonly #meter = new RequestMeter();
@@ -115,6 +116,7 @@ export class ClaudeAgent implements Agent {
     this.#cli = cli;
     this.catalog = catalogReport(cli.start);
     this.#signedOut = options.role === "session" && this.catalog.signedIn ? problem("unauthorized") : signedOut;
+    this.#place = options.place;
     this.#side = new SideWork(cli, options, (event) => {
       this.events.emit(event);
       if (event.type === "job") this.#reportWork();
@@ -159,7 +161,7 @@ export class ClaudeAgent implements Agent {
     this.#sent = message;
     this.#isStopping = false;
     this.#side.sending(message);
-    this.#cli.send(userMessage(message));
+    this.#cli.send(userMessage(message, this.#place));
   }
 
   steer(message: Message): Promise<void> {

@@ -26,6 +26,7 @@ export function withSideWork(hooks: Hooks, { role }: Pick<OpenOptions, "role">, 
 /** What goes on in a Claude Code beside the course of a turn: its jobs, and messages that are to join the turn. */
 export class SideWork {
   readonly #cli: ClaudeCli;
+  readonly #place: OpenOptions["place"];
   readonly #query: QueueQuery;
   readonly #emit: (event: AgentEvent) => void;
   readonly #jobs: JobList;
@@ -37,8 +38,13 @@ export class SideWork {
   #sentTexts: string[] = [];
   #turn: "none" | "running" | "ending" = "none";
 
-  constructor(cli: ClaudeCli, { resume }: Pick<OpenOptions, "resume">, emit: (event: AgentEvent) => void) {
+  constructor(
+    cli: ClaudeCli,
+    { resume, place }: Pick<OpenOptions, "resume" | "place">,
+    emit: (event: AgentEvent) => void,
+  ) {
     this.#cli = cli;
+    this.#place = place;
     this.#query = cli.query as unknown as QueueQuery;
     this.#emit = emit;
     this.#jobs = new JobList(emit);
@@ -71,7 +77,7 @@ export class SideWork {
     if (this.#turn !== "running") return;
     this.#waiting.add(message.id);
     this.#sentTexts.push(message.text);
-    this.#cli.send({ ...userMessage(message), priority: "next" });
+    this.#cli.send({ ...userMessage(message, this.#place), priority: "next" });
   }
 
   /** Says whether the turn is over. It is not where the CLI has already gone on with a steering message. */

@@ -1,6 +1,7 @@
 import { readFile, realpath, stat } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { LIMITS } from "../../protocol/limits.ts";
+import { mentionsIn } from "../../rules/mentions.ts";
 
 /** A larger file is left for the model to read in parts. */
 const MOST_BYTES = 128 * 1024;
@@ -16,9 +17,12 @@ async function quoteFile(folder: string, path: string): Promise<string | undefin
 
 /** The project's text files that a typed prompt names as `@path`, which Codex would only see the names of. */
 export async function mentionedFiles(folder: string, typed: string): Promise<string[]> {
-  const mentions = [...typed.matchAll(/(?<!\S)@(?:"([^"]+)"|(\S*\w))/g)].map(([, quoted, bare]) => quoted ?? bare!);
-  const paths = [...new Set(mentions)].slice(0, LIMITS.attachments);
-  // What names no readable file is just a word.
-  const files = await Promise.all(paths.map((path) => quoteFile(folder, path).catch(() => undefined)));
-  return files.filter((file) => file !== undefined);
+  const files = new Set<string>();
+  for (const readings of mentionsIn(typed)) {
+    // What names no readable file is just a word.
+    const found = await Promise.all(readings.map((path) => quoteFile(folder, path).catch(() => undefined)));
+    const file = found.find(Boolean);
+    if (file && files.add(file).size >= LIMITS.attachments) break;
+  }
+  return [...files];
 }

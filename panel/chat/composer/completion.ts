@@ -1,4 +1,5 @@
 import type { SlashCommand } from "../../../host/protocol/models.ts";
+import { mentionOf } from "../../../host/rules/mentions.ts";
 
 /** The word at the caret that can be completed. `start` is the index of its `@` or `/`. */
 export interface Trigger {
@@ -13,6 +14,8 @@ export interface Suggestion {
   detail: string;
   /** What takes the trigger's place. */
   text: string;
+  /** Too far from what was typed to be what Enter means. */
+  isLoose?: boolean;
 }
 
 export function findTrigger(text: string, caret: number): Trigger | undefined {
@@ -22,8 +25,10 @@ export function findTrigger(text: string, caret: number): Trigger | undefined {
     return { kind: "command", query: before.slice(1), start: 0, end };
   }
   // Japanese puts no space before a mention; a Latin letter there makes it an address.
-  const query = /(?<![\w.@])[@＠]([^\s@＠]*)$/.exec(before)?.[1];
-  return query === undefined ? undefined : { kind: "file", query, start: caret - query.length - 1, end };
+  const typed = /^.*(?<![\w.@/])[@＠](.*)$/.exec(before.slice(before.lastIndexOf("\n") + 1))?.[1];
+  // A name may hold spaces, but starts with none, and is over at its closing quote.
+  if (typed === undefined || /^\s|^".*"/.test(typed)) return undefined;
+  return { kind: "file", query: typed.replace(/^"/, ""), start: caret - typed.length - 1, end };
 }
 
 /** Commands whose name starts with the query come first, then those that hold it. */
@@ -40,13 +45,28 @@ export function suggestCommands(commands: readonly SlashCommand[], query: string
     }));
 }
 
-/** Claude Code reads a mention only after white space and, unless quoted, up to a space or its last ASCII letter. */
-export function suggestFile(path: string, precedingCharacter: string): Suggestion {
-  const nameStart = path.replace(/\/$/, "").lastIndexOf("/") + 1;
+const comparable = (text: string): string => text.normalize("NFC").toLowerCase().replaceAll("\\", "/");
+
+/** Whether the path holds the query as typed, or its name starts that way but for one letter left out. */
+function isClose(path: string, name: string, query: string): boolean {
+  return path.includes(query) ||
+    query.length > 2 && [...query].some((_, at) => (name.slice(0, at) + name.slice(at + 1)).startsWith(query));
+}
+
+/** After a space the sentence may have gone on, so only paths that hold each word stay, and none after a whole path. */
+export function suggestFiles(paths: readonly string[], query: string, precedingCharacter: string): Suggestion[] {
+  const wanted = comparable(query);
+  const words = wanted.split(/\s+/);
+  const keys = paths.map(comparable);
+  const isOver = keys.includes(words[0]!) && !keys.some((key) => key.includes(wanted));
+  // A mention is read only after white space.
   const gap = /\S/.test(precedingCharacter) ? " " : "";
-  return {
-    label: path.slice(nameStart),
-    detail: path.slice(0, nameStart),
-    text: `${gap}@${/\s|\W$/.test(path) ? `"${path}"` : path} `,
-  };
+  return paths.flatMap((path, index) => {
+    const key = keys[index]!;
+    if (words.length > 1 && (isOver || !words.every((word) => key.includes(word)))) return [];
+    const nameStart = path.replace(/\/$/, "").lastIndexOf("/") + 1;
+    const label = path.slice(nameStart);
+    const isLoose = !isClose(key, comparable(label), wanted);
+    return { label, detail: path.slice(0, nameStart), text: `${gap}${mentionOf(path)} `, isLoose };
+  }).sort((a, b) => Number(a.isLoose) - Number(b.isLoose));
 }

@@ -28,6 +28,7 @@ export class DockComposer extends SessionElement {
     () => this.catalog.commands,
     () => this.#box,
     () => this.#edit({ text: this.#box.value }),
+    (event) => this.#runKey(event) || document.execCommand("insertLineBreak"),
   );
   readonly #recall = new Recall();
   #focusingByScript = false;
@@ -56,9 +57,14 @@ export class DockComposer extends SessionElement {
   }
 
   async #attach(files: File[], json = ""): Promise<void> {
-    const { parseAttachment, readAttachment, refuseTogether } = await import("./attachments.ts");
+    const { parseAttachment, readAttachment, refuseAnother, refuseTogether } = await import("./attachments.ts");
     const refusals: Refusal[] = [];
     for (const source of json ? [json] : files) {
+      const full = refuseAnother(this.session.draft.get().attachments);
+      if (full) {
+        refusals.push(full);
+        break;
+      }
       const read = typeof source === "string" ? parseAttachment(source) : await readAttachment(source);
       if (typeof read === "function") {
         refusals.push(read);
@@ -79,8 +85,8 @@ export class DockComposer extends SessionElement {
     this.session.setDraft({ ...this.session.draft.get(), ...change });
   }
 
-  #remove(attachment: Attachment): void {
-    this.#edit({ attachments: this.session.draft.get().attachments.filter((each) => each !== attachment) });
+  #remove(index: number): void {
+    this.#edit({ attachments: this.session.draft.get().attachments.toSpliced(index, 1) });
     this.focusBox();
   }
 
@@ -179,11 +185,11 @@ export class DockComposer extends SessionElement {
     const t = this.t.chat.composer;
     const draft = this.session.draft.get();
     const running = this.session.info.get()?.running;
-    const { activeId } = this.#completer;
+    const { activeId, isOpen } = this.#completer;
     const isShell = isShellCommand(draft);
     const sendHint = isShell ? this.t.running.shellHint : t.sendHint(sendKeyName(this.store.settings.get().sendKey));
-    const removeButton = (attachment: Attachment): TemplateResult =>
-      iconButton({ label: t.remove(attachment.label), icon: removeIcon, onClick: () => this.#remove(attachment) });
+    const removeButton = (attachment: Attachment, index: number): TemplateResult =>
+      iconButton({ label: t.remove(attachment.label), icon: removeIcon, onClick: () => this.#remove(index) });
     return html`
       ${this.#completer.render(t.suggestions)}
       ${this.refusals.length > 0 ? this.#renderRefusals() : nothing}
@@ -193,7 +199,7 @@ export class DockComposer extends SessionElement {
         rows="2"
         aria-label=${t.message}
         aria-autocomplete="list"
-        aria-controls=${activeId ? "suggestions" : nothing}
+        aria-controls=${isOpen ? "suggestions" : nothing}
         aria-activedescendant=${activeId ?? nothing}
         placeholder=${running ? t.placeholderRunning : t.placeholder(this.agentName)}
         .value=${live(this.#composing ? this.#box.value : draft.text)}

@@ -44,6 +44,8 @@ export function toContent({ text, attachments }: Draft): MessageContent {
 
 function toAttachment({ type, text, title, source }: Block, previous: Block | undefined): Attachment | undefined {
   if (type === "image") {
+    // That of a file which the prompt mentions.
+    if (isHostText(previous?.text ?? "")) return undefined;
     const label = unescape(IMAGE_NAME.exec(previous?.text ?? "")?.[1] ?? source?.media_type ?? "");
     return attachmentSchema.safeParse({ kind: "image", label, mediaType: source?.media_type, base64: source?.data })
       .data;
