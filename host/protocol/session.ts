@@ -28,7 +28,7 @@ export interface SessionInfo {
   /** Set where it works in another folder than the project's, such as a worktree. */
   folder?: string;
   /** Set where that is a worktree which the host made. */
-  worktree?: { id: string; branch: string };
+  worktree?: { id: string; branch: string; isGone?: true };
   /** Empty until the first prompt. */
   title: string;
   /** True until the first prompt. */

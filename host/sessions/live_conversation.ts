@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import pLimit from "p-limit";
 import type { Facts, Transcript } from "../harnesses/transcripts.ts";
 import type { Item } from "../protocol/items.ts";
 import { problem } from "../protocol/problem.ts";
-import type { ConversationEvent } from "../protocol/session.ts";
+import type { ConversationEvent, SessionInfo } from "../protocol/session.ts";
 import type { EventLog } from "./event_log.ts";
 import { ItemLog, storedItems } from "./item_log.ts";
 import type { Services } from "./services.ts";
@@ -59,6 +60,12 @@ export class LiveConversation {
     return this.#log.view.info.id;
   }
 
+  get #worktree(): SessionInfo["worktree"] {
+    const { worktree } = this.#memory.values;
+    return worktree &&
+      { id: worktree.id, branch: worktree.branch, ...!existsSync(worktree.folder) && { isGone: true } };
+  }
+
   /** Fills the session from what is stored, in place of what it showed. */
   async load(): Promise<void> {
     const memory = this.#memory;
@@ -71,11 +78,10 @@ export class LiveConversation {
     this.#readSize = transcript?.size;
     if (transcript && !memory.thread.hadTranscript) memory.note({ thread: { hadTranscript: true } });
     const { title = memory.values.title ?? this.#log.view.info.title, folder } = stored.label() ?? {};
-    const { worktree } = memory.values;
     this.#log.updateInfo({
       title,
-      folder: folder ?? worktree?.folder,
-      worktree: worktree && { id: worktree.id, branch: worktree.branch },
+      folder: folder ?? memory.values.worktree?.folder,
+      worktree: this.#worktree,
       ...this.isLost && { problem: problem("sessionNotFound", this.#id) },
     });
     await this.reloadItems();
@@ -203,7 +209,7 @@ export class LiveConversation {
 
   #followFolder(): void {
     const label = this.stored.label();
-    if (label) this.#log.updateInfo({ folder: label.folder });
+    if (label) this.#log.updateInfo({ folder: label.folder, worktree: this.#worktree });
   }
 
   /** Format 1 kept a rewind in the database until the next turn. It now goes into the transcript. */

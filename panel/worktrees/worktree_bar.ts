@@ -17,12 +17,16 @@ export class WorktreeBar extends SessionElement {
     return html`
       ${worktree
         ? html`
-          <dock-worktree-apply .store=${store} .worktreeId=${worktree.id} ?disabled=${isBusy}>
+          <dock-worktree-apply .store=${store} .worktreeId=${worktree.id} ?disabled=${isBusy || worktree.isGone}>
             ${icon(branchIcon)}${idText(worktree.branch, "grow")}
           </dock-worktree-apply>
         `
         : nothing}
-      ${store.host.get()!.editor?.unity ? hint(t.worktrees.notCompiled) : nothing}
+      ${worktree?.isGone
+        ? hint(t.worktrees.gone)
+        : store.host.get()!.editor?.unity
+        ? hint(t.worktrees.notCompiled)
+        : nothing}
     `;
   }
 }

@@ -46,5 +46,8 @@ Deno.test("a worktree from the menu to its removal", async (t) => {
     await rig.button("Remove").click();
     await page.locator("dock-worktree-list dock-dialog").getByRole("button", { name: "Remove" }).click();
     await page.getByText("No worktrees.").waitFor();
+    await page.keyboard.press("Escape");
+    await page.getByText("Its folder has been removed.").waitFor();
+    assert.ok(await rig.button("Apply").isDisabled());
   });
 });
