@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { Standing } from "./budgets.ts";
 import { returning } from "./command.ts";
 import type { HarnessId } from "./models.ts";
 import type { Problem } from "./problem.ts";
@@ -33,6 +34,8 @@ export interface UsageRow extends Figures {
 export interface SessionRow extends UsageRow {
   title: string;
   project: string;
+  /** When it last made a request, in milliseconds since the epoch. */
+  lastAt: number;
 }
 
 /** What a type of subagent cost on one model, and what the same tokens cost on a cheaper one. */
@@ -54,6 +57,8 @@ export interface UsageReport {
   sessionCount: number;
   savings: Saving[];
   damagedLines: number;
+  /** Where one is set. It counts all projects, whichever the report covers. */
+  dayBudget?: Standing;
 }
 
 /** One of a subscription's limits. */

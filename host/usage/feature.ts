@@ -30,7 +30,8 @@ export function createFeature(host: Host): Feature<typeof usageCommands> {
         const { report, parts } = buildReport(ledger, { period, project: allProjects ? undefined : host.project });
         const savings = host.harnesses.all.filter(({ capabilities }) => capabilities.subagentSettings)
           .flatMap(({ id }) => findSavings(parts, id, host.catalogs.of(id).current, (model) => ledger.rates(model)));
-        return { ...report, savings };
+        const day = { key: "dayUsd", sessionId: "", delegations: [] } as const;
+        return { ...report, savings, ...budgets.isOn(day.key) && { dayBudget: budgets.standing(day) } };
       },
       "usage.ofSessions": ({ sessionIds }) => {
         accounts.catchUpSoon();

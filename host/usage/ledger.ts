@@ -96,6 +96,12 @@ export class Ledger {
     return this.file.read((sql) => sql.get<{ title: string }>(query, sessionId))?.title ?? "";
   }
 
+  lastRequestAt(sessionId: string): number {
+    const query = `SELECT max(last_at) AS at FROM conversations JOIN series ON conversation = conversations.id
+      WHERE session = ?`;
+    return this.file.read((sql) => sql.get<{ at: number | null }>(query, sessionId))?.at ?? 0;
+  }
+
   /** When a session made its first request of its own. Zero where only its totals are known. */
   firstRequestAt(sessionId: string): number | undefined {
     const query = `SELECT min(iif(source = ${Source.sideCalls}, NULL, at)) AS at, count(*) AS count

@@ -61,6 +61,7 @@ export function buildReport(
     ...row,
     title: ledger.titleOf(row.key),
     project: projects.get(row.key)!,
+    lastAt: ledger.lastRequestAt(row.key),
   });
   const report = {
     totals: { today: total("today"), week: total("week"), month: total("month"), thirtyDays: total("thirtyDays") },

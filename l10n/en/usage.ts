@@ -50,6 +50,7 @@ export const usage = {
     forced: "The subagent model is forced, which overrides this row. Turn that off in Settings.",
     caveat: "This is arithmetic on tokens, not a promise of equal work.",
   },
+  dayBudget: { title: "Today's budget", spent: (cost: string, budget: string) => `${cost} of ${budget}, all projects` },
   plan: {
     title: (harness: string) => `${harness} plan limits`,
     hours: (hours: number) => `${hours}-hour limit`,

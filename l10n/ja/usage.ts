@@ -51,6 +51,7 @@ export const usage: typeof english = {
     forced: "サブエージェントのモデルが強制されているため、この行は適用されません。設定で強制をオフにしてください。",
     caveat: "トークン数からの計算であり、同じ成果を保証するものではありません。",
   },
+  dayBudget: { title: "今日の予算", spent: (cost, budget) => `${cost} / ${budget}（全プロジェクト）` },
   plan: {
     title: (harness) => `${harness} のプラン上限`,
     hours: (hours) => `${hours} 時間の上限`,

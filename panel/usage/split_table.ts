@@ -5,6 +5,7 @@ import css from "../../styles/usage/table.css?inline";
 import { harnessName } from "../harnesses/harness_name.ts";
 import { button, hint } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
+import { formatMoment } from "../state/format.ts";
 import { StoreElement } from "../state/store_element.ts";
 import { figureCells, figureHeads } from "./figure_cells.ts";
 
@@ -20,16 +21,20 @@ export class DockSplitTable extends StoreElement {
   declare report: UsageReport;
   #showsAll = signal(false);
 
-  #renderSession({ key, title, project }: SessionRow): TemplateResult {
+  #renderSession({ key, title, project, lastAt }: SessionRow): TemplateResult {
     const { store, t } = this;
     const name = title || t.shell.untitled;
+    const when = formatMoment(lastAt, store.language.get());
     if (project === store.host.get()!.project.path.normalize()) {
-      return html`<button class="link" title=${name} @click=${() => store.openSession(key)}>${name}</button>`;
+      return html`
+        <button class="link" title=${name} @click=${() => store.openSession(key)}>${name}</button>
+        <div class="ellipsis hint">${when}</div>
+      `;
     }
     return html`
       <div title="${name}\\n${project && t.usage.otherProject(project)}">
         <div class="ellipsis">${name}</div>
-        <div class="ellipsis hint">${folderName(project)}</div>
+        <div class="ellipsis hint">${[folderName(project), when].filter(Boolean).join(" · ")}</div>
       </div>
     `;
   }

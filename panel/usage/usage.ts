@@ -8,6 +8,7 @@ import { choicesOf, helpBox, hint, popup } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { formatTokens } from "../state/format.ts";
 import { StoreElement } from "../state/store_element.ts";
+import { dayBudget } from "./day_budget.ts";
 import "./day_chart.ts";
 import { planLimits } from "./plan_limits.ts";
 import { savingsAdvice } from "./savings.ts";
@@ -38,7 +39,8 @@ export class DockUsage extends StoreElement {
   }
 
   override willUpdate(): void {
-    const basis = JSON.stringify([this.#filter.get(), this.store.host.get()!.usage?.revision]);
+    const { budgets } = this.store.settings.get();
+    const basis = JSON.stringify([this.#filter.get(), this.store.host.get()!.usage?.revision, budgets]);
     if (basis !== this.#basis) this.#reload();
     this.#basis = basis;
   }
@@ -115,6 +117,7 @@ export class DockUsage extends StoreElement {
     const { store } = this;
     return html`
       ${this.#renderPeriods(report)}
+      ${report.dayBudget ? dayBudget(store, report.dayBudget) : nothing}
       ${planLimits(store)}
       ${totalTokens(report.totals.thirtyDays) > 0
         ? html`<dock-day-chart .store=${store} .days=${report.days}></dock-day-chart>`

@@ -39,6 +39,9 @@ Deno.test("costs, from the status line to the Usage view and its advice", async 
     await panel.button("Usage").click();
     await page.getByRole("button", { name: /^Today at least \$0\.0106/ }).click();
     await row("Model", /^my-gateway-model 557 unpriced/).waitFor();
+    await (await dock.connect()).call("settings.update", { budgets: { dayUsd: 20 } });
+    await page.getByRole("region", { name: "Today's budget" }).getByText(/^at least \$0\.0106 of \$20\.00/).waitFor();
+    await row("Session", /terminal.*\d:\d\d/).waitFor();
     await page.getByRole("button", { name: /^30 days/ }).click();
     await row("Project", "Game Server").waitFor();
     await assertFits(page, "Usage");
@@ -46,6 +49,8 @@ Deno.test("costs, from the status line to the Usage view and its advice", async 
     await panel.button(en.usage.asTable).click();
     await row(en.usage.byDay, `${HAIKU} 1.2K $0.00013`).waitFor();
     await assertFits(page, "Usage as a table", [300]);
+    await (await dock.connect()).call("settings.update", { budgets: { dayUsd: null } });
+    await page.getByRole("meter", { name: "Today's budget" }).waitFor({ state: "detached" });
   });
 
   await t.step("the advice's button makes the next such subagent run on the cheaper model", async () => {
