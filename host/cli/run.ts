@@ -8,7 +8,7 @@ import { ignoredKeys } from "../sessions/project_notices.ts";
 import type { Session } from "../sessions/session.ts";
 import { submit, typedModelId } from "../sessions/typed_commands.ts";
 import { createInWorktree } from "../sessions/worktree_session.ts";
-import { headlessHost } from "./headless_host.ts";
+import { headlessHost, openSession } from "./headless_host.ts";
 import { type CliCommand, printJson } from "./invocation.ts";
 import { promptWithInput } from "./piped_input.ts";
 import { RunWatch } from "./run_watch.ts";
@@ -74,7 +74,7 @@ export const command: CliCommand = {
     const messages = await invocation.messages();
     for (const each of ignoredKeys(host.settings.state)) console.error(describeProblem(messages, each));
     const create = (): Promise<Session> => inWorktree ? createInWorktree(host, harness) : host.sessions.create(harness);
-    let session = await (option("resume", (id) => host.sessions.open(id)) ?? create());
+    let session = await (option("resume", (id) => openSession(host, id)) ?? create());
     if (mode) await session.selection.setPermissionMode(mode);
     const handOver = harness && session.memory.hasBegun && await setHarness(host, session, harness, { model });
     if (handOver) console.error(messages.cli.handedOver(handOver.to.vendor ?? handOver.to.name, handOver.tokens));

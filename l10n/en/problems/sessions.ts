@@ -34,6 +34,7 @@ export const sessionProblems = {
 
   sessionNotFound: (id: string) =>
     `The session "${id}" is not in this project's history; it may have been deleted. Start a new one, or pick another from History.`,
+  sessionIdAmbiguous: (start: string, ids: string) => `Several sessions start with "${start}". Name one of: ${ids}`,
   sessionBusy: () => "This cannot be done while the agent is working. Stop it, or wait for it to finish.",
   sessionWrittenElsewhere: () =>
     "Another process has this session open. Close it there, or fork the session to go on here.",

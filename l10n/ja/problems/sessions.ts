@@ -37,6 +37,8 @@ export const sessionProblems: typeof english = {
 
   sessionNotFound: (id) =>
     `セッション「${id}」はこのプロジェクトの履歴にありません。削除された可能性があります。新しいセッションを始めるか、履歴から選び直してください。`,
+  sessionIdAmbiguous: (start, ids) =>
+    `「${start}」で始まるセッションが複数あります。次のいずれかを指定してください: ${ids}`,
   sessionBusy: () => "エージェントの作業中は実行できません。停止するか、完了を待ってください。",
   sessionWrittenElsewhere: () =>
     "別のプロセスがこのセッションを開いています。そちらを終了するか、フォークしてここで続けてください。",
