@@ -37,6 +37,10 @@ const entrySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("merge"), changes }),
   /** The agent has heard of the reverts so far. */
   z.object({ kind: z.literal("told") }),
+  /** The user committed some of the session's files. */
+  z.object({ kind: z.literal("commit") }),
+  /** The conversation and the files went back to before this prompt. */
+  z.object({ kind: z.literal("rewound"), promptId: z.string() }),
   z.object({ kind: z.literal("undo"), id: z.string(), changes }),
 ]);
 export type Entry = z.infer<typeof entrySchema>;

@@ -60,6 +60,7 @@ export function createFeature(host: Host): Feature<typeof changesCommands> {
         const preview = await rewind?.preview((id) => tracker.titleOf(id));
         if (!preview || dryRun) return preview;
         const notRestored = await rewind!.carryOut({ tellsAgent: !withConversation });
+        if (withConversation) tracker.of(session).changes.noteRewound(promptId);
         await tracker.publish();
         return { ...preview, notRestored };
       },

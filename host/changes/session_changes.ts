@@ -144,14 +144,12 @@ export class SessionChanges {
 
   async list(promptId?: string): Promise<ChangeList> {
     await this.#recording;
-    const changing = new Set(this.#log.ofKind("edit").map((edit) => edit.promptId));
     const undone = new Set(this.#log.ofKind("undo").map(({ id }) => id));
     const { entries } = this.#log;
-    const lastRevert = entries.slice(entries.findLastIndex(({ kind }) => kind === "edit") + 1)
+    const lastRevert = entries.slice(entries.findLastIndex(({ kind }) => kind === "edit" || kind === "commit") + 1)
       .filter((entry) => entry.kind === "revert").findLast(({ id, changes }) => !undone.has(id) && changes.length > 0);
     return {
-      turns: this.#log.ofKind("turn").map(({ promptId, prompt }, index) => ({ promptId, prompt, number: index + 1 }))
-        .filter((turn) => changing.has(turn.promptId)),
+      turns: await this.#turns(),
       problem: this.problem,
       lastRevert: lastRevert && { id: lastRevert.id, paths: lastRevert.changes.map(({ path }) => path) },
       files: (await this.rows(promptId)).map(toChangedFile),
@@ -178,12 +176,17 @@ export class SessionChanges {
     return FileRewind.to(promptId, this.#watch, this.#log, this.reverts);
   }
 
+  /** The conversation has gone back to before this prompt, along with the files. */
+  noteRewound(promptId: string): void {
+    this.#add({ kind: "rewound", promptId });
+  }
+
   branch(): Promise<string | undefined> {
     return readBranch(this.#userGit);
   }
 
-  async uncommitted(): Promise<string[]> {
-    return await uncommitted(this.#userGit, this.#everTouched());
+  async uncommitted(paths = this.#everTouched()): Promise<string[]> {
+    return await uncommitted(this.#userGit, paths);
   }
 
   /** A renamed file takes its old name along. */
@@ -193,7 +196,9 @@ export class SessionChanges {
       if (!paths.every((path) => touched.has(path))) throw dockError("changesOutdated");
       const chosen = new Set(paths);
       const oldNames = (await this.rows()).flatMap(({ path, from }) => from && chosen.has(path) ? from : []);
-      return await commit(this.#userGit, [...paths, ...oldNames], message);
+      const commits = await commit(this.#userGit, [...paths, ...oldNames], message);
+      this.#add({ kind: "commit" });
+      return commits;
     };
     if (!this.#commits.has(id)) this.#commits.set(id, run());
     return this.#commits.get(id)!;
@@ -202,6 +207,21 @@ export class SessionChanges {
   get #userGit(): GitOptions {
     const { place: { folder, env }, signal } = this.#watch.repository;
     return { cwd: folder, env, signal };
+  }
+
+  /** A turn that was rewound is listed only while some change of it is left. */
+  async #turns(): Promise<ChangeList["turns"]> {
+    const { entries } = this.#log;
+    const rewound = new Set(entries.flatMap((entry, end) => {
+      if (entry.kind !== "rewound") return [];
+      const turns = entries.slice(0, end).flatMap((each) => each.kind === "turn" ? each.promptId : []);
+      return turns.includes(entry.promptId) ? turns.slice(turns.indexOf(entry.promptId)) : [];
+    }));
+    const changing = new Set(this.#log.ofKind("edit").map((edit) => edit.promptId));
+    for (const id of rewound.intersection(changing)) if ((await this.rows(id)).length > 0) rewound.delete(id);
+    return this.#log.ofKind("turn").filter(({ promptId }) => !rewound.has(promptId))
+      .map(({ promptId, prompt }, index) => ({ promptId, prompt, number: index + 1 }))
+      .filter(({ promptId }) => changing.has(promptId));
   }
 
   #everTouched(): string[] {

@@ -119,12 +119,13 @@ export class Tracker {
     };
   }
 
-  /** A warning for each other open session in the folder that has changed some of these files. */
+  /** A warning for each other open session in the folder that has changed some of these files, until they are committed. */
   async #sharing(tracked: Tracked, paths: string[]): Promise<Problem[]> {
     const others = [...this.#tracked.values()].filter((each) => each !== tracked && each.watch === tracked.watch);
     const warnings = await Promise.all(others.map(async ({ session, changes }) => {
       const theirs = new Set(pathsOf(await changes.rows().catch(() => [])));
-      const shared = paths.filter((path) => theirs.has(path));
+      const both = paths.filter((path) => theirs.has(path));
+      const shared = tracked.branch && both.length > 0 ? await changes.uncommitted(both).catch(() => both) : both;
       return shared.length > 0 ? [problem("sharedFile", session.view.info.title, listPaths(shared))] : [];
     }));
     return warnings.flat();

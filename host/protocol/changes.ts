@@ -25,7 +25,7 @@ export interface ChangeList {
   files: ChangedFile[];
   /** The session's turns that changed something, oldest first. */
   turns: { promptId: string; number: number; prompt: string }[];
-  /** The latest revert that has not been undone. */
+  /** The latest revert that has not been undone, until the next edit or commit. */
   lastRevert?: { id: string; paths: string[] };
   /** Why the latest turn's changes may be missing. */
   problem?: Problem;

@@ -91,6 +91,11 @@ export class Review {
     const load = ++this.#loads;
     try {
       const list = await this.call("changes.list", this.#scope);
+      const shown = this.promptId.get();
+      // The turn may have been rewound.
+      if (load === this.#loads && shown && !list.turns.some(({ promptId }) => promptId === shown)) {
+        return await this.showTurn(undefined);
+      }
       const metas = new Map(list.files.map((file) => [file.asset, file]));
       const rows = list.files.filter(({ asset }) => !asset)
         .map((file): Row => metas.has(file.path) ? [file, metas.get(file.path)] : [file]);

@@ -2,12 +2,14 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { PermissionRequest } from "../../host/protocol/approvals.ts";
+import { commitAll } from "../support/changes_rig.ts";
 import { agent, bash, calling, obey, userSettings } from "../support/claude_scripts.ts";
 import type { TestSession } from "../support/client.ts";
 import { Dock, runCommand } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
 import { commitFiles, Orchestrator, runAgents } from "../support/orchestrator.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
+import { Transcript } from "../support/transcript.ts";
 
 const lines = (...texts: string[]) => texts.map((text) => `${text}\n`).join("");
 
@@ -77,6 +79,7 @@ Deno.test("what sessions change is tracked with the real CLIs, in a folder with 
         { path: "late.txt", status: "added", added: 1, removed: 0 },
       ],
     });
+    assert.deepEqual((await runCommand(scratch, ["changes", session.id.slice(0, 8), "--json"])).last, last);
     assert.equal((await runCommand(scratch, ["changes", crypto.randomUUID()])).code, 1);
   });
 
@@ -206,4 +209,43 @@ Deno.test("the changes of a run in a worktree are those of that folder", async (
   const { last } = await runCommand(scratch, ["run", "--worktree", "--json", calling(bash("mv a.txt b.txt"))]);
   const { stdout } = await runCommand(scratch, ["changes", last.sessionId]);
   assert.deepEqual([stdout, existsSync(join(scratch.project, "a.txt"))], ["R  +0  −0  a.txt → b.txt\n", true]);
+});
+
+Deno.test("a rewind takes its turns off the list, and a commit ends the warning of a shared file", async () => {
+  using scratch = new Scratch(obey);
+  write(join(scratch.project, "a.txt"), lines("one", "two", "three"));
+  commitAll(scratch.project, scratch.env);
+  userSettings(scratch, { permissions: { allow: ["Bash", "Read"] } });
+  await using dock = await Dock.start(scratch);
+  const client = await dock.connect();
+  const session = await client.session();
+  const turns = async () =>
+    (await session.call("changes.list")).turns.map(({ number, promptId }) => [number, promptId]);
+
+  const first = await turn(session, calling(bash("sed -i s/one/mine/ a.txt")));
+  const promptId = await turn(session, calling(bash("touch b.txt")));
+  await session.call("session.rewind", { promptId, conversation: true, files: true });
+  assert.deepEqual(await turns(), [[1, first]]);
+  await session.call("changes.undoRevert", { id: (await session.call("changes.list")).lastRevert.id });
+  assert.deepEqual(await turns(), [[1, first], [2, promptId]]);
+
+  const other = await client.session();
+  await turn(other, calling(bash("sed -i s/three/other/ a.txt")));
+  const warnings = () => [session, other].flatMap(({ id }) => client.state.changes?.[id]?.warnings ?? []).length;
+  await until(() => warnings() === 2);
+  await other.call("changes.commit", { id: crypto.randomUUID(), paths: ["a.txt"], message: "Both" });
+  await until(() => warnings() === 0);
+});
+
+Deno.test("the start of an id that fits two sessions is refused with both", async () => {
+  using scratch = new Scratch();
+  const ids = ["1", "2"].map((digit) => `abcdef01-${digit}000-4000-8000-000000000000`);
+  for (const id of ids) {
+    const transcript = new Transcript(scratch.project, id);
+    transcript.prompt("Hello");
+    transcript.save(scratch.home);
+  }
+  const { code, stderr } = await runCommand(scratch, ["changes", "abcdef01"]);
+  assert.ok(code === 1 && stderr.includes(ids.join(", ")), stderr);
+  assert.equal((await runCommand(scratch, ["changes", "ABCDEF01-2"])).code, 0);
 });

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { takeOut } from "../../host/changes/line_edits.ts";
-import { ChangesRig, filesOf } from "../support/changes_rig.ts";
+import { ChangesRig, commitAll, filesOf } from "../support/changes_rig.ts";
 import { refusedWith } from "../support/claude_scripts.ts";
 
 const numbered = (count: number) => Array.from({ length: count }, (_, n) => `line ${n + 1}\n`).join("");
@@ -177,4 +177,17 @@ Deno.test("a revert writes nothing where a file has changed since, is read-only 
   assert.equal(rig.read("a"), numbered(20).replace("line 19", "user 19"));
   replace(rig, "a", ["line 1", "user 1"]);
   await assert.rejects(session.reverts.undo(id), refusedWith("changedSince"));
+});
+
+Deno.test("a commit ends the offer to undo a revert, also for a host that starts later", async () => {
+  await using rig = new ChangesRig({ "a.txt": "a\n", "b.txt": "b\n" });
+  commitAll(rig.project, rig.env);
+  const sessionId = crypto.randomUUID();
+  const session = rig.session(undefined, sessionId);
+  await session.turn(() => rig.write({ "a.txt": "A\n", "b.txt": "B\n" }));
+  await session.revert({ paths: ["a.txt"] });
+  await assert.rejects(session.commit(crypto.randomUUID(), ["b.txt"], " "));
+  assert.deepEqual((await session.list()).lastRevert.paths, ["a.txt"]);
+  await session.commit(crypto.randomUUID(), ["b.txt"], "Change b");
+  assert.equal((await rig.session(undefined, sessionId).list()).lastRevert, undefined);
 });
