@@ -8,12 +8,14 @@ import type { Adapter } from "./harnesses/harness.ts";
 import { HarnessSet } from "./harnesses/harness_set.ts";
 import { createFeature as history } from "./history/feature.ts";
 import type { Client, Feature, Host } from "./host.ts";
+import { createFeature as permissions } from "./permissions/feature.ts";
 import { changesCommands } from "./protocol/changes.ts";
 import { childrenCommands } from "./protocol/children.ts";
 import type { CommandTable } from "./protocol/command.ts";
 import { editorCommands } from "./protocol/editor.ts";
 import { harnessCommands } from "./protocol/harnesses.ts";
 import { historyCommands } from "./protocol/history.ts";
+import { permissionCommands } from "./protocol/permissions.ts";
 import { dockError } from "./protocol/problem.ts";
 import { runningCommands } from "./protocol/running.ts";
 import { describeIssue } from "./protocol/schema_issue.ts";
@@ -41,6 +43,7 @@ type Handler = (args: unknown, client: Client) => unknown;
 const COMMANDS: CommandTable = {
   ...sessionCommands,
   ...harnessCommands,
+  ...permissionCommands,
   ...runningCommands,
   ...historyCommands,
   ...changesCommands,
@@ -94,7 +97,7 @@ export class RunningHost implements Host {
     const sessions = { handlers: sessionHandlers(this), clientConnected: () => void prepareForPage(this) };
     this.#features = [
       sessions,
-      ...[usage, history, running, changes, children, worktrees, editor].map((create) => create(this)),
+      ...[usage, history, permissions, running, changes, children, worktrees, editor].map((create) => create(this)),
     ];
     this.#handlers = new Map(this.#features.flatMap(({ handlers }) => Object.entries(handlers)));
   }

@@ -12,6 +12,7 @@ import type {
   PreviewRow,
   ThinkingLevel,
 } from "../protocol/models.ts";
+import type { AlwaysRule } from "../protocol/permissions.ts";
 import type { Problem } from "../protocol/problem.ts";
 import type { Prompt } from "../protocol/prompt.ts";
 import type { ConversationEvent, SessionInfo, TurnOutcome } from "../protocol/session.ts";
@@ -47,12 +48,23 @@ export interface Harness extends Program {
   open(options: OpenOptions): Promise<Agent>;
   /** What the folder's own config would have this harness run. Nothing where the user's config trusts the folder. */
   folderCode?(place: Place): Promise<TrustRequest["entries"]>;
+  /** The files in which its config allows calls without asking. */
+  ruleFiles?(place: Place): Promise<RuleFile[]>;
   /** Absent where the harness keeps nothing that can be read. */
   transcripts?(): Promise<Transcripts>;
   /** Absent where its files do not say what it has spent. */
   usageLog?(): Promise<UsageLog>;
   /** For a harness with the capability `subagentSettings`. */
   probe?(place: Place, signal?: AbortSignal): Promise<Probe>;
+}
+
+/** One of a harness's own config files, which need not exist. Rules are in Claude Code's notation. */
+export interface RuleFile {
+  path: string;
+  /** @throws {DockError} If it cannot be read. */
+  read(): string[];
+  /** @throws {DockError} If it cannot be read or written; it is then left as it was. */
+  remove(rule: string): void;
 }
 
 /** What a person asks for. */
@@ -170,6 +182,8 @@ export interface OpenOptions {
   choice: Choice;
   /** The agent gets no more than these. With no mode, the harness's own config decides where it has a say. */
   rights: { permissionMode?: PermissionMode; denyRules: string[] };
+  /** The folders that it may work in besides its own, as they are now. */
+  folders?(): string[];
   /** Whether anyone can answer a card. */
   attended: boolean;
   /** Added to the system prompt. */
@@ -288,6 +302,14 @@ export interface Agent {
   prepare?(): Promise<void>;
   /** The deny rules in force, from the harness's own config too, in Claude Code's notation. */
   denyRules?(): Promise<string[]>;
+  /** What "Always" has granted until this process ends. */
+  grants?(): Promise<string[]>;
+  /** Gives up one of its `grants`, or a rule that has left its file. Where that takes a new process, it goes `stale`. */
+  revoke?(rule: AlwaysRule): Promise<void>;
+  /** Takes up a change of its `folders`. */
+  applyFolders?(): Promise<void>;
+  /** The paths of the instruction files that it has loaded. */
+  memoryFiles?(): Promise<string[]>;
   /** Offers a message to the running turn. Unless `steered` comes before that turn's end, the model never gets it. */
   steer?(message: Message): Promise<void>;
   jobOutput?(jobId: string): Promise<JobOutput>;

@@ -8,7 +8,8 @@ import { runRemote } from "./process/remote_commands.ts";
 import { quote } from "./process/ssh.ts";
 
 /** What an agent wants to do, on a harness that leaves the permission mode to the host. */
-export interface Attempt extends Pick<PermissionRequest, "tool" | "input" | "reason" | "takesNoReason"> {
+export interface Attempt
+  extends Pick<PermissionRequest, "tool" | "input" | "reason" | "takesNoReason" | "savedIn" | "keptByAgent"> {
   alwaysAllows?: string[];
   /** Every file that it would change, if changing files is all that it does. */
   edits?: string[];

@@ -9,6 +9,7 @@ import { SessionMemory } from "../sessions/session_memory.ts";
 import type { StoredConversation } from "../sessions/stored_conversation.ts";
 import { findIn, findStored } from "./find.ts";
 import type { HistorySearch } from "./history_search.ts";
+import { RECALLED_SESSIONS, recentPrompts } from "./recent_prompts.ts";
 import { parseQuery } from "./search_text.ts";
 import { type Matcher, SessionList } from "./session_list.ts";
 
@@ -82,6 +83,11 @@ export function createFeature(host: Host): Feature<typeof historyCommands> {
     }),
     handlers: {
       "history.list": list,
+      "history.prompts": async () => {
+        const all = await stored.list();
+        const newest = await sessionList().newest(all, RECALLED_SESSIONS);
+        return await recentPrompts(newest.map(({ id }) => all.find((each) => each.id === id)!));
+      },
       "history.page": async ({ sessionId, before }) => (await read(sessionId)).conversation.page(before),
       "history.find": async (args) => {
         const [latest, stored] = [await findPart(args), await findPart({ ...args, from: "" })];

@@ -14,6 +14,14 @@ export interface PermissionRequest {
   reason?: string;
   /** What "always allow" would grant; empty where it is not on offer. */
   alwaysAllows: string[];
+  /** The file that each of those is saved in. One that is not named here ends with the agent's process. */
+  savedIn?: Record<string, string>;
+  /** Set where the agent keeps the grant itself, and does not say where or for how long. */
+  keptByAgent?: true;
+  /** The path that makes the harness ask. */
+  blockedPath?: string;
+  /** Set where no stray key may allow it. */
+  defaultToNo?: true;
   /** What the file of an edit holds now. */
   fileText?: string;
   /** What this call puts at risk. */
@@ -27,7 +35,7 @@ export interface PermissionRequest {
 export interface Question {
   question: string;
   header: string;
-  options: { label: string; description: string }[];
+  options: { label: string; description: string; preview?: string }[];
   multiSelect: boolean;
   /** May be left unanswered. */
   optional?: boolean;
@@ -54,6 +62,11 @@ export interface TrustRequest {
   entries: { kind: "hook" | "mcpServer" | "helper"; name: string; command: string }[];
 }
 
+/** Asked before a stored session goes on with its checks bypassed. `allow` may name another mode to go on in. */
+export interface BypassRequest {
+  kind: "bypass";
+}
+
 export interface FanOutRequest {
   kind: "fanOut";
   limit: number;
@@ -67,6 +80,7 @@ export type ApprovalRequest =
   | QuestionRequest
   | PlanRequest
   | TrustRequest
+  | BypassRequest
   | FanOutRequest
   | BudgetRequest
   | PriceRequest
@@ -88,7 +102,9 @@ export const answerSchema = z.discriminatedUnion("decision", [
     always: z.optional(z.boolean()),
     /** The mode to go on in after a plan. */
     permissionMode: z.optional(z.enum(PERMISSION_MODES)),
-    /** The model for a fan-out's waiting delegates, or for a session whose budget is raised. */
+    /** What the model is told along with a plan's approval. */
+    note: z.optional(z.string()),
+    /** The model for a fan-out's waiting delegates, or for a session whose plan is approved or budget raised. */
     model: z.optional(modelIdSchema),
     budgetUsd: z.optional(z.number().check(z.minimum(0))),
   }),

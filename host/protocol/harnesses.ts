@@ -27,6 +27,10 @@ export interface Capabilities {
   denyReason?: true;
   /** It does nothing unasked that the permission mode would ask about. Only such a harness can run children. */
   holdsModes?: true;
+  /** A session can be given further folders to work in. */
+  addFolders?: true;
+  /** Its agents tell which instruction files they have loaded. */
+  memoryFiles?: true;
   /** Its sessions can go on in a terminal. */
   terminal?: true;
   /** On this machine, its children take a model only with the setting `localCodexModels`. */

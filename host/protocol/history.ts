@@ -51,6 +51,8 @@ export const historyCommands = {
     offset: z.optional(z.int().check(z.minimum(0))),
     limit: z.optional(z.int().check(z.positive())),
   })),
+  /** The last prompts of this project's latest sessions, each once, newest first. */
+  "history.prompts": returning<string[]>()(z.object({})),
   "history.page": returning<Page>()(z.object({ sessionId, before: z.string() })),
   /** All items in the conversation that hold the text, oldest first. */
   "history.find": returning<ItemMatches[]>()(z.object({ sessionId, query: z.string() })),

@@ -13,6 +13,10 @@ export interface ToolResult {
   isError: boolean;
   /** Set, beside `isError`, where the call never ran because its card was refused. The reason may be empty. */
   denied?: { reason: string };
+  /** What the user answered to each question of the call. */
+  answers?: Record<string, string>;
+  /** What the user wrote on approving the call's plan. */
+  note?: string;
   /** The call only started something, which goes on in the background. */
   isBackground?: true;
   /** The change that an edit really made. */

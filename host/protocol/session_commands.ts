@@ -35,6 +35,12 @@ export interface RewindPreview {
 /** The files that kept their changes, such as one that has been hard-linked since. */
 export type RewindResult = { notRestored: string[] } | undefined;
 
+export interface MemoryFile {
+  path: string;
+  /** Absent where it is too large to show, or is no longer readable. */
+  text?: string;
+}
+
 export const sessionCommands = {
   /** Opens a tab on a new session, or gives an open one that is still untouched. */
   "session.create": returning<{ sessionId: string }>()(z.object({})),
@@ -51,7 +57,13 @@ export const sessionCommands = {
   /** Starts the CLI ahead of a prompt. */
   "session.warm": returning()(session),
   /** Accepts the prompt and empties the draft. During a turn it queues. */
-  "session.send": returning()(z.object({ sessionId, prompt: promptSchema, seenReturns })),
+  "session.send": returning()(z.object({
+    sessionId,
+    prompt: promptSchema,
+    seenReturns,
+    /** Has a card ask first, where a stored session would go on with its checks bypassed. */
+    confirmBypass: z.optional(z.boolean()),
+  })),
   "session.editQueued": returning()(z.object({ sessionId, promptId: z.uuid(), text: z.string() })),
   "session.withdraw": returning()(z.object({ sessionId, promptId: z.uuid() })),
   /**
@@ -82,6 +94,8 @@ export const sessionCommands = {
   "session.setLevel": returning()(z.object({ sessionId, level: z.optional(z.enum(LEVELS)) })),
   "session.setPermissionMode": returning()(z.object({ sessionId, mode: z.enum(PERMISSION_MODES) })),
   "session.reconnectMcp": returning()(z.object({ sessionId, name: z.string() })),
+  /** The instruction files that the session's agent has loaded. It is started if need be. */
+  "session.memoryFiles": returning<MemoryFile[]>()(session),
   "session.previewRewind": returning<RewindPreview>()(z.object({ sessionId, promptId: z.guid() })),
   /** Goes back to just before a prompt. Rewinding the conversation puts that prompt into the draft. */
   "session.rewind": returning<RewindResult>()(

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { LIMITS } from "./limits.ts";
-import { LEVELS } from "./models.ts";
+import { LEVELS, PERMISSION_MODES } from "./models.ts";
 import type { Problem } from "./problem.ts";
 
 export const modelIdSchema = z.string().check(z.trim(), z.maxLength(LIMITS.modelIdCharacters), z.regex(/^\P{Cc}*$/u));
@@ -50,6 +50,8 @@ export const settingsSchema = z.object({
   model: modelIdSchema,
   /** The default models on the other harnesses. */
   harnessModels: z.record(harnessIdSchema, modelIdSchema),
+  /** For new sessions; empty leaves it to the harness. */
+  permissionMode: word(["", ...PERMISSION_MODES]),
   acpAgents: z.array(acpAgentSchema),
   subagentModel: modelIdSchema,
   subagentThinkingLevel: optionalLevel,

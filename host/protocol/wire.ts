@@ -5,6 +5,7 @@ import type { editorCommands, EditorSignal, EditorState } from "./editor.ts";
 import type { harnessCommands, HarnessesState } from "./harnesses.ts";
 import type { historyCommands, HistoryState } from "./history.ts";
 import type { Catalog } from "./models.ts";
+import type { permissionCommands } from "./permissions.ts";
 import type { PolicyState } from "./policy.ts";
 import type { Problem } from "./problem.ts";
 import type { runningCommands } from "./running.ts";
@@ -17,6 +18,7 @@ import type { worktreeCommands } from "./worktrees.ts";
 export type Commands =
   & typeof sessionCommands
   & typeof harnessCommands
+  & typeof permissionCommands
   & typeof runningCommands
   & typeof historyCommands
   & typeof usageCommands

@@ -4,6 +4,7 @@ export const DEFAULT_SETTINGS: Settings = {
   harness: "claude",
   model: "",
   harnessModels: {},
+  permissionMode: "",
   acpAgents: [],
   subagentModel: "",
   subagentThinkingLevel: "",

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Agent, Choice, Harness, OpenOptions } from "../harnesses/harness.ts";
-import type { HarnessId } from "../protocol/models.ts";
+import type { HarnessId, PermissionMode } from "../protocol/models.ts";
 import { DockError, dockError, type Problem, problem, toProblem } from "../protocol/problem.ts";
 import type { Thread } from "../store/records.ts";
 import { Declined } from "./coordinator.ts";
@@ -17,6 +17,7 @@ interface Parts extends Pick<OpenOptions, "ask"> {
   extensions: readonly SessionExtension[];
   guard: Pick<RequestGuard, "gate">;
   choiceFor(harness: HarnessId): Choice;
+  permissionMode(): PermissionMode | undefined;
   admit: OpenOptions["subagents"]["admit"];
 }
 
@@ -73,7 +74,9 @@ export class AgentOpener {
     await stored.loadStore(id);
     const question = attended && await trust.openQuestion(harness, this.folder);
     if (!question) return;
-    if ((await this.#parts.ask(question, { signal })).decision !== "allow") throw new Declined();
+    if ((await this.#parts.ask(question, { signal })).decision !== "allow") {
+      throw new Declined(problem("notTrusted", this.folder));
+    }
     trust.remember(harness);
   }
 
@@ -99,7 +102,8 @@ export class AgentOpener {
   async #open(harness: Harness, signal: AbortSignal): Promise<Agent> {
     const { settings, trust, stored, catalogs, attended } = this.#services;
     const { log, memory, extensions, ask, admit } = this.#parts;
-    const { threads, permissionMode, denyRules = [] } = memory.values;
+    const { threads, denyRules = [] } = memory.values;
+    const permissionMode = this.#parts.permissionMode();
     const { nativeId, modelId, thinkingLevel, missed, stoppedWakeUps } = threads[harness.id] ?? {};
     // A harness may not have stored a first message that it got.
     const canResume = nativeId && (!stored.store(harness.id) || stored.transcript(memory.values, harness.id));
@@ -118,6 +122,7 @@ export class AgentOpener {
         : { newId: nativeId ?? (missed || memory.hasBegun ? crypto.randomUUID() : log.view.info.id) },
       choice,
       rights: { permissionMode, denyRules: denyRules.filter((rule) => harness.carries(rule)) },
+      folders: () => memory.values.folders ?? [],
       attended,
       instructions: extensions.flatMap((each) => each.systemPrompt?.() ?? []),
       tools: extensions.flatMap((each) => each.tools?.() ?? []),

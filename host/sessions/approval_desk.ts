@@ -7,6 +7,7 @@ const ACCEPTING: Record<ApprovalRequest["kind"], Answer["decision"]> = {
   permission: "allow",
   plan: "allow",
   trust: "allow",
+  bypass: "allow",
   fanOut: "allow",
   budget: "allow",
   price: "allow",

@@ -3,6 +3,7 @@ import type { harnessCommands } from "../protocol/harnesses.ts";
 import type { sessionCommands } from "../protocol/session_commands.ts";
 import { defaultModel, FIRST_HARNESS } from "../rules/default_settings.ts";
 import type { Handlers } from "./client.ts";
+import { memoryFiles } from "./memory_files.ts";
 import { previewSubagents } from "./preview.ts";
 import { ProjectNotices } from "./project_notices.ts";
 import { fork, previewRewind, rewind } from "./rewind.ts";
@@ -59,7 +60,8 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
       const session = await sessions.open(id).catch(() => undefined);
       if (!session) continue;
       const { info, draft } = session.view;
-      const isChosen = !session.selection.followsDefault || info.chosenLevel ||
+      const { permissionMode, folders } = session.memory.values;
+      const isChosen = !session.selection.followsDefault || info.chosenLevel || permissionMode || folders?.length ||
         info.harness !== settings.values.harness;
       if (info.isNew && !info.running && !info.jobs && !isChosen && !draft.text && draft.attachments.length === 0) {
         return session;
@@ -84,7 +86,10 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
     "session.close": ({ sessionId }) => sessions.close(sessionId),
     "session.seen": ({ sessionId }) => sessions.tabs.seen(sessionId),
     "session.warm": on((session) => session.warm()),
-    "session.send": on((session, { prompt, seenReturns }) => submit(session, prompt, seenReturns)),
+    "session.send": on((session, { prompt, seenReturns, confirmBypass = false }) => {
+      session.bypass.isWanted = confirmBypass;
+      return submit(session, prompt, seenReturns);
+    }),
     "session.editQueued": inOrder(({ outbox }, { promptId, text }) => outbox.changeQueued(promptId, text)),
     "session.withdraw": inOrder(({ outbox }, { promptId }) => outbox.changeQueued(promptId)),
     "session.holdQueued": async ({ sessionId, promptId, text }, client) => {
@@ -94,7 +99,7 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
     "session.saveDraftText": inOrder(({ outbox }, { text, ...origin }) => outbox.saveDraftText(text, origin)),
     "session.saveDraft": inOrder(({ outbox }, { draft, ...origin }) => outbox.saveDraft(draft, origin)),
     "session.stop": on((session, { all }) => all ? session.stopAll() : session.turns.stop()),
-    "session.answer": on(({ approvals }, { approvalId, answer }) => approvals.answer(approvalId, answer)),
+    "session.answer": on((session, { approvalId, answer }) => session.answer(approvalId, answer)),
     "session.setHarness": inOrder(async (session, { harness, resend }) => {
       await (await handOver()).setHarness(host, session, harness, { resend });
     }),
@@ -103,6 +108,7 @@ export function sessionHandlers(host: Host): Handlers<typeof sessionCommands & t
     "session.setLevel": choosing(({ selection }, { level }) => selection.setLevel(level)),
     "session.setPermissionMode": choosing(({ selection }, { mode }) => selection.setPermissionMode(mode)),
     "session.reconnectMcp": on(({ life }, { name }) => life.holdOpen((agent) => agent.reconnectMcp?.(name))),
+    "session.memoryFiles": on(memoryFiles),
     "session.previewRewind": on((session, { promptId }) => previewRewind(session, promptId)),
     "session.rewind": inOrder((session, { promptId, ...what }) => rewind(host, session, promptId, what)),
     "session.fork": on(async (session, { promptId }) => inNewTab(await fork(host, session, promptId))),

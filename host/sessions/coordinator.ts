@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Agent, AgentEvent, Message, TurnEnd } from "../harnesses/harness.ts";
-import { dockError, type Problem, toProblem } from "../protocol/problem.ts";
+import { DockError, dockError, type Problem, toProblem } from "../protocol/problem.ts";
 import { ASLEEP, type Effect, type Input, isIdle, isSteady, type LifeCycle, step } from "./life_cycle.ts";
 
 /** Thrown where the user declines what a turn needs, such as trusting the folder. That is no failure. */
-export class Declined extends Error {}
+export class Declined extends DockError {}
 
 /** What the life cycle's effects come down to. */
 export interface Duties {

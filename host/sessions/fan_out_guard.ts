@@ -1,3 +1,4 @@
+import { fanOutDenialText } from "../harnesses/denial.ts";
 import type { Admission, Applicant } from "../harnesses/harness.ts";
 import type { Answer, FanOutRequest } from "../protocol/approvals.ts";
 import type { ApprovalDesk } from "./approval_desk.ts";
@@ -77,6 +78,5 @@ function admissionOf(answer: Answer, applicant: Applicant, limit: number): Admis
   if (answer.decision === "allow") {
     return { allowed: true, pickedModel: applicant.pickableModels().length > 0 ? answer.model : undefined };
   }
-  const why = answer.decision === "deny" && answer.reason ? ` ${answer.reason}` : "";
-  return { allowed: false, reason: `The user did not allow more than ${limit} subagents for this prompt.${why}` };
+  return { allowed: false, reason: fanOutDenialText(limit, answer.decision === "deny" ? answer.reason : undefined) };
 }

@@ -155,6 +155,7 @@ export async function fork(host: Host, session: Session, promptId?: string): Pro
     for (const delegation of session.view.delegations) records.put("delegation", id, delegation.id, delegation);
   }
   const copy = await sessions.createFrom(record, id);
+  copy.selection.followOn(session.selection);
   copy.outbox.putBeforeDraft(cut?.draft ?? session.view.draft);
   return copy;
 }

@@ -9,6 +9,7 @@ import type { SessionRecord } from "../store/records.ts";
 import { showAgentEvent } from "./agent_events.ts";
 import { AgentOpener } from "./agent_opener.ts";
 import { ApprovalDesk } from "./approval_desk.ts";
+import { BypassConsent } from "./bypass_consent.ts";
 import { Coordinator } from "./coordinator.ts";
 import { DelegationBook } from "./delegation_book.ts";
 import { EventLog } from "./event_log.ts";
@@ -69,6 +70,7 @@ export class Session {
   readonly selection: SessionSelection;
   readonly outbox: Outbox;
   readonly approvals: ApprovalDesk;
+  readonly bypass: BypassConsent;
   readonly delegations: DelegationBook;
   readonly fanOut: FanOutGuard;
   readonly guard: RequestGuard;
@@ -94,6 +96,7 @@ export class Session {
     const selection = this.selection = new SessionSelection(services, log, memory, life);
     const outbox = this.outbox = new Outbox(log, attended ? records : undefined, () => this.turns.next());
     this.approvals = new ApprovalDesk(log, attended);
+    this.bypass = new BypassConsent(selection, (request, options) => this.ask(request, options));
     this.delegations = new DelegationBook(services, log, memory);
     const fanOut = this.fanOut = new FanOutGuard(this.approvals, () => settings.values.fanOutLimit);
     const guard = this.guard = new RequestGuard(services, {
@@ -117,6 +120,7 @@ export class Session {
       extensions,
       guard,
       choiceFor: (harness) => selection.askedOf(harness),
+      permissionMode: () => selection.askedMode,
       admit: (applicant, signal) => fanOut.admit(applicant, signal),
       ask: (request, options) => this.ask(request, options),
     });
@@ -167,6 +171,8 @@ export class Session {
   /** Starts the agent ahead of a prompt, where that needs no question. Any trouble shows when a prompt is sent. */
   async warm(): Promise<void> {
     try {
+      // A wake-up that comes back with the conversation would run unchecked.
+      if (this.selection.inheritsBypass) return;
       if (this.life.agent || this.view.info.running || await this.opener.needsTrust(this.memory.harness)) return;
       await this.life.holdOpen(() => {});
     } catch { /* See above. */ }
@@ -179,6 +185,15 @@ export class Session {
     const answer = await this.approvals.ask(amended, options);
     if (answer.decision === "allow") await Promise.all(this.extensions.map((each) => each.afterAllow?.()));
     return answer;
+  }
+
+  /** @throws {DockError} If a plan is approved on a model that the session cannot switch to. Its card then stays. */
+  async answer(approvalId: string, answer: Answer): Promise<void> {
+    const isPlan = this.view.approvals.some(({ id, request }) => id === approvalId && request.kind === "plan");
+    if (isPlan && answer.decision === "allow" && answer.model !== undefined) {
+      await this.selection.setModel(answer.model);
+    }
+    this.approvals.answer(approvalId, answer);
   }
 
   /** The deny rules in force now: those of the harness's own config, which only an agent knows, and those it brought. */
@@ -257,6 +272,7 @@ export class Session {
     if (this.conversation.isLost) throw dockError("sessionNotFound", this.id);
     const unwritable = message && this.#whyUnwritable();
     if (unwritable) throw new DockError(unwritable);
+    if (message) await this.bypass.confirm(signal);
     if (message) { for (const each of this.extensions) await each.beforeStart?.(message, signal); }
   }
 

@@ -19,9 +19,10 @@ type Observer = (session: Session, event?: SessionEvent) => void;
 
 /** The record of a session that follows on from this one: the same harness, model, level, rights and folder, and no turn. */
 export function successorOf({ memory, selection }: Session): SessionRecord {
-  const { harness, thread: { chosenLevel }, values: { project, permissionMode, denyRules, worktree } } = memory;
+  const { harness, thread: { chosenLevel }, values: { project, permissionMode, denyRules, folders, worktree } } =
+    memory;
   const threads = { [harness]: { model: selection.choice.model, chosenLevel } };
-  return { project, harness, permissionMode, denyRules, worktree, threads };
+  return { project, harness, permissionMode, denyRules, folders, worktree, threads };
 }
 
 /** The loaded sessions: one object, and so at most one agent, for each id, however many pages show it. */
@@ -94,6 +95,7 @@ export class SessionRegistry {
   /** Moves the pages that show one session on to another. The old tab stays while its delegates work, or if asked. */
   async replace(session: Session, successor: Session, { keepsTab = false } = {}): Promise<void> {
     const { attended } = this.#services;
+    successor.selection.followOn(session.selection);
     if (attended) this.openTab(successor);
     session.log.append({ type: "replaced", sessionId: successor.id });
     if (attended && !keepsTab && session.activity === "idle") await this.close(session.id);
@@ -157,6 +159,8 @@ export class SessionRegistry {
     if (command.groups?.name && session.memory.hasBegun) await session.rename(oneLine(command.groups.name));
     const successor = await this.createFrom(successorOf(session));
     const edited = session.outbox.takeEdited();
+    successor.selection.followOn(session.selection);
+    successor.bypass.isWanted = session.bypass.isWanted;
     for (const queued of session.outbox.queue) {
       await successor.turns.accept(queued);
       session.outbox.changeQueued(queued.id);
@@ -190,13 +194,14 @@ export class SessionRegistry {
       this.#services.catalogs.expire();
       this.reconnectAll();
     }
-    for (const { life, selection, fanOut } of this.all()) {
+    for (const { life, memory, selection, fanOut } of this.all()) {
       if (classes.has("live")) {
         life.restartIdleTimer();
         // An agent that has gone says so in its events.
         Promise.resolve(life.agent?.applySubagentSettings?.()).catch(() => {}).then(() => fanOut.review());
       }
-      if (classes.has("newSessions") && selection.followsDefault) {
+      const takesNewMode = previous.permissionMode !== next.permissionMode && !memory.hasBegun;
+      if (classes.has("newSessions") && selection.followsDefault || takesNewMode) {
         // An agent that was started ahead of the first prompt has the old default.
         life.dispatch({ type: "due", due: "release" });
         selection.publish();

@@ -26,6 +26,10 @@ export class SessionSelection {
   #thisTurn?: Effective;
   /** Whether an agent that is still there has said what it runs on. */
   #isReported = false;
+  /** The mode of an agent that was started ahead of the first prompt. It is not kept, as nobody has chosen it. */
+  #startedIn?: PermissionMode;
+  /** Set while its mode comes from an earlier run or from a terminal. Aborts once a mode is chosen here. */
+  #inherited?: AbortController;
 
   constructor(
     services: Needs,
@@ -37,6 +41,28 @@ export class SessionSelection {
     this.#log = log;
     this.#memory = memory;
     this.#life = life;
+    if (memory.values.permissionMode === "bypassPermissions") this.#inherited = new AbortController();
+  }
+
+  /** Whether it would bypass its checks without anyone having chosen that since it was loaded. */
+  get inheritsBypass(): boolean {
+    return this.#inherited !== undefined && this.#memory.values.permissionMode === "bypassPermissions";
+  }
+
+  /** Aborts when a choice replaces the inherited mode. */
+  get modeChosen(): AbortSignal {
+    return this.#inherited?.signal ?? AbortSignal.abort();
+  }
+
+  /** The mode that a new process is asked for; nothing leaves it to the harness. */
+  get askedMode(): PermissionMode | undefined {
+    const { values, hasBegun } = this.#memory;
+    return values.permissionMode ?? (!hasBegun && this.#services.settings.values.permissionMode || undefined);
+  }
+
+  /** For a session that follows on from another: what was chosen there needs no confirming here. */
+  followOn(earlier: SessionSelection): void {
+    if (!earlier.inheritsBypass) this.#inherited = undefined;
   }
 
   /** A thread that has not begun does, until the header chooses. */
@@ -76,7 +102,7 @@ export class SessionSelection {
     const { harness, thread, values, hasBegun } = this.#memory;
     const { model } = this.choice;
     const { models, cliDefaultPermissionMode = "default" } = this.#services.catalogs.of(harness).current;
-    const permissionMode = values.permissionMode ?? cliDefaultPermissionMode;
+    const permissionMode = values.permissionMode ?? this.#startedIn ?? this.askedMode ?? cliDefaultPermissionMode;
     const runs = permissionMode === "plan" && models.find(({ id }) => id === model)?.plansWith || model;
     const isReported = thread.nativeId || this.#isReported;
     const { modelId = this.expectedModelId(runs), thinkingLevel } = isReported ? thread : {};
@@ -126,6 +152,8 @@ export class SessionSelection {
 
   async setPermissionMode(permissionMode: PermissionMode): Promise<void> {
     await this.#change({ permissionMode }, { permissionMode }, { permissionMode: this.#log.view.info.permissionMode });
+    this.#inherited?.abort();
+    this.#inherited = undefined;
   }
 
   /** The levels that any of the harness's models has; nothing while its catalog is unknown. */
@@ -150,8 +178,10 @@ export class SessionSelection {
     const { process } = this.#life.state;
     // A mode that waits for a restart is not yet the one that the agent reports.
     const awaitsRestart = process.is !== "none" && process.due === "restart";
+    const hasOwnMode = this.#memory.hasBegun || this.#memory.values.permissionMode !== undefined;
+    this.#startedIn = permissionMode;
     this.#memory.note({
-      ...permissionMode && !awaitsRestart && { permissionMode },
+      ...permissionMode && hasOwnMode && !awaitsRestart && { permissionMode },
       thread: {
         modelId,
         thinkingLevel,
@@ -171,6 +201,7 @@ export class SessionSelection {
 
   agentGone(): void {
     this.#isReported = false;
+    this.#startedIn = undefined;
     this.publish();
   }
 
@@ -187,6 +218,9 @@ export class SessionSelection {
     const seen = { knownPrompts: memory.knowing(answer.promptId), knownUntil: undefined };
     if (answer.at <= (own.knownUntil ?? -1)) return memory.note({ thread: seen });
     const thinkingLevel = answer.level ?? "omit";
+    if (answer.permissionMode && answer.permissionMode !== memory.values.permissionMode) {
+      this.#inherited ??= new AbortController();
+    }
     memory.note({
       ...answer.permissionMode && { permissionMode: answer.permissionMode },
       thread: {

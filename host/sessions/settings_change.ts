@@ -8,6 +8,7 @@ const CLASSES: Record<keyof Settings, ChangeClass> = {
   harness: "newSessions",
   model: "newSessions",
   harnessModels: "newSessions",
+  permissionMode: "newSessions",
   acpAgents: "reconnect",
   subagentModel: "live",
   subagentThinkingLevel: "live",

@@ -112,6 +112,8 @@ const session = z.object({
   permissionMode: maybe(permissionMode),
   /** The deny rules that it had on the harnesses that it has left. */
   denyRules: maybe(texts),
+  /** Those that it may work in besides its own. */
+  folders: maybe(texts),
   /** Set where it works in a worktree of ours. That stays known after the worktree has been removed. */
   worktree: maybe(z.object({ id: text, folder: text, branch: text })),
   /** Set where no transcript holds the title. */

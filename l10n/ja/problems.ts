@@ -8,6 +8,7 @@ import { editorProblems } from "./problems/editor.ts";
 import { firstViewProblems } from "./problems/first_view.ts";
 import { harnessProblems } from "./problems/harnesses.ts";
 import { historyProblems } from "./problems/history.ts";
+import { permissionProblems } from "./problems/permissions.ts";
 import { rulesProblems } from "./problems/rules.ts";
 import { runningProblems } from "./problems/running.ts";
 import { sessionProblems } from "./problems/sessions.ts";
@@ -17,6 +18,7 @@ import { worktreeProblems } from "./problems/worktrees.ts";
 export const problems: typeof english = {
   ...firstViewProblems,
   ...sessionProblems,
+  ...permissionProblems,
   ...runningProblems,
   ...historyProblems,
   ...usageProblems,

@@ -64,7 +64,7 @@ const LAYERS = [
   ["cli"],
   ["server"],
   ["running_host.ts"],
-  ["history", "usage", "running", "changes", "worktrees", "delegation", "editor"],
+  ["history", "usage", "permissions", "running", "changes", "worktrees", "delegation", "editor"],
   ["host.ts"],
   ["sessions"],
   ["harnesses"],

@@ -7,6 +7,7 @@ import {
 } from "@agentclientprotocol/sdk";
 import type { JobOutput } from "../../protocol/jobs.ts";
 import { type CatalogReport, type HarnessId, isLevel, type Level, type PermissionMode } from "../../protocol/models.ts";
+import type { AlwaysRule } from "../../protocol/permissions.ts";
 import { dockError, problem, toProblem } from "../../protocol/problem.ts";
 import { findModel } from "../../rules/models.ts";
 import { EventStream } from "../event_stream.ts";
@@ -180,6 +181,14 @@ export class AcpAgent implements Agent {
     this.#meter.noteSelection(config);
     if (patch.model !== undefined) this.events.emit({ type: "catalog", catalog: { models: config.models } });
     return this.selection;
+  }
+
+  grants(): Promise<string[]> {
+    return Promise.resolve(this.#permissions.grants);
+  }
+
+  revoke({ rule }: AlwaysRule): Promise<void> {
+    return Promise.resolve(this.#permissions.revoke(rule));
   }
 
   async close(): Promise<void> {

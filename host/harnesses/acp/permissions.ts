@@ -41,6 +41,14 @@ export class Permissions {
     this.#grants = profile.policyOf && new Set();
   }
 
+  get grants(): string[] {
+    return [...this.#grants ?? []];
+  }
+
+  revoke(grant: string): void {
+    this.#grants?.delete(grant);
+  }
+
   async answer(request: RequestPermissionRequest, turn: Turn | undefined): Promise<RequestPermissionResponse> {
     if (!turn || turn.over.aborted) return { outcome: { outcome: "cancelled" } };
     // The request's status is that of the question, which says nothing of the call.
@@ -96,6 +104,7 @@ export class Permissions {
       ...reason && { reason },
       edits: isEdit ? files : undefined,
       alwaysAllows: offersAlways ? [grant] : [],
+      ...offersAlways && !this.#grants && { keptByAgent: true },
       takesNoReason: true,
     }, { signal });
 

@@ -2,6 +2,7 @@ import type { SDKAPIRetryMessage, SDKMessage, SDKResultMessage } from "@anthropi
 import type { Delegation } from "../../protocol/delegation.ts";
 import type { JobOutput } from "../../protocol/jobs.ts";
 import type { CatalogReport } from "../../protocol/models.ts";
+import type { AlwaysRule } from "../../protocol/permissions.ts";
 import { dockError, type Problem, problem } from "../../protocol/problem.ts";
 import type { RewindPreview } from "../../protocol/session_commands.ts";
 import { EventStream } from "../event_stream.ts";
@@ -20,7 +21,9 @@ import { Supervisor } from "../process/supervisor.ts";
 import { answerRequests } from "./agent_requests.ts";
 import { AgentSelection } from "./agent_selection.ts";
 import { catalogReport, type ClaudeCli, startClaude } from "./claude_cli.ts";
+import { offeredCommands } from "./commands.ts";
 import { hostToolServer } from "./host_tools.ts";
+import { LiveRights } from "./live_rights.ts";
 import { planOf } from "./plan_limits.ts";
 import { type Requester, withRequestGate } from "./request_hooks.ts";
 import { RequestMeter } from "./request_meter.ts";
@@ -56,6 +59,7 @@ export class ClaudeAgent implements Agent {
   readonly #cli: ClaudeCli;
   readonly #signedOut: Problem;
   readonly #selection: AgentSelection;
+  readonly #rights: LiveRights;
   readonly #steering: SubagentSteering;
   readonly #subagents: SubagentTracker;
   readonly #tasks: SubagentTasks;
@@ -96,6 +100,7 @@ export class ClaudeAgent implements Agent {
       if (role === "child" && !agent.catalog.signedIn) throw signedOut(program, place);
       await agent.#selection.start(choice, resume?.ranOn);
       await agent.#steering.apply();
+      if (options.folders?.().length) await agent.#rights.apply();
       await agent.#checkDeniedModels();
       void agent.#read();
       agent.#reportMcpServers();
@@ -122,6 +127,7 @@ export class ClaudeAgent implements Agent {
       if (event.type === "job") this.#reportWork();
     });
     this.#selection = new AgentSelection(cli, this.catalog.models);
+    this.#rights = new LiveRights(cli, options);
     this.#steering = new SubagentSteering(options, cli, this.catalog);
     this.#subagents = new SubagentTracker({
       steering: this.#steering,
@@ -187,6 +193,24 @@ export class ClaudeAgent implements Agent {
 
   async denyRules(): Promise<string[]> {
     return (await this.#request(this.#cli.settings())).effective.permissions?.deny ?? [];
+  }
+
+  grants(): Promise<string[]> {
+    return this.#request(this.#rights.grants());
+  }
+
+  async revoke(rule: AlwaysRule): Promise<void> {
+    if (await this.#request(this.#rights.revoke(rule))) this.events.emit({ type: "stale" });
+  }
+
+  applyFolders(): Promise<void> {
+    return this.#request(this.#rights.apply());
+  }
+
+  async memoryFiles(): Promise<string[]> {
+    return (await this.#request(this.#cli.query.getContextUsage({ detail: "summary" }))).memoryFiles.map(({ path }) =>
+      path
+    );
   }
 
   async stopSubagent({ agentId }: Pick<Delegation, "agentId">): Promise<void> {
@@ -310,6 +334,8 @@ export class ClaudeAgent implements Agent {
           (now) => this.#reportSelection(now),
           () => {},
         );
+      case "commands_changed":
+        return this.events.emit({ type: "catalog", catalog: { commands: offeredCommands(message.commands) } });
       case "session_title_changed":
         return this.events.emit({ type: "status", status: { title: message.title } });
       case "model_fallback":

@@ -23,22 +23,23 @@ export interface Answerers {
 
 /** How all that a CLI asks of the host is answered. `over` withdraws any card that is still open. */
 export function answerRequests(
-  { role, rights, attended, ask, beforeTool }: OpenOptions,
+  { place, role, rights, attended, ask, beforeTool }: OpenOptions,
   parts: () => Answerers,
   over: AbortSignal,
 ): Pick<Options, "canUseTool" | "onElicitation" | "hooks" | "askWhenAutoModeCannotCheck"> {
   const until = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, over]);
 
-  const canUseTool: CanUseTool = async (tool, input, call) => {
+  const canUseTool: CanUseTool = async (tool, input, details) => {
     // Plan mode asks in spite of the allow rule.
     if (role === "session" && isHostTool(tool)) return { behavior: "allow", updatedInput: input };
-    const request = approvalRequest(tool, input, call);
+    const call = { ...details, tool, input, place };
+    const request = await approvalRequest(call);
     if (role === "child" && (request.kind !== "permission" || rights.permissionMode === "plan")) {
       return { behavior: "deny", message: NOT_FOR_A_CHILD };
     }
     const record = parts().subagents.recordOf(call.agentID);
     const delegate = record && { id: record.id, name: record.name };
-    return permissionResult(await ask(request, { delegate, signal: until(call.signal) }), input, call);
+    return permissionResult(await ask(request, { delegate, signal: until(call.signal) }), call);
   };
   const beforeLaunch: HookCallback = (input, _id, { signal }) =>
     parts().steering.beforeLaunch(input as PreToolUseHookInput, until(signal));

@@ -15,6 +15,7 @@ import {
 } from "../../protocol/models.ts";
 import type { Environment } from "../../store/place.ts";
 import type { Supervisor } from "../process/supervisor.ts";
+import { offeredCommands } from "./commands.ts";
 import { HOOK_MODELS } from "./subagent_choice.ts";
 
 // The SDK's warnings are advice for programmers, and would land among the errors on a command's stderr.
@@ -57,8 +58,7 @@ export function catalogReport(start: StartReport): CatalogReport {
   return {
     models: modelEntries(start),
     agentTypes: start.agents.map(({ name, description, model }) => ({ name, description, model })),
-    commands: start.commands.filter(({ name }) => !name.startsWith("__"))
-      .map(({ name, description, argumentHint }) => ({ name, description, argumentHint })),
+    commands: offeredCommands(start.commands),
     hookModels: HOOK_MODELS,
     signedIn: isSignedIn(start),
     cliVersion: start.claude_code_version,

@@ -33,6 +33,8 @@ export const claude: Adapter = ({ claudePath }) => {
       denyRules: true,
       denyReason: true,
       holdsModes: true,
+      addFolders: true,
+      memoryFiles: true,
       terminal: true,
     },
     // The configured CLI, else the user's own, else the one that came with the SDK.
@@ -42,6 +44,7 @@ export const claude: Adapter = ({ claudePath }) => {
     probe: async (place, signal) => (await import("./probe.ts")).startProbe(harness, place, signal),
     open: async (options) => (await import("./agent.ts")).ClaudeAgent.open(harness, options),
     folderCode: async (place) => (await import("./folder_code.ts")).folderCode(place),
+    ruleFiles: async (place) => (await import("./rule_files.ts")).ruleFiles(place),
     transcripts: async () => (await import("./transcripts.ts")).claudeTranscripts,
     usageLog: async () => (await import("./usage_log.ts")).usageLog,
   };

@@ -1,4 +1,4 @@
-import type { EffortLevel, Options } from "@anthropic-ai/claude-agent-sdk";
+import type { EffortLevel, Options, Settings } from "@anthropic-ai/claude-agent-sdk";
 import type { Level } from "../../protocol/models.ts";
 import { clampLevel } from "../../rules/models.ts";
 import type { Environment } from "../../store/place.ts";
@@ -11,7 +11,10 @@ const CHEAP_WORK_LINE =
   "When you delegate with the Agent tool, give simple work (searching, reading, mechanical edits) " +
   "to the cheapest model on offer, and keep hard reasoning and design on your own model.";
 
-type Spawn = Pick<OpenOptions, "role" | "resume" | "choice" | "rights" | "instructions" | "subagents" | "gate">;
+type Spawn = Pick<
+  OpenOptions,
+  "role" | "resume" | "choice" | "rights" | "instructions" | "subagents" | "gate"
+>;
 type SpawnOptions = Options & { env: Environment };
 
 export function effortOf(level: Level | null | undefined): EffortLevel | undefined {
@@ -42,9 +45,14 @@ const AS_CHILD: SpawnOptions = {
   disallowedTools: ["EnterPlanMode", "ExitPlanMode", "AskUserQuestion"],
 };
 
+/** The host's own layer of permissions. The CLI replaces it whole on each change. */
+export function flagPermissions({ role, rights }: Spawn): Settings["permissions"] {
+  return { deny: rights.denyRules, ...role === "session" && { allow: [HOST_TOOLS_RULE] } };
+}
+
 /** How an agent's CLI is started. A resume names no model: that is restored once the CLI has said what it has. */
 export function spawnOptions(spawn: Spawn, sessionId: string): SpawnOptions {
-  const { role, resume, choice: { model, level }, rights: { permissionMode, denyRules }, subagents } = spawn;
+  const { role, resume, choice: { model, level }, rights: { permissionMode }, subagents } = spawn;
   const base = role === "session" ? asSession(spawn, sessionId) : AS_CHILD;
   const settings = subagents.settings?.();
   // A plain child gets its model as a user would give it. As a variable, `default` would reach the API as a name.
@@ -59,7 +67,7 @@ export function spawnOptions(spawn: Spawn, sessionId: string): SpawnOptions {
     settings: {
       // The user's Claude Code settings beat the environment, and flag settings beat those.
       env: steering,
-      permissions: { deny: denyRules, ...role === "session" && { allow: [HOST_TOOLS_RULE] } },
+      permissions: flagPermissions(spawn),
       ...role === "child" && { useAutoModeDuringPlan: false },
     },
     // In one word, so that a model that starts with a dash stays a value.

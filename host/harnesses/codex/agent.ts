@@ -1,6 +1,7 @@
 import type { Delegation } from "../../protocol/delegation.ts";
 import type { JobOutput } from "../../protocol/jobs.ts";
 import type { CatalogReport, Level, PermissionMode } from "../../protocol/models.ts";
+import type { AlwaysRule } from "../../protocol/permissions.ts";
 import { dockError, type Problem, problem, toProblem } from "../../protocol/problem.ts";
 import type { McpServerState } from "../../protocol/session.ts";
 import { EventStream } from "../event_stream.ts";
@@ -47,7 +48,7 @@ interface Parts {
   setup: Setup;
   gate: LaunchGate;
 
-  started: Pick<ThreadStartResponse, "thread" | "model" | "reasoningEffort">;
+  started: Pick<ThreadStartResponse, "thread" | "model" | "reasoningEffort" | "instructionSources">;
   choice: Choice;
   holdsTools: boolean;
 }
@@ -77,6 +78,7 @@ export class CodexAgent implements Agent {
   readonly #meter: RequestMeter;
   readonly #subagents: Subagents;
   readonly #mcpServers = new Map<string, McpServerState>();
+  readonly #grants = new Set<string>();
   readonly #closed: Promise<void>;
 
   #choice: Choice;
@@ -120,7 +122,13 @@ export class CodexAgent implements Agent {
 
     server.listen({
       receive: (notification) => this.#receive(notification),
-      answerers: answerers({ ...options, server, askerOf, permissionMode: () => this.#choice.permissionMode }),
+      answerers: answerers({
+        ...options,
+        server,
+        askerOf,
+        grants: this.#grants,
+        permissionMode: () => this.#choice.permissionMode,
+      }),
     });
   }
 
@@ -196,6 +204,20 @@ export class CodexAgent implements Agent {
 
   denyRules(): Promise<string[]> {
     return Promise.resolve(this.#parts.options.rights.denyRules);
+  }
+
+  grants(): Promise<string[]> {
+    return Promise.resolve([...this.#grants]);
+  }
+
+  /** Codex forgets a grant, and reads its rules again, only as it starts. */
+  revoke({ rule }: AlwaysRule): Promise<void> {
+    this.#grants.delete(rule);
+    return Promise.resolve(this.events.emit({ type: "stale" }));
+  }
+
+  memoryFiles(): Promise<string[]> {
+    return Promise.resolve(this.#parts.started.instructionSources ?? []);
   }
 
   async close(): Promise<void> {

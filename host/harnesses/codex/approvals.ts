@@ -17,6 +17,7 @@ import type {
 import { editOf, innerCommand, questionItem, toQuestion } from "./items.ts";
 import type { Answerers } from "./methods.ts";
 import { writeNote } from "./notes.ts";
+import { ruleOf, rulesPath } from "./rule_file.ts";
 import type { ThreadView } from "./thread_view.ts";
 
 /** The thread that asks. Its signal aborts when its turn ends or is stopped. */
@@ -27,6 +28,8 @@ export interface Asker extends AskOptions {
 
 export interface Desk extends Pick<OpenOptions, "place" | "ask" | "role"> {
   server: AppServer;
+  /** What "Always" has granted until Codex ends, which Codex does not tell. */
+  grants: Set<string>;
   permissionMode(): PermissionMode;
   askerOf(threadId: string): Asker;
 }
@@ -67,16 +70,14 @@ async function makeFolders({ remote, env }: Place, changes: FileUpdateChange[], 
 }
 
 /** Codex's own "don't ask again" for a command, and what it grants. The lasting one is a line in the user's rules. */
-function alwaysFor(command: string, offered: CommandExecutionApprovalDecision[]) {
+function alwaysFor(place: Place, command: string, offered: CommandExecutionApprovalDecision[]) {
   if (offered.includes("acceptForSession")) {
     return { decision: "acceptForSession" as const, grants: `Bash(${command})` };
   }
   for (const decision of offered) {
     if (typeof decision !== "object" || !("acceptWithExecpolicyAmendment" in decision)) continue;
-    const words = decision.acceptWithExecpolicyAmendment.execpolicy_amendment;
-    // A command that Codex cannot take apart is allowed whole, with the shell that runs it.
-    const rule = words.length === 3 && words[2] === command ? command : `${words.join(" ")}:*`;
-    return { decision, grants: `Bash(${rule}) → ~/.codex/rules/default.rules` };
+    const grants = ruleOf(decision.acceptWithExecpolicyAmendment.execpolicy_amendment);
+    return { decision, grants, savedIn: { [grants]: rulesPath(place) } };
   }
 }
 
@@ -93,7 +94,11 @@ export function answerers(desk: Desk): Answerers {
     const asked = { ...attempt, ...delegate && { takesNoReason: true as const } };
     const answer = await decide({ permissionMode: desk.permissionMode(), place, ask }, asked, { delegate, signal });
     if (signal.aborted) return "cancel";
-    if (answer.decision === "allow") return answer.always && attempt.alwaysAllows?.length ? "always" : "accept";
+    if (answer.decision === "allow") {
+      const granted = answer.always && attempt.alwaysAllows || [];
+      if (!attempt.savedIn) granted.forEach((rule) => desk.grants.add(rule));
+      return granted.length > 0 ? "always" : "accept";
+    }
     const reason = answer.decision === "deny" && !delegate && answer.reason?.trim();
     if (reason) {
       view?.denials.set(itemId, reason);
@@ -106,12 +111,13 @@ export function answerers(desk: Desk): Answerers {
   return {
     async "item/commandExecution/requestApproval"(params) {
       const command = innerCommand(params.command ?? "");
-      const always = alwaysFor(command, params.availableDecisions ?? []);
+      const always = alwaysFor(place, command, params.availableDecisions ?? []);
       const verdict = await put(params, {
         tool: "Bash",
         input: { command, ...params.cwd !== place.cwd && { cwd: params.cwd } },
         reason: params.reason ?? undefined,
         alwaysAllows: always && [always.grants],
+        ...always?.savedIn && { savedIn: always.savedIn },
       });
       return { decision: verdict === "always" ? always!.decision : verdict };
     },

@@ -132,6 +132,7 @@ export type FunctionCallOutputContentItem =
 export type GetAccountParams = Record<never, never>;
 export type GetAccountResponse = { account: Account | null; requiresOpenaiAuth: boolean };
 export type GrantedPermissionProfile = Record<never, never>;
+export type HookErrorInfo = { path: string; message: string };
 export type HookMetadata =
   & { key: string; matcher: string | null; source: HookSource; enabled: boolean; currentHash: string }
   & (
@@ -152,7 +153,7 @@ export type HookSource =
   | "legacyManagedConfigFile"
   | "legacyManagedConfigMdm"
   | "unknown";
-export type HooksListEntry = { cwd: string; hooks: Array<HookMetadata> };
+export type HooksListEntry = { cwd: string; hooks: Array<HookMetadata>; errors: Array<HookErrorInfo> };
 export type HooksListParams = { threadId?: string | null };
 export type HooksListResponse = { data: Array<HooksListEntry> };
 export type ImageGenerationFailure = { "type": "usageLimitExceeded"; resetsAt: number | null };
@@ -245,6 +246,7 @@ export type Settings = {
   reasoning_effort: ReasoningEffort | null;
   developer_instructions: string | null;
 };
+export type SkillErrorInfo = { path: string; message: string };
 export type SkillInterface = { displayName?: string };
 export type SkillMetadata = {
   name: string;
@@ -256,7 +258,7 @@ export type SkillMetadata = {
 };
 export type SkillScope = "user" | "repo" | "system" | "admin";
 export type SkillsChangedNotification = Record<string, never>;
-export type SkillsListEntry = { cwd: string; skills: Array<SkillMetadata> };
+export type SkillsListEntry = { cwd: string; skills: Array<SkillMetadata>; errors: Array<SkillErrorInfo> };
 export type SkillsListParams = { forceReload?: boolean };
 export type SkillsListResponse = { data: Array<SkillsListEntry> };
 export type SleepItem = { id: string };
@@ -306,6 +308,7 @@ export type ThreadForkResponse = {
   thread: Thread;
   model: string;
   cwd: AbsolutePathBuf;
+  instructionSources: Array<LegacyAppPathString>;
   approvalPolicy: AskForApproval;
   approvalsReviewer: ApprovalsReviewer;
   sandbox: SandboxPolicy;
@@ -403,6 +406,7 @@ export type ThreadResumeResponse = {
   thread: Thread;
   model: string;
   cwd: AbsolutePathBuf;
+  instructionSources: Array<LegacyAppPathString>;
   approvalPolicy: AskForApproval;
   approvalsReviewer: ApprovalsReviewer;
   sandbox: SandboxPolicy;
@@ -450,6 +454,7 @@ export type ThreadStartResponse = {
   thread: Thread;
   model: string;
   cwd: AbsolutePathBuf;
+  instructionSources: Array<LegacyAppPathString>;
   approvalPolicy: AskForApproval;
   approvalsReviewer: ApprovalsReviewer;
   sandbox: SandboxPolicy;
@@ -537,7 +542,7 @@ export type UserInput =
 export type WebSearchAction =
   | { "type": "search"; query: string | null }
   | { "type": "openPage"; url: string | null }
-  | { "type": "findInPage"; url: string | null }
+  | { "type": "findInPage"; url: string | null; pattern: string | null }
   | { "type": "other" };
 export type WebSearchItem = { id: string; query: string; action: WebSearchAction | null };
 export type WebSearchMode = "disabled" | "cached" | "indexed" | "live";

@@ -17,6 +17,7 @@ export const codex: Adapter = ({ codexPath }) => {
       switchCostsRequest: true,
       denyReason: true,
       holdsModes: true,
+      memoryFiles: true,
       terminal: true,
       localModelsOptIn: true,
     },
@@ -25,6 +26,7 @@ export const codex: Adapter = ({ codexPath }) => {
     catalog: async (place, signal) => (await import("./catalog.ts")).readCatalog(harness, place, signal),
     open: async (options) => (await import("./open.ts")).openAgent(harness, options),
     folderCode: async (place) => (await import("./folder_config.ts")).folderCode(harness, place),
+    ruleFiles: async (place) => [(await import("./rule_file.ts")).ruleFile(place)],
     transcripts: async () => (await import("./rollout/transcripts.ts")).transcriptsOf(harness),
     usageLog: async () => (await import("./usage_log.ts")).usageLog,
   };

@@ -67,10 +67,12 @@ export function questionItem(
 ): ToolItem {
   const item: ToolItem = { kind: "tool", id, name: "AskUserQuestion", input: { questions: questions.map(toQuestion) } };
   if (!answers) return item;
-  const given = questions.filter(({ id }) => answers[id]).map(({ id, question, isSecret }) =>
-    `"${question}"="${isSecret ? "•••" : answers[id]!.answers.join(", ")}"`
-  );
-  return { ...item, result: given.length > 0 ? { text: `${given.join(", ")}.`, isError: false } : deniedResult() };
+  const given = questions.filter(({ id }) => answers[id]).map((
+    { id, question, isSecret },
+  ) => [question, isSecret ? "•••" : answers[id]!.answers.join(", ")]);
+  if (given.length === 0) return { ...item, result: deniedResult() };
+  const text = `${given.map(([question, answer]) => `"${question}"="${answer}"`).join(", ")}.`;
+  return { ...item, result: { text, isError: false, answers: Object.fromEntries(given) } };
 }
 
 /** The row that closes a turn which did not complete: it failed with this message, or else it was stopped. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AgentEvent, Message } from "../../harnesses/harness.ts";
 import { isActive } from "../../protocol/delegation.ts";
-import { toProblem } from "../../protocol/problem.ts";
+import { problem, toProblem } from "../../protocol/problem.ts";
 import type { SessionEvent } from "../../protocol/session.ts";
 import { Declined } from "../../sessions/coordinator.ts";
 import type { AgentSource, Halt, SessionExtension, SessionRequest } from "../../sessions/extension.ts";
@@ -58,7 +58,7 @@ export class SessionBudget implements SessionExtension {
     const halt = await this.#pass(() => this.#spent(), signal);
     if (!halt) return;
     session.guard.halt(halt);
-    throw new Declined();
+    throw new Declined(problem("turnInterrupted"));
   }
 
   async beforeRequest(request: SessionRequest, signal: AbortSignal): Promise<Halt | undefined> {

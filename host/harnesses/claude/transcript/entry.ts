@@ -29,6 +29,10 @@ export interface ToolDetails {
   /** Of a workflow. */
   runId?: string;
   structuredPatch?: DiffHunk[];
+  /** Of questions, by their text. */
+  answers?: Record<string, unknown>;
+  /** As it was approved. */
+  plan?: unknown;
   /** Of a command, a monitor, a workflow and the two kinds of wake-up, each of which goes on after its call. */
   backgroundTaskId?: string;
   timeoutMs?: number;

@@ -2,6 +2,7 @@ import type { Item, OutputItem, PromptItem, ToolResult } from "../../../protocol
 import { problem } from "../../../protocol/problem.ts";
 import { readDenial } from "../../denial.ts";
 import { isHostText } from "../../host_text.ts";
+import { noteOn } from "../plan_note.ts";
 import { type Block, blocksOf, type Content, type Entry, tagged, textOf, type ToolDetails } from "./entry.ts";
 import { fromContent } from "./prompt_content.ts";
 
@@ -105,9 +106,13 @@ export function toolResult(block: Block, details: ToolDetails | undefined): Tool
   const { backgroundTaskId, timeoutMs, taskType, scheduledFor, nextFireAt } = details ?? {};
   const isBackground = !isError &&
     (backgroundTaskId || taskType || scheduledFor || nextFireAt || timeoutMs !== undefined);
+  const answers = Object.entries(details?.answers ?? {}).map(([question, answer]) => [question, String(answer)]);
+  const note = typeof details?.plan === "string" && noteOn(details.plan);
   return {
     text,
     isError,
+    ...answers.length > 0 && { answers: Object.fromEntries(answers) },
+    ...note && { note },
     ...denied && { denied },
     ...isBackground && { isBackground: true },
     ...hunks.length > 0 && { hunks },
