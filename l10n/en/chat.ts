@@ -48,6 +48,7 @@ export const chat = {
       [reads && count(reads, "read"), searches && (searches === 1 ? "1 search" : `${searches} searches`)]
         .filter(Boolean).join(", "),
     toolStatus: { running: "Running", done: "Finished", failed: "Failed", denied: "Declined", unfinished: "No result" },
+    planNote: (note: string) => `Your note: ${note}`,
     denied: (reason: string) => reason ? `Declined: ${reason}` : "Declined.",
     toolNames: {
       AskUserQuestion: "Question",

@@ -5,6 +5,8 @@ export const settings = {
   defaultModel: "Default model",
   defaultModelHint: "New sessions start with these. To switch the current one, use the pickers in the header.",
   notListedHint: "The harness does not list this model. It is kept, and used exactly as saved.",
+  defaultMode: "Mode for new sessions",
+  harnessMode: "As the harness is set",
   refresh: "Refresh models",
   catalogFrom: (versions: string) => `Listed by ${versions}`,
 

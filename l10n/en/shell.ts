@@ -55,6 +55,7 @@ export const shell = {
     max: "Max",
   },
   permissionMode: "Permission mode",
+  permissions: "Permissions",
   modes: {
     default: "Ask first",
     acceptEdits: "Accept edits",
@@ -117,6 +118,7 @@ export const shell = {
     find: "Find in the conversation",
     request: "Go to the waiting request",
     ends: "First or newest message",
+    nextMode: "Next permission mode",
     nextTab: "Next tab",
     previousTab: "Previous tab",
   },

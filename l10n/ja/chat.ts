@@ -46,6 +46,7 @@ export const chat: typeof english = {
     looked: (reads, searches) =>
       [reads && `読み取り ${reads} 件`, searches && `検索 ${searches} 件`].filter(Boolean).join("、"),
     toolStatus: { running: "実行中", done: "完了", failed: "失敗", denied: "見送り", unfinished: "結果なし" },
+    planNote: (note) => `あなたのメモ: ${note}`,
     denied: (reason) => reason ? `見送りました: ${reason}` : "見送りました。",
     toolNames: {
       AskUserQuestion: "質問",

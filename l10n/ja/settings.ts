@@ -7,6 +7,8 @@ export const settings: typeof english = {
   defaultModel: "既定のモデル",
   defaultModelHint: "新しいセッションはこの設定で始まります。現在のセッションは、ヘッダーで切り替えます。",
   notListedHint: "このモデルはハーネスの一覧にありません。保存されたとおりに使います。",
+  defaultMode: "新規セッションのモード",
+  harnessMode: "ハーネスの設定に従う",
   refresh: "モデル一覧を更新",
   catalogFrom: (versions) => `${versions} から取得`,
 

@@ -42,6 +42,7 @@ export const shell: typeof english = {
   levelInstead: (inUse, chosen) => `${inUse}（指定は「${chosen}」）`,
   levels: { off: "オフ", minimal: "最小", low: "低", medium: "中", high: "高", xhigh: "超高", max: "最大" },
   permissionMode: "権限モード",
+  permissions: "権限",
   modes: {
     default: "毎回確認",
     acceptEdits: "編集は自動許可",
@@ -104,6 +105,7 @@ export const shell: typeof english = {
     find: "会話内を検索",
     request: "回答待ちのリクエストへ移動",
     ends: "最初 / 最新のメッセージ",
+    nextMode: "権限モードを切り替える",
     nextTab: "次のタブ",
     previousTab: "前のタブ",
   },

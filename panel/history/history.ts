@@ -14,6 +14,7 @@ import { entryAfterKey, isKey } from "../kit/keys.ts";
 import { loadActions } from "../shell/load_actions.ts";
 import { formatMoment } from "../state/format.ts";
 import { matchSpans } from "../state/match_spans.ts";
+import type { DockStore } from "../state/dock_store.ts";
 import { StoreElement } from "../state/store_element.ts";
 import { SessionCosts } from "../usage/session_costs.ts";
 
@@ -25,6 +26,14 @@ function marked(text: string, query: string): unknown {
   return first ? [text.slice(0, first[0]), html`<mark>${text.slice(...first)}</mark>`, text.slice(first[1])] : text;
 }
 
+/** What the next History view of a store opens with. */
+const firstQueries = new WeakMap<DockStore, string>();
+
+export function showSearch(store: DockStore, query: string): void {
+  firstQueries.set(store, query);
+  store.view.set("history");
+}
+
 /** This project's sessions, with search, rename and archive. */
 export class DockHistory extends StoreElement {
   static override styles = styles(css);
@@ -34,6 +43,13 @@ export class DockHistory extends StoreElement {
   #basis = "";
   #loading?: Promise<void>;
   #stale = false;
+  #firstQuery = "";
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#firstQuery = firstQueries.get(this.store) ?? "";
+    if (firstQueries.delete(this.store)) this.#narrow({ query: this.#firstQuery });
+  }
 
   override willUpdate(): void {
     const { history, tabs } = this.store.host.get()!;
@@ -190,7 +206,7 @@ export class DockHistory extends StoreElement {
           placeholder: words.search,
           type: "search",
           class: "grow",
-          value: "",
+          value: this.#firstQuery,
           onInput: (query) => this.#narrow({ query: query.trim() }),
           onEnter: () => this.#openFirst(),
         })}

@@ -2,9 +2,11 @@ import { html, type TemplateResult } from "lit";
 import closeIcon from "lucide-static/icons/x.svg?raw";
 import css from "../../styles/kit/dialog.css?inline";
 import { iconButton } from "./controls.ts";
-import { define, DockElement, styles } from "./element.ts";
+import { define, DockElement, outermost, styles } from "./element.ts";
 import { catchFocus, focusPlace } from "./focus.ts";
 import { isImeKey } from "./keys.ts";
+
+const showing = new Set<DockDialog>();
 
 /** A modal window around its children, open for as long as it is rendered. Fires `close` to ask for its removal. */
 export class DockDialog extends DockElement {
@@ -16,12 +18,30 @@ export class DockDialog extends DockElement {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    showing.delete(this);
     queueMicrotask(() => this.#opener[0]?.focus());
     requestAnimationFrame(() => catchFocus(this.#opener));
   }
 
   override firstUpdated(): void {
+    this.show();
+  }
+
+  show(): void {
+    if (!this.isConnected) return;
+    showing.add(this);
     this.renderRoot.querySelector("dialog")?.showModal();
+  }
+
+  /** Hides it with all that is in it, until `show`. */
+  setAside(): void {
+    showing.delete(this);
+    this.renderRoot.querySelector("dialog")?.close();
+  }
+
+  /** The event comes a moment late, by when one that was set aside may be showing again. */
+  #handleClosed({ target }: { target: HTMLDialogElement }): void {
+    if (showing.has(this) && !target.open) this.#close();
   }
 
   #close = (): boolean => this.dispatchEvent(new Event("close"));
@@ -35,7 +55,7 @@ export class DockDialog extends DockElement {
   override render(): TemplateResult {
     // The title bar comes last so that the first control of the content gets the focus.
     return html`
-      <dialog aria-labelledby="title" @close=${this.#close} @keydown=${this.#handleKey}>
+      <dialog aria-labelledby="title" @close=${this.#handleClosed} @keydown=${this.#handleKey}>
         <div class="stack"><slot></slot></div>
         <div class="toolbar">
           <h2 id="title" class="grow ellipsis">${this.label}</h2>
@@ -46,6 +66,13 @@ export class DockDialog extends DockElement {
   }
 }
 define("dock-dialog", DockDialog);
+
+/** Takes a panel's dialogs out of the way. Gives what brings them back, if there were any. */
+export function setDialogsAside(panel: DockElement): (() => void) | undefined {
+  const dialogs = [...showing].filter((each) => outermost(each) === panel);
+  for (const each of dialogs.toReversed()) each.setAside();
+  return dialogs.length > 0 ? () => dialogs.forEach((each) => each.show()) : undefined;
+}
 
 export interface DialogOptions {
   label: string;

@@ -24,14 +24,16 @@ const ICONS: Record<Job["kind"], string> = {
 
 /** All that runs for a session beside its turn, each with its time, its output on a click, and Stop. */
 export class DockRunning extends SessionElement {
-  static override properties = { openId: { state: true } };
+  static override properties = { listsAll: { type: Boolean }, openId: { state: true } };
   static override styles = styles(css);
+  /** Set where the conversation is not in view beside it. */
+  declare listsAll: boolean;
   declare private openId?: string;
 
   override render(): unknown {
     // A command that the model has yet to hear of stands at the conversation's end, just above.
     const jobs = backgroundJobs(this.session.info.get()?.jobs).filter(({ kind, promptId }) =>
-      kind !== "shell" || promptId
+      kind !== "shell" || promptId || this.listsAll
     );
     if (jobs.length === 0) return nothing;
     return html`<ul aria-label=${this.t.running.title}>${

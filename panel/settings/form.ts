@@ -6,6 +6,7 @@ import "../delegation/children/remote_settings.ts";
 import { choicesOf, field, hint, popup, textField, toggle } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { numberField } from "../kit/number_field.ts";
+import { loadActions } from "../shell/load_actions.ts";
 import { StoreElement } from "../state/store_element.ts";
 import "../unity/unity_settings.ts";
 import "./acp_agents.ts";
@@ -74,6 +75,22 @@ export class DockSettingsForm extends StoreElement {
     );
   }
 
+  #renderDefaultMode(): TemplateResult {
+    const { settings: { defaultMode: label, harnessMode }, shell } = this.t;
+    return field(
+      label,
+      popup<Settings["permissionMode"]>({
+        label,
+        value: this.store.settings.get().permissionMode,
+        choices: [{ value: "", label: harnessMode }, ...choicesOf(shell.modes)],
+        onChange: async (permissionMode) => {
+          if (permissionMode === "bypassPermissions" && !await (await loadActions()).confirmBypass(this)) return;
+          await this.store.updateSettings({ permissionMode });
+        },
+      }),
+    );
+  }
+
   #renderInterface(): TemplateResult {
     const words = this.t.settings;
     const blocked = this.store.settings.get().notifications && globalThis.Notification?.permission === "denied";
@@ -120,6 +137,7 @@ export class DockSettingsForm extends StoreElement {
     const words = this.t.settings;
     const unity = html`<dock-unity-settings .store=${store}></dock-unity-settings>`;
     return html`
+      ${section(this.t.shell.permissions, this.#renderDefaultMode())}
       ${section(this.t.budgets.title, budgetSection(store))}
       ${section(this.t.harnesses.agents.title, html`<dock-acp-agents .store=${store}></dock-acp-agents>`)}
       ${section(words.otherAgents, this.#renderOtherAgents())}

@@ -131,6 +131,7 @@ export class DockPanel extends RootElement {
     if (!altKey) return undefined;
     const shortcuts: Record<string, () => unknown> = {
       m: () => this.renderRoot.querySelector<DockHeader>("dock-header")?.focusModel(),
+      p: () => import("../permissions/cycle_mode.ts").then(({ cycleMode }) => cycleMode(store)),
       n: () => store.newSession(),
       w: () => tab && loadActions().then(({ closeTab }) => closeTab(this, tab)),
       j: () => this.#stepTab(-1),

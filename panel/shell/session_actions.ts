@@ -6,6 +6,7 @@ import { hasContent } from "../chat/composer/composer.ts";
 import "../delegation/spend.ts";
 import { askText, confirm, openDialog } from "../kit/ask.ts";
 import { hint } from "../kit/controls.ts";
+import "../permissions/permission_list.ts";
 import type { SessionStore } from "../state/session_store.ts";
 import type { StoreElement } from "../state/store_element.ts";
 import "./mcp_servers.ts";
@@ -16,7 +17,7 @@ function wordsOf({ store }: StoreElement) {
   return store.messages.get()!.shell;
 }
 
-function show(parent: StoreElement, label: string, content: unknown): void {
+export function show(parent: StoreElement, label: string, content: unknown): void {
   openDialog(parent, { label, closeLabel: wordsOf(parent).close }, () => content);
 }
 
@@ -88,7 +89,10 @@ export function confirmBypass(parent: StoreElement): Promise<boolean> {
   });
 }
 
-export async function exportMarkdown(parent: StoreElement, { id, title }: SessionTab): Promise<void> {
+export async function exportMarkdown(
+  parent: StoreElement,
+  { id, title }: Pick<SessionTab, "id" | "title">,
+): Promise<void> {
   const { store } = parent;
   const markdown = await store.run("history.exportMarkdown", { sessionId: id, language: store.language.get() });
   if (markdown === undefined) return;
@@ -122,6 +126,14 @@ export function showMcpServers(parent: StoreElement, session: SessionStore): voi
     parent,
     wordsOf(parent).mcp.title,
     html`<dock-mcp-servers .store=${store} .session=${session}></dock-mcp-servers>`,
+  );
+}
+
+export function showPermissions(parent: StoreElement, session: SessionStore): void {
+  show(
+    parent,
+    wordsOf(parent).permissions,
+    html`<dock-permission-list .store=${parent.store} .session=${session}></dock-permission-list>`,
   );
 }
 

@@ -23,6 +23,7 @@ export class DockShortcutList extends StoreElement {
       [words.ends, "Home / End"],
       [words.request, `${alt}+A`],
       [shell.sessionModel, `${alt}+M`],
+      [words.nextMode, `${alt}+P`],
       [shell.newSession, `${alt}+N`],
       [shell.closeTab, `${alt}+W`],
       [words.previousTab, `${alt}+J`],

@@ -96,6 +96,7 @@ export class DockTabStrip extends StoreElement {
       item(words.exportMarkdown, isStored, (actions) => actions.exportMarkdown(this, tab!)),
       needing("terminal", item(words.copyCommand, isStored, (actions) => actions.copyTerminalCommand(this, tab!))),
       item(t.delegation.spend.title, info, (actions) => actions.showSpend(this, session!)),
+      item(words.permissions, info, (actions) => actions.showPermissions(this, session!)),
       item(words.mcp.title, info, (actions) => actions.showMcpServers(this, session!)),
       item(words.shortcuts.title, true, (actions) => actions.showShortcuts(this)),
       item(words.closeTab, tab, (actions) => actions.closeTab(this, tab!)),

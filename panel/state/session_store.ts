@@ -111,7 +111,12 @@ export class SessionStore {
   /** Sends the draft, which comes back if the host refuses it, or another prompt, which leaves the draft alone. */
   async send(other?: Draft): Promise<void> {
     const prompt = { ...other ?? this.draft.get(), id: randomId() };
-    const sending = this.owner.call("session.send", { sessionId: this.id, prompt, seenReturns: this.#seenReturns });
+    const sending = this.owner.call("session.send", {
+      sessionId: this.id,
+      prompt,
+      seenReturns: this.#seenReturns,
+      confirmBypass: true,
+    });
     // The host empties its draft with every prompt.
     this.#savedAttachments = undefined;
     if (other) this.setDraft(this.draft.get());

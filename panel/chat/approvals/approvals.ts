@@ -9,6 +9,7 @@ import { iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { cardInput, type Input } from "../../state/card_input.ts";
 import { SessionElement } from "../../state/store_element.ts";
+import "./bypass_card.ts";
 import "./fan_out_card.ts";
 import "./hand_over_card.ts";
 import "./permission_card.ts";
@@ -21,6 +22,7 @@ const CARDS: Partial<Record<ApprovalRequest["kind"], StaticValue>> = {
   question: literal`dock-question-card`,
   plan: literal`dock-plan-card`,
   trust: literal`dock-trust-card`,
+  bypass: literal`dock-bypass-card`,
   fanOut: literal`dock-fan-out-card`,
   handOver: literal`dock-hand-over-card`,
   budget: literal`dock-budget-card`,

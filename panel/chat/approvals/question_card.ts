@@ -64,7 +64,7 @@ export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
     return html`
       <fieldset class="stack">
         <legend>${question.header ? badge(question.header) : nothing} ${question.question}</legend>
-        ${question.options.map(({ label, description }) =>
+        ${question.options.map(({ label, description, preview }) =>
           html`
             <label class="toggle">
               <input type=${question.multiSelect ? "checkbox" : "radio"} name=${index}
@@ -72,6 +72,7 @@ export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
                 @change=${({ target }: { target: HTMLInputElement }) => this.#pick(question, label, target.checked)}>
               <span>${label} <span class="hint description">${description}</span></span>
             </label>
+            ${preview ? html`<pre class="quoted preview">${preview}</pre>` : nothing}
           `
         )}
         ${textField({

@@ -6,6 +6,7 @@ import { toProblem } from "../../../host/protocol/problem.ts";
 import type { Attachment, Draft } from "../../../host/protocol/prompt.ts";
 import chipsCss from "../../../styles/chat/chips.css?inline";
 import css from "../../../styles/chat/composer.css?inline";
+import { typedCommand } from "../../commands/typed_command.ts";
 import { button, helpBox, iconButton } from "../../kit/controls.ts";
 import { define, styles } from "../../kit/element.ts";
 import { isImeKey, isKey } from "../../kit/keys.ts";
@@ -18,6 +19,8 @@ import { Recall } from "./recall.ts";
 import { isSendKey, sendKeyName } from "./send_key.ts";
 import { ATTACHMENT_TYPE } from "./transfer.ts";
 
+const loadCommands = () => import("../../commands/panel_commands.ts");
+
 /** The box that prompts are typed in. Fires `engaged` when a person first turns to it, and `sent`. */
 export class DockComposer extends SessionElement {
   static override properties = { refusals: { state: true } };
@@ -25,12 +28,15 @@ export class DockComposer extends SessionElement {
   declare private refusals: Refusal[];
   readonly #completer = new Completer(
     () => this.store,
-    () => this.catalog.commands,
+    () => this.#panelCommands?.withPanelCommands(this, this.catalog.commands) ?? this.catalog.commands,
     () => this.#box,
     () => this.#edit({ text: this.#box.value }),
     (event) => this.#runKey(event) || document.execCommand("insertLineBreak"),
   );
   readonly #recall = new Recall();
+  #panelCommands?: Awaited<ReturnType<typeof loadCommands>>;
+  /** What a session with no prompt of its own recalls, newest first. */
+  #projectPrompts?: string[];
   #focusingByScript = false;
   #engaged = false;
   #composing = false;
@@ -103,11 +109,26 @@ export class DockComposer extends SessionElement {
     this.#completer.close();
     this.refusals = [];
     this.store.report(undefined);
+    const command = typedCommand(this.session.draft.get().text, this.catalog.commands);
+    if (command) return void this.#runCommand(command);
     if (isShellCommand(this.session.draft.get())) runShell(this.store, this.session);
     else this.session.send().catch((error) => this.store.report(toProblem(error)));
     this.#engaged = false;
     this.dispatchEvent(new Event("sent"));
     this.focusBox();
+  }
+
+  /** Its text comes back if it is refused. Attachments stay for the next prompt. */
+  async #runCommand({ name, rest }: NonNullable<ReturnType<typeof typedCommand>>): Promise<void> {
+    const { text } = this.session.draft.get();
+    this.#edit({ text: "" });
+    this.focusBox();
+    try {
+      await (await loadCommands()).runCommand(this, name, rest);
+    } catch (error) {
+      this.#edit({ text: text + this.session.draft.get().text });
+      this.store.report(toProblem(error));
+    }
   }
 
   #stop(): void {
@@ -119,6 +140,11 @@ export class DockComposer extends SessionElement {
     this.#engage();
     this.#edit({ text: this.#box.value });
     this.#completer.refresh();
+    if (this.#panelCommands || !/^[/／]/.test(this.#box.value)) return;
+    loadCommands().then((loaded) => {
+      this.#panelCommands = loaded;
+      if (this.#box.matches(":focus")) this.#completer.refresh();
+    });
   }
 
   #handleBlur({ relatedTarget }: FocusEvent): void {
@@ -165,11 +191,18 @@ export class DockComposer extends SessionElement {
 
   #stepRecall(direction: "older" | "newer", shown: string): boolean {
     const { session } = this;
-    const prompts = (): string[] => session.items.get().flatMap((item) => item.kind === "prompt" ? item.text : []);
+    const { isNew } = session.info.get()!;
+    const prompts = (): string[] =>
+      isNew
+        ? this.#projectPrompts?.toReversed() ?? []
+        : session.items.get().flatMap((item) => item.kind === "prompt" ? item.text : []);
+    const hasMore = isNew ? !this.#projectPrompts : session.hasEarlier.get();
+    const loadMore = (): Promise<unknown> =>
+      isNew ? this.store.call("history.prompts", {}).then((all) => this.#projectPrompts = all) : session.loadEarlier();
     const text = this.#recall.step(direction, shown, prompts);
     if (text !== undefined) this.#edit({ text });
-    else if (direction === "older" && this.#recall.appliesTo(shown) && session.hasEarlier.get()) {
-      session.loadEarlier().then(
+    else if (direction === "older" && this.#recall.appliesTo(shown) && hasMore) {
+      loadMore().then(
         () => session.draft.get().text === shown && this.#stepRecall(direction, shown),
         (error) => this.store.report(toProblem(error)),
       );

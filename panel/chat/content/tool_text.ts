@@ -29,7 +29,7 @@ export function revealHidden(text: string): string {
   );
 }
 
-/** Each question of an `AskUserQuestion` call with its answer, which only the result's wording holds. */
+/** Each question of an `AskUserQuestion` call with its answer, for a stored result that has them only in its wording. */
 export function givenAnswers(
   { questions }: Record<string, unknown>,
   result: string,

@@ -118,7 +118,7 @@ export class DockTool extends SessionElement {
 
   get #answers(): Record<string, string> | undefined {
     const { name, input, result } = this.item;
-    return name === "AskUserQuestion" && result ? givenAnswers(input, result.text) : undefined;
+    return name === "AskUserQuestion" && result ? result.answers ?? givenAnswers(input, result.text) : undefined;
   }
 
   /** Whether the card says all without the result, which is worded for the model. */
@@ -136,11 +136,12 @@ export class DockTool extends SessionElement {
     return job?.hasOutput ? jobOutput(this, job) : nothing;
   }
 
-  #renderResult({ text, isError, denied, images = [] }: ToolResult): unknown {
+  #renderResult({ text, isError, denied, note, images = [] }: ToolResult): unknown {
     if (denied) return html`<p class="refusal">${this.t.chat.transcript.denied(denied.reason)}</p>`;
     const quiet = !isError && !this.found && this.#speaksForItself;
     const output = text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "");
     return [
+      note ? html`<p class="refusal">${this.t.chat.transcript.planNote(note)}</p>` : nothing,
       quiet || !output.trim() ? nothing : html`
         <dock-output class=${isError ? "failed" : ""} .store=${this.store} .text=${output}
           .unfolded=${this.found}></dock-output>
