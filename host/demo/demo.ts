@@ -7,6 +7,7 @@ import { changesScene } from "./changes_scene.ts";
 import { startChildrenDemo } from "./children_scene.ts";
 import { claudeApiEnv, startClaudeApi } from "./claude_api.ts";
 import { handOverScene } from "./hand_over_scene.ts";
+import { planScene } from "./plan_scene.ts";
 import { runningScene } from "./running_scene.ts";
 import type { Scene, SceneName } from "./scene.ts";
 import { writeDemoProject } from "./unity_project.ts";
@@ -51,6 +52,7 @@ export function startDemo(usersEnv: Environment, isInstalled: (harness: string, 
     streaming: streamingScene,
     edit: editScene,
     changes: changesScene,
+    plan: planScene,
     running: runningScene,
     subagents: subagentsScene,
     children: children.scene,

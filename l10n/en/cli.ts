@@ -46,6 +46,7 @@ Options for every command:
     streaming: "Give me a tour of this project",
     edit: "Add a to-do to the notes",
     changes: "Put a lock on the door",
+    plan: "Plan on one model, build on another",
     running: "Start a long build in the background",
     subagents: "Have three subagents look at the door",
     children: "Ask each installed harness for a review",

@@ -48,6 +48,7 @@ export const cli: typeof english = {
     streaming: "このプロジェクトを案内して",
     edit: "メモに ToDo を追加して",
     changes: "ドアに鍵を付けて",
+    plan: "計画と実装を別のモデルで進めて",
     running: "時間のかかるビルドをバックグラウンドで始めて",
     subagents: "3 つのサブエージェントでドアを調べて",
     children: "インストール済みの各ハーネスにレビューを頼んで",
