@@ -63,7 +63,8 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
         });
       },
       "files.list": async ({ path }) => (await tree()).list(path),
-      "files.read": async ({ path }) => readContent(await findFile(project, path), LIMITS.textAttachmentBytes),
+      "files.read": async ({ path, sessionId }) =>
+        readContent(await findFile(folderOf(sessionId), path), LIMITS.textAttachmentBytes),
       "files.watch": ({ paths }, client) => {
         if (!watches.has(client)) watches.set(client, new FileWatches(project, client));
         return watches.get(client)!.watch(paths);
@@ -75,6 +76,8 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
         return { delivered: await inbox.send(attachments) };
       },
       "editor.console": () => unity?.console() ?? [],
+      "editor.clearConsole": () => unity?.clearConsole(),
+      "editor.dismissScripts": ({ sessionId }) => unity?.dismissScripts(sessionId),
       "editor.configureUnity": (change) => {
         if (!unity) throw dockError("unityProjectMissing", project);
         return unity.configure(change);
@@ -82,7 +85,7 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
       "editor.layout": () => host.records.get("workbench_layout", project, "v1"),
       "editor.saveLayout": ({ layout }) => host.records.put("workbench_layout", project, "v1", layout),
     },
-    extendSession: () => unity?.extendSession() ?? {},
+    extendSession: (session) => unity?.extendSession(session) ?? {},
     clientConnected: () => unity?.show(),
     async close() {
       unity?.close();

@@ -8,8 +8,14 @@ export interface ConsoleEntry {
   id: string;
   severity: "error" | "warning" | "info";
   message: string;
-  /** The compiler's code, such as `CS0103`. Absent for what running code logged. */
+  /** The compiler's code, such as `CS0103`; empty where a compiler or importer gave none. Absent for running code. */
   code?: string;
+  /** Stands for a compile that failed with no line that is understood. Its `stack` is the compiler's output. */
+  isUnexplained?: true;
+  /** A compiler's or importer's entry that `editor.clearConsole` removes, as it does all that running code logged. */
+  isClearable?: true;
+  /** Running code logged it before the latest compile that succeeded, and not since. */
+  isBeforeCompile?: true;
   /** Relative to the host's project folder, with `/`. */
   path?: string;
   line?: number;
@@ -17,6 +23,9 @@ export interface ConsoleEntry {
   stack: string[];
   count: number;
 }
+
+/** How the latest compile of the scripts stands. */
+export type CompileStatus = "unknown" | "compiling" | "failed" | "succeeded";
 
 export interface UnityState {
   name: string;
@@ -26,8 +35,13 @@ export interface UnityState {
   logPath?: string;
   /** The log that the user named, for an editor started with `-logFile`; empty for Unity's usual places. */
   customLogPath: string;
-  /** The errors of the latest compile. */
+  compile: CompileStatus;
+  /** The errors of the latest compile, and those of shaders, packages and assets that still stand. */
   errorCount: number;
+  /** The distinct errors that running code has logged since the latest compile that succeeded. */
+  runtimeErrorCount: number;
+  /** By the id of each session whose turns have changed scripts: whether a compile has started since. */
+  scriptsCompiled: Record<string, boolean>;
   /** Changes whenever `editor.console` would answer differently. */
   consoleRevision: number;
   /** Where Unity's own `unity` command is installed. */
@@ -38,6 +52,13 @@ export interface UnityState {
 export interface EditorState {
   /** Absent outside a Unity project. */
   unity?: UnityState;
+}
+
+/** A code editor that is installed on the host's machine. */
+export interface InstalledEditor {
+  name: string;
+  /** The value of the `editorCommand` setting that opens files in it. */
+  command: string;
 }
 
 export interface FolderEntry {
@@ -77,15 +98,19 @@ export const editorCommands = {
   "files.open": returning()(z.object({ path, line: z.optional(z.int()), sessionId })),
   /** A folder's entries, folders first. The project folder is `""`. */
   "files.list": returning<FolderEntry[]>()(z.object({ path })),
-  "files.read": returning<FileContent>()(z.object({ path })),
+  "files.read": returning<FileContent>()(z.object({ path, sessionId })),
   /** Replaces the paths for which this client gets `file_changed`. */
   "files.watch": returning()(z.object({ paths: z.array(path).check(z.maxLength(1000)) })),
   /** Makes this client the one that gets context. A panel calls it when it connects and when it takes focus. */
   "editor.attend": returning()(nothing),
   /** Hands context to the panel that was used last; `delivered` is false where it waits for one to open. */
   "editor.send": returning<{ delivered: boolean }>()(z.object({ attachments: z.array(attachmentSchema) })),
-  /** The latest compile's errors and warnings, then what running code logged. */
+  /** The errors and warnings of compilers and importers, then what running code logged. */
   "editor.console": returning<ConsoleEntry[]>()(nothing),
+  /** Forgets what running code, shaders and assets have logged so far. What keeps scripts from compiling stays. */
+  "editor.clearConsole": returning()(nothing),
+  /** Takes a session out of `scriptsCompiled`. */
+  "editor.dismissScripts": returning()(z.object({ sessionId: z.guid() })),
   "editor.configureUnity": returning()(z.partial(z.object({ mcpEnabled: z.boolean(), customLogPath: path }))),
   /** The workbench's layout for this project, as it was saved. */
   "editor.layout": returning<string | undefined>()(nothing),

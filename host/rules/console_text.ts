@@ -2,14 +2,21 @@ import type { ConsoleEntry } from "../protocol/editor.ts";
 
 const MOST_ENTRIES = 200;
 
+/** Whether it is an error of a compiler or an importer. */
 export function isCompileError({ severity, code }: ConsoleEntry): boolean {
   return severity === "error" && code !== undefined;
 }
 
-/** An entry's first line, as Unity writes it. */
+/** Whether it is an error that the scripts, as they are compiled now, logged while they ran. */
+export function isRuntimeError({ severity, code, isBeforeCompile }: ConsoleEntry): boolean {
+  return severity === "error" && code === undefined && !isBeforeCompile;
+}
+
+/** An entry's first line, in the form of the C# compiler. */
 export function consoleLine({ severity, code, message, path, line, column }: ConsoleEntry): string {
   if (code === undefined) return message;
-  return `${path === undefined ? "" : `${path}(${line},${column}): `}${severity} ${code}: ${message}`;
+  const position = line === undefined ? "" : `(${column === undefined ? line : [line, column]})`;
+  return `${path === undefined ? "" : `${path}${position}: `}${`${severity} ${code}`.trim()}: ${message}`;
 }
 
 /** Entries as a model reads them. */

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Dock } from "../support/dock.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
-import { failedCompile, lines, makeUnityProject, SUCCEEDED } from "../support/unity.ts";
+import { FAILED, failedCompile, lines, makeUnityProject, REQUESTED, SUCCEEDED } from "../support/unity.ts";
 
 const ERROR = "Assets/敵/Slime.cs(22,13): error CS0103: 現在のコンテキストに 'hp' という名前は存在しません";
 
@@ -41,6 +41,53 @@ Deno.test("a session in a Unity project knows the project, its log and its risks
     assert.ok(toolResults[0]!.text.startsWith(`Errors in the latest compile: 1\n${ERROR.replace("Assets/", "")}\n`));
     log(lines(SUCCEEDED));
     await until(() => unity()?.errorCount === 0);
+  });
+
+  /** What the model API gets from the tool. */
+  async function told() {
+    const prompt = `read the console ${crypto.randomUUID()}`;
+    scratch.script = ({ step, tools }) =>
+      step === 0 ? { tools: [{ name: tools.find((name) => name.endsWith("unity_console"))!, input: {} }] } : undefined;
+    await session.turn(prompt);
+    return (await scratch.request(prompt)).toolResults[0]!.text;
+  }
+
+  await t.step("the agent is told of no errors only after a compile that succeeded", async () => {
+    log(failedCompile(["Netcode.ILPP: Assets\\Door.cs(19,9): error  - OpenRpc - cannot be serialized"]));
+    log(lines("Not on a NavMesh.", "UnityEngine.AI.NavMeshAgent:Move ()", "Enemy:Update () (at Assets/Enemy.cs:21)"));
+    const failed = await told();
+    assert.match(failed, /^Errors in the latest compile: 1\nDoor.cs\(19,9\): error: OpenRpc - cannot be.*FAILED/s);
+    assert.match(failed, /Runtime errors: 1\nNot on a NavMesh\..*Enemy\.cs:21/s);
+    log(lines(REQUESTED));
+    assert.match(await told(), /^A compile has been requested and has no result yet/);
+    log(lines("##### Output", "Out of memory.", FAILED));
+    assert.match(await told(), /^Errors in the latest compile: 1\nerror: The compile failed.*\n {2}Out of memory\.\n/);
+    assert.deepEqual([unity()!.compile, unity()!.errorCount, unity()!.runtimeErrorCount], ["failed", 1, 1]);
+    log(lines(REQUESTED, SUCCEEDED));
+    assert.match(await told(), /^Errors in the latest compile: 0\n.*succeeded.*Runtime errors: 0.*from before.*: 1/s);
+    assert.deepEqual(unity()!.scriptsCompiled, {});
+  });
+
+  await t.step("a script that a command wrote, moved or deleted waits for a compile that starts later", async () => {
+    const commands = ["echo 'class A {}' > A.cs", "mv A.cs B.cs", "rm B.cs"];
+    for (const [index, command] of commands.entries()) {
+      log(lines(REQUESTED));
+      scratch.script = ({ step }) => step === 0 ? { tools: [{ name: "Bash", input: { command } }] } : undefined;
+      await session.send(command);
+      await session.call("session.answer", {
+        approvalId: (await session.approval()).id,
+        answer: { decision: "allow" },
+      });
+      await session.idle();
+      await until(() => Object.values(unity()!.scriptsCompiled).join() === "false", command);
+      log(lines(SUCCEEDED));
+      assert.match(await told(), new RegExp(`^OUT OF DATE: .* changed: .*Assets/${index ? "B" : "A"}\\.cs`));
+      assert.deepEqual(Object.values(unity()!.scriptsCompiled), [false]);
+      log(lines(REQUESTED, SUCCEEDED));
+      await until(() => Object.values(unity()!.scriptsCompiled).join() === "true");
+      assert.match(await told(), /^Errors in the latest compile: 0/);
+      assert.deepEqual(unity()!.scriptsCompiled, {});
+    }
   });
 
   await t.step("an approval for a scene says what it risks", async () => {

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { existsSync, realpathSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { isAbsolute } from "node:path";
-import type { ConsoleEntry } from "../../protocol/editor.ts";
+import type { CompileStatus, ConsoleEntry } from "../../protocol/editor.ts";
 import { portableRelative } from "../../store/project_path.ts";
 import { COMPILE_MARKS } from "./compile_log.ts";
 import { LogParser, type LogPlace } from "./log_parser.ts";
@@ -11,6 +11,13 @@ import { LogParser, type LogPlace } from "./log_parser.ts";
 const WINDOW_BYTES = 1024 * 1024;
 const HEAD_BYTES = 64 * 1024;
 const SEAM_BYTES = 1024;
+
+export interface LogContent {
+  entries: ConsoleEntry[];
+  status: CompileStatus;
+  /** The latest compile started no later than this, in milliseconds since the epoch. The log's lines have no times. */
+  startedBy?: number;
+}
 
 async function readRange(
   file: FileHandle,
@@ -44,6 +51,7 @@ function namedProject(head: string): string | undefined {
 export class LogFile {
   #parser: LogParser;
   #offset = 0;
+  #startedBy?: number;
   /** The first bytes and the last that were read. While both stand, the file has only grown. */
   #head: Buffer = Buffer.alloc(0);
   #seam: Buffer = Buffer.alloc(0);
@@ -52,15 +60,19 @@ export class LogFile {
     this.#parser = new LogParser(place);
   }
 
-  get entries(): ConsoleEntry[] {
-    return this.#parser.entries;
+  get content(): LogContent {
+    return { entries: this.#parser.entries, status: this.#parser.status, startedBy: this.#startedBy };
+  }
+
+  clear(): void {
+    this.#parser.clear();
   }
 
   /** Reads what is new, and says whether the log is about this project. */
   async catchUp(): Promise<boolean> {
     const file = await open(this.path);
     try {
-      const { size } = await file.stat();
+      const { size, mtimeMs } = await file.stat();
       const head = await readRange(file, 0, Math.min(size, HEAD_BYTES));
       // A project's own log need not name it, but a copied project brings along a log about the original.
       const named = namedProject(head.toString());
@@ -69,8 +81,12 @@ export class LogFile {
       if (!seam.equals(this.#seam) || !head.subarray(0, this.#head.length).equals(this.#head)) {
         this.#parser = new LogParser(this.place);
         this.#offset = 0;
+        this.#startedBy = undefined;
       }
+      const { starts } = this.#parser.compile;
       await this.#readTo(file, size);
+      if (this.#parser.compile.starts > starts) this.#startedBy = mtimeMs;
+      await this.#parser.imports.compareWithFiles();
       this.#head = head;
       this.#seam = await readRange(file, Math.max(0, this.#offset - SEAM_BYTES), this.#offset);
       return true;

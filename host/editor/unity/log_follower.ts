@@ -1,23 +1,29 @@
 import { stat } from "node:fs/promises";
-import type { ConsoleEntry } from "../../protocol/editor.ts";
-import type { LogFile } from "./log_file.ts";
+import type { LogContent, LogFile } from "./log_file.ts";
 
-export interface LogReading {
+export interface LogReading extends LogContent {
   /** Absent while no log is about the project. */
   path?: string;
-  entries: ConsoleEntry[];
 }
+
+export const NO_LOG: LogReading = { entries: [], status: "unknown" };
 
 /** Follows whichever of several logs is about the project and was written last. */
 export class LogFollower {
   #stamp = "";
-  #reading: Promise<LogReading> = Promise.resolve({ entries: [] });
+  #reading = Promise.resolve(NO_LOG);
 
   constructor(readonly logs: LogFile[]) {}
 
   /** What the log says now. It is the same object for as long as no log changes. */
   read(): Promise<LogReading> {
     return this.#reading = this.#reading.then((last) => this.#readAfter(last));
+  }
+
+  /** Forgets what has been read, but for what keeps the scripts from compiling. */
+  clear(): void {
+    for (const log of this.logs) log.clear();
+    this.#stamp = "";
   }
 
   async #readAfter(last: LogReading): Promise<LogReading> {
@@ -31,8 +37,8 @@ export class LogFollower {
     this.#stamp = stamp;
     for (const { log } of present.sort((a, b) => b.status.mtimeMs - a.status.mtimeMs)) {
       // A starting editor moves its old log away, so a file can vanish between two steps.
-      if (await log.catchUp().catch(() => false)) return { path: log.path, entries: log.entries };
+      if (await log.catchUp().catch(() => false)) return { path: log.path, ...log.content };
     }
-    return { entries: [] };
+    return NO_LOG;
   }
 }

@@ -3,11 +3,15 @@ import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { type CliCommand, findCli } from "../../harnesses/process/find_cli.ts";
 import type { Host, SessionExtension } from "../../host.ts";
+import { isActive } from "../../protocol/delegation.ts";
 import type { ConsoleEntry, UnityState } from "../../protocol/editor.ts";
-import { consoleText, isCompileError } from "../../rules/console_text.ts";
+import { isCompileError, isRuntimeError } from "../../rules/console_text.ts";
+import type { Session } from "../../sessions/session.ts";
 import { assetWarnings } from "./asset_warnings.ts";
+import { consoleReport } from "./console_report.ts";
 import { LogFile } from "./log_file.ts";
-import { LogFollower, type LogReading } from "./log_follower.ts";
+import { LogFollower, type LogReading, NO_LOG } from "./log_follower.ts";
+import { ScriptChanges } from "./script_changes.ts";
 import { sharedLogPath, type UnityProject } from "./unity_project.ts";
 
 const POLL_MS = 500;
@@ -19,7 +23,9 @@ type Choices = Pick<UnityState, "mcpEnabled" | "customLogPath">;
 export class UnityAwareness {
   #choices: Choices;
   #follower: LogFollower;
-  #reading: LogReading = { entries: [] };
+  #reading: LogReading = NO_LOG;
+  /** By session id, when its turns last changed a script. */
+  readonly #scriptsChangedAt = new Map<string, number>();
   #revision = 0;
   #mcpCommand?: string;
   #timer?: ReturnType<typeof setInterval>;
@@ -48,6 +54,15 @@ export class UnityAwareness {
     return reading.entries;
   }
 
+  async clearConsole(): Promise<void> {
+    this.#follower.clear();
+    await this.console();
+  }
+
+  dismissScripts(sessionId: string): void {
+    if (this.#scriptsChangedAt.delete(sessionId)) this.#publish();
+  }
+
   async configure(change: Partial<Choices>): Promise<void> {
     const last = this.#choices;
     const choices = { ...last, ...change };
@@ -59,7 +74,16 @@ export class UnityAwareness {
     this.#publish();
   }
 
-  extendSession(): SessionExtension {
+  extendSession(session: Session): SessionExtension[] {
+    const scripts = new ScriptChanges(this.unity.root);
+    return [this.#tellAgent(scripts), this.#followTurns(session, scripts)];
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  #tellAgent(scripts: ScriptChanges): SessionExtension {
     const { root, name, version } = this.unity;
     return {
       systemPrompt: () =>
@@ -69,9 +93,14 @@ export class UnityAwareness {
         "together with its .meta file, and let Unity create new .meta files. Library, Temp and obj are generated.",
       tools: () => [{
         name: CONSOLE_TOOL,
-        description: "Reads Unity's Editor.log: the errors and warnings of the latest compile, and runtime exceptions.",
+        description: "Reads Unity's Editor.log: whether the latest compile succeeded and is up to date, the errors " +
+          "and warnings of scripts, shaders, packages and assets, and runtime errors.",
         input: z.object({}),
-        run: () => this.#report(),
+        run: async () => {
+          await this.console();
+          const reading = this.#reading;
+          return consoleReport(reading, await scripts.since(reading.startedBy ?? Infinity));
+        },
       }],
       mcpServers: (): Record<string, { command: string; args: string[] }> => {
         const cli = this.#choices.mcpEnabled ? this.#findCommand() : undefined;
@@ -83,20 +112,41 @@ export class UnityAwareness {
     };
   }
 
-  close(): void {
-    clearInterval(this.#timer);
+  /** Notes when a session's work has changed scripts, whatever tool it used. */
+  #followTurns(session: Session, scripts: ScriptChanges): SessionExtension {
+    let turnStartedAt = Infinity;
+    let hasUsedTools = false;
+    let noted: number | undefined;
+    const look = async (): Promise<void> => {
+      const [latest] = await scripts.since(turnStartedAt);
+      if (!latest || latest.at === noted) return;
+      this.#scriptsChangedAt.set(session.id, noted = latest.at);
+      await this.console();
+      this.#publish();
+    };
+    return {
+      beforeTurn: () => {
+        // Unity does not see a worktree.
+        if (!this.host.attended || session.folder !== this.host.project) return;
+        if (this.#hasCompiled(noted ?? 0)) this.dismissScripts(session.id);
+        turnStartedAt = Date.now();
+        hasUsedTools = false;
+        scripts.takeStock();
+      },
+      // With no page open nothing else reads the log, and a compile is dated by when it was first read.
+      beforeTool: async () => void await this.console(),
+      onEvent: (event) => {
+        hasUsedTools ||= event.type === "tool_result";
+        const hasEnded = event.type === "turn_ended" ||
+          event.type === "delegation" && !isActive(event.delegation) && !session.view.info.running;
+        if (hasEnded && hasUsedTools) look();
+      },
+      close: () => this.dismissScripts(session.id),
+    };
   }
 
-  async #report(): Promise<string> {
-    const entries = await this.console();
-    if (!this.#reading.path) return "No Editor.log is about this project, so its compile state is unknown.";
-    const section = (title: string, chosen: ConsoleEntry[]): string =>
-      `${title}: ${chosen.length}\n${consoleText(chosen)}`.trim();
-    return [
-      section("Errors in the latest compile", entries.filter(isCompileError)),
-      section("Runtime errors", entries.filter(({ code, severity }) => !code && severity === "error")),
-      section("Warnings", entries.filter(({ severity }) => severity === "warning")),
-    ].join("\n\n");
+  #hasCompiled(since: number): boolean {
+    return (this.#reading.startedBy ?? -1) >= since;
   }
 
   #newFollower(): LogFollower {
@@ -127,7 +177,12 @@ export class UnityAwareness {
       version,
       ...this.#choices,
       logPath: this.#reading.path,
+      compile: this.#reading.status,
       errorCount: this.#reading.entries.filter(isCompileError).length,
+      runtimeErrorCount: this.#reading.entries.filter(isRuntimeError).length,
+      scriptsCompiled: Object.fromEntries(
+        Array.from(this.#scriptsChangedAt, ([id, at]) => [id, this.#hasCompiled(at)]),
+      ),
       consoleRevision: this.#revision,
       mcpCommand: this.#mcpCommand,
     };
