@@ -69,6 +69,7 @@ export function createFeature(host: Host): Feature<typeof editorCommands> {
         if (!watches.has(client)) watches.set(client, new FileWatches(project, client));
         return watches.get(client)!.watch(paths);
       },
+      "editor.installed": async () => (await import("./files/installed_editors.ts")).installedEditors(host.env),
       "editor.attend": (_, client) => inbox.attend(client),
       "editor.send": async ({ attachments }) => {
         // Read now as well as on sending, so that the script that named a bad file hears of it.

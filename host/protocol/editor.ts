@@ -101,6 +101,7 @@ export const editorCommands = {
   "files.read": returning<FileContent>()(z.object({ path, sessionId })),
   /** Replaces the paths for which this client gets `file_changed`. */
   "files.watch": returning()(z.object({ paths: z.array(path).check(z.maxLength(1000)) })),
+  "editor.installed": returning<InstalledEditor[]>()(nothing),
   /** Makes this client the one that gets context. A panel calls it when it connects and when it takes focus. */
   "editor.attend": returning()(nothing),
   /** Hands context to the panel that was used last; `delivered` is false where it waits for one to open. */

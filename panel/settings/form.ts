@@ -3,6 +3,7 @@ import type { Settings } from "../../host/protocol/settings.ts";
 import selectCss from "../../styles/harnesses/harness_select.css?inline";
 import css from "../../styles/settings/form.css?inline";
 import "../delegation/children/remote_settings.ts";
+import "../editors/editor_setting.ts";
 import { choicesOf, field, hint, popup, textField, toggle } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { numberField } from "../kit/number_field.ts";
@@ -56,7 +57,7 @@ export class DockSettingsForm extends StoreElement {
   }
 
   #text(
-    key: `${"claude" | "codex" | "gemini"}Path` | "editorCommand",
+    key: `${"claude" | "codex" | "gemini"}Path`,
     label: string,
     placeholder?: string,
   ): TemplateResult {
@@ -69,7 +70,7 @@ export class DockSettingsForm extends StoreElement {
         onChange: async (value) => {
           await this.store.updateSettings({ [key]: value.trim() });
           // Shows at once whether the path is right, and the models of the program there.
-          if (key.endsWith("Path")) this.store.recheck(key.slice(0, -"Path".length));
+          this.store.recheck(key.slice(0, -"Path".length));
         },
       }),
     );
@@ -107,8 +108,7 @@ export class DockSettingsForm extends StoreElement {
     const words = this.t.settings;
     return html`
       ${choicesOf(words.paths).map(({ value, label }) => this.#text(value, label, words.pathPlaceholder))}
-      ${this.#text("editorCommand", words.editorCommand)}
-      ${hint(words.editorCommandHint)}
+      <dock-editor-setting .store=${this.store}></dock-editor-setting>
       ${numberField({
         label: words.idleSeconds,
         words: this.t.typed.number,

@@ -24,6 +24,7 @@ const withSettings = lazy(() => import("../settings/form.ts"));
 const withUnityBar = lazy(() => import("../unity/unity_bar.ts"));
 const withRunConfigBar = lazy(() => import("../delegation/children/run_config_bar.ts"));
 const withWorktreeBar = lazy(() => import("../worktrees/worktree_bar.ts"));
+const withOpenFileDialog = lazy(() => import("../editors/open_file_dialog.ts"));
 const withSideDock = lazy(() => import("../delegation/side_dock.ts"));
 
 /** The whole panel: tabs, header, the chat or a view over it, and the status line. */
@@ -166,7 +167,7 @@ export class DockPanel extends RootElement {
     const worktreeBar = html`<dock-worktree-bar .store=${store} .session=${session}></dock-worktree-bar>`;
     const { folder, worktree } = session.info.get()!;
     const isUnity = store.host.get()!.editor?.unity;
-    const unityBar = html`<dock-unity-bar .store=${store}></dock-unity-bar>`;
+    const unityBar = html`<dock-unity-bar .store=${store} .session=${session}></dock-unity-bar>`;
     return html`
       <div class="chat ${store.view.get() === "chat" ? "" : "covered"}">
         <dock-chat .store=${store} .session=${session}>
@@ -217,6 +218,7 @@ export class DockPanel extends RootElement {
     if (!store.host.get()) return hostNotices(store);
     const active = store.session.get();
     const session = active?.info.get() && active;
+    const openFileDialog = html`<dock-open-file-dialog .store=${store}></dock-open-file-dialog>`;
     return html`
       <dock-tab-strip .store=${store}></dock-tab-strip>
       ${session ? html`<dock-header .store=${store} .session=${session}></dock-header>` : nothing}
@@ -226,6 +228,7 @@ export class DockPanel extends RootElement {
         ${this.#renderView()}
       </div>
       ${session ? html`<dock-status-line .store=${store} .session=${session}></dock-status-line>` : nothing}
+      ${store.unopenedFile.get() ? withOpenFileDialog(openFileDialog) : nothing}
     `;
   }
 }

@@ -27,6 +27,14 @@ export interface StoreHooks {
   openWorkbench?(): void;
 }
 
+/** A file link that no editor could open, and why. */
+export interface UnopenedFile {
+  path: string;
+  line?: number;
+  sessionId?: string;
+  problem: Problem;
+}
+
 /** All that one element knows of its host. */
 export class DockStore {
   #calls = new Calls();
@@ -53,6 +61,7 @@ export class DockStore {
   readonly delegationId = signal<string | undefined>(undefined);
   /** The last failure of something that the user did. */
   readonly problem = signal<Problem | undefined>(undefined);
+  readonly unopenedFile = signal<UnopenedFile | undefined>(undefined);
   readonly hostProblemDismissed = signal(false);
   /** The host's settings, with this page's changes that are still on their way. */
   readonly settings = computed<Settings>(() =>
@@ -197,11 +206,17 @@ export class DockStore {
     if (id) this.view.set("chat");
   }
 
-  openFile(path: string, line?: number): void {
-    const { id: sessionId, folder } = this.session.get()?.info.get() ?? {};
+  /** A relative path starts from the active session's folder, or with `inProject` from the project's. */
+  openFile(path: string, line?: number, { inProject = false } = {}): void {
+    const { id: sessionId, folder } = (inProject ? undefined : this.session.get())?.info.get() ?? {};
     // An embedder takes a relative path for one in the project.
     const placed = folder && !/^([\\/]|\w:)/.test(path) ? `${folder}/${path}` : path;
-    if (!this.hooks.openFile?.(placed, line)) this.run("files.open", { path, line, sessionId });
+    if (this.hooks.openFile?.(placed, line)) return;
+    this.call("files.open", { path, line, sessionId }).catch((error) => {
+      const problem = toProblem(error);
+      if (problem.code.startsWith("editor")) this.unopenedFile.set({ path, line, sessionId, problem });
+      else this.report(problem);
+    });
   }
 
   /** Puts a chip in the active session's composer, once there is one. */

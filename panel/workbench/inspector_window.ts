@@ -3,12 +3,9 @@ import openIcon from "lucide-static/icons/external-link.svg?raw";
 import attachIcon from "lucide-static/icons/paperclip.svg?raw";
 import type { FileContent } from "../../host/protocol/editor.ts";
 import { type Problem, toProblem } from "../../host/protocol/problem.ts";
-import contentCss from "../../styles/chat/content.css?inline";
-import syntax from "../../styles/chat/syntax.css?inline";
 import css from "../../styles/workbench/inspector.css?inline";
 import { highlight } from "../chat/content/highlight.ts";
-import { longText, styledLongText } from "../chat/content/long_text.ts";
-import { pieces } from "../chat/content/pieces.ts";
+import { showMarkedLine, SOURCE_STYLES, sourceView } from "../editors/source_view.ts";
 import type { OpenFileDetail } from "../embed/types/elements.d.ts";
 import { helpBox, hint, icon, iconButton } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
@@ -19,21 +16,10 @@ import { SelectionEvent } from "./selection.ts";
 
 type Shown = { file: OpenFileDetail } & ({ content: FileContent; code?: unknown } | { problem: Problem });
 
-/** A line for each row. A line so long that it goes on in another row has its number once. */
-function lineNumbers(text: string): string {
-  let number = 0;
-  let continues = false;
-  return pieces(text).map((piece) => {
-    const rows = piece.replace(/\n$/, "").split("\n").map((_, row) => continues && row === 0 ? "\n" : `${++number}\n`);
-    continues = !piece.endsWith("\n");
-    return rows.join("");
-  }).join("");
-}
-
 /** One file, read-only, kept up to date. */
 export class DockInspectorWindow extends StoreElement {
   static override properties = { shown: { state: true } };
-  static override styles = styles(contentCss, syntax, css);
+  static override styles = styles(...SOURCE_STYLES, css);
   declare watcher: FileWatcher;
   declare private shown?: Shown;
   #wanted?: OpenFileDetail;
@@ -44,12 +30,7 @@ export class DockInspectorWindow extends StoreElement {
     await this.watcher.watch(this, [file.path], () => this.#load(file));
     await this.#load(file);
     await this.updateComplete;
-    if (file !== this.#wanted) return;
-    const source = this.renderRoot.querySelector(".source");
-    const mark = this.renderRoot.querySelector<HTMLElement>("mark");
-    if (!source) return;
-    const top = mark && mark.getBoundingClientRect().top - source.getBoundingClientRect().top + source.scrollTop;
-    source.scrollTo(0, top ? top - source.clientHeight / 2 : 0);
+    if (file === this.#wanted) showMarkedLine(this.renderRoot);
   }
 
   async #load(file: OpenFileDetail): Promise<void> {
@@ -63,30 +44,10 @@ export class DockInspectorWindow extends StoreElement {
     if (file === this.#wanted) this.shown = shown;
   }
 
-  #renderSource({ path, line = 0 }: OpenFileDetail, text: string, code: unknown): TemplateResult {
-    const numbers = `\n${lineNumbers(text)}`;
-    const at = numbers.indexOf(`\n${line}\n`);
-    const parts = at < 0
-      ? [numbers.slice(1)]
-      : [numbers.slice(1, at + 1), `${line}`, numbers.slice(at + 1 + `${line}`.length)];
-    const gutter = styledLongText(
-      parts.map((text, index) => ({ text, isMarked: index === 1 })),
-      ({ text, isMarked }) => isMarked ? html`<mark>${text}</mark>` : text,
-    );
-    return html`
-      <div class="source" role="region" tabindex="0" aria-label=${path} data-scrolls-sideways>
-        <div class="lines unwrapped">
-          <pre class="gutter" aria-hidden="true">${gutter}</pre>
-          <pre><code>${code ?? longText(text)}</code></pre>
-        </div>
-      </div>
-    `;
-  }
-
   #renderBody(shown: Shown): TemplateResult {
     if ("problem" in shown) return helpBox("warning", this.store.describe(shown.problem));
     const { content } = shown;
-    if (content.kind === "text") return this.#renderSource(shown.file, content.text, shown.code);
+    if (content.kind === "text") return sourceView(shown.file, content.text, shown.code);
     if (content.kind !== "image") return helpBox("info", this.t.editor.workbench[content.kind]);
     return html`<img src="data:${content.mediaType};base64,${content.base64}" alt=${content.path}>`;
   }
@@ -96,7 +57,7 @@ export class DockInspectorWindow extends StoreElement {
     if (!this.shown) return hint(words.nothingSelected);
     const { path, line } = this.shown.file;
     const attach = (): unknown => this.dispatchEvent(new SelectionEvent({ context: { path }, keep: true }));
-    const open = (): unknown => this.store.run("files.open", { path, line });
+    const open = (): unknown => this.store.openFile(path, line);
     return html`
       <div class="toolbar">
         ${icon(fileIcon(path))}

@@ -115,7 +115,7 @@ export class DockProjectWindow extends StoreElement {
         aria-selected=${path === this.selected}
         aria-expanded=${isFolder ? isOpen : nothing}
         @click=${(event: MouseEvent) => this.#activate(row, event)}
-        @dblclick=${() => isFolder || this.store.run("files.open", { path })}
+        @dblclick=${() => isFolder || this.store.openFile(path)}
         @keydown=${(event: KeyboardEvent) => this.#handleKey(row, event)}
         @dragstart=${(event: DragEvent) => startDrag(event, { path })}
       >

@@ -1,19 +1,12 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { extname, join } from "node:path";
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TestClient } from "../support/client.ts";
 import { refusedWith } from "../support/claude_scripts.ts";
 import { Dock, runCommand } from "../support/dock.ts";
+import { installRecorder } from "../support/recorder.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
-
-/** Installs a program that notes its arguments, and returns the way to wait for them. */
-function installRecorder(scratch: Scratch, name: string) {
-  const path = join(scratch.bin, name);
-  write(path, `#!/bin/sh\nprintf '%s\\n' "$@" > "$0.part"; mv "$0.part" "$0.args"`);
-  chmodSync(path, 0o755);
-  return () => until(() => existsSync(`${path}.args`) && readFileSync(`${path}.args`, "utf8").trimEnd().split("\n"));
-}
 
 const chipsOf = (client: TestClient) =>
   client.messages.flatMap((each) => each.type === "context" ? each.attachment : []);
@@ -24,7 +17,9 @@ Deno.test("a running panel serves other editors", async (t) => {
   write(join(scratch.project, awkward), "one\ntwo\nthree\n");
   write(join(scratch.root, "outside.txt"), "not the project's");
   symlinkSync(scratch.root, join(scratch.project, "up"));
+  scratch.env.ELECTRON_RUN_AS_NODE = "1";
   await using dock = await Dock.start(scratch);
+  delete scratch.env.ELECTRON_RUN_AS_NODE;
   const [earlier, panel] = [await dock.connect(), await dock.connect()];
 
   await t.step("what is sent while no window is open waits for the next, once and up to a limit", async () => {
@@ -54,6 +49,21 @@ Deno.test("a running panel serves other editors", async (t) => {
     await (await panel.session()).call("session.send", { prompt });
     const sent = JSON.stringify((await scratch.request("explain these")).body.messages);
     assert.ok(sent.includes(`${awkward}:2-3\\">\\ntwo\\nthree\\n<`), sent.slice(-600));
+  });
+
+  await t.step("the manual's External Tool line for Rider sends the selection, or the caret's line", async () => {
+    const manual = readFileSync(new URL("../../docs/editors.md", import.meta.url), "utf8");
+    const field = (name: string) => new RegExp(`^\\| ${name} +\\| \`(.+?)\``, "m").exec(manual)![1]!;
+    for (const [first, last, label] of [[2, 4, "2-4"], [3, 3, "3"]]) {
+      const FilePath = join(scratch.project, awkward);
+      const macros = { FilePath, FileDir: dirname(FilePath), SelectionStartLine: first, SelectionEndLine: last };
+      const expand = (text: string) => text.replace(/\$(\w+)\$/g, (_, name: keyof typeof macros) => `${macros[name]}`);
+      // Rider fills in the macros, then splits at spaces outside quotes.
+      const args = expand(field("Arguments")).match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ""));
+      const { code, stderr } = await runCommand(scratch, args, { cwd: expand(field("Working directory")) });
+      assert.deepEqual([code, stderr], [0, ""]);
+      await until(() => chipsOf(panel).at(-1)!.label === `${awkward.slice(4)}:${label}`);
+    }
   });
 
   await t.step("send names what is wrong with its arguments", async () => {
@@ -88,6 +98,16 @@ Deno.test("a running panel serves other editors", async (t) => {
     assert.deepEqual(await editorArguments(), ["--goto", `${join(scratch.project, awkward)}:2`]);
   });
 
+  await t.step("a Windows launcher's editor is started itself, and not as Node", async () => {
+    const launcher = join(scratch.bin, "code.cmd");
+    write(launcher, '"%~dp0Code.exe" "%~dp0cli.js" %*');
+    chmodSync(launcher, 0o755);
+    const editorArguments = installRecorder(scratch, "Code.exe");
+    await panel.call("settings.update", { editorCommand: "code.cmd --goto {file}:{line}" });
+    await panel.call("files.open", { path: awkward });
+    assert.deepEqual(await editorArguments(), ["--goto", `${join(scratch.project, awkward)}:1`]);
+  });
+
   await t.step("a second agent-dock opens this panel as an app window, with the token in no argument", async () => {
     const browserArguments = installRecorder(scratch, "google-chrome");
     const { code, last } = await runCommand(scratch, ["--json"]);
@@ -97,7 +117,7 @@ Deno.test("a running panel serves other editors", async (t) => {
     assert.ok(readFileSync(fileURLToPath(args[0]!.replace("--app=", "")), "utf8").includes(dock.url));
     const folder = join(scratch.dataDir, "panels");
     const modes = readdirSync(folder).sort().map((name) => [extname(name), statSync(join(folder, name)).mode & 0o777]);
-    assert.deepEqual(modes, [[".html", 0o600], [".json", 0o600], [".lock", 0o600]]);
+    assert.deepEqual(modes, [[".html", 0o600], [".json", 0o600], [".lock", 0o600], [".port", 0o600]]);
   });
 
   await t.step("a second agent-dock does not hand out a panel that would refuse its origin", async () => {

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { TestClient } from "./client.ts";
 import { ROOT, type Scratch } from "./scratch.ts";
 
-interface LaunchOptions extends Pick<SpawnOptions, "uid" | "gid"> {
+interface LaunchOptions extends Pick<SpawnOptions, "uid" | "gid" | "cwd"> {
   /** What is piped in. With `null` the pipe stays open and silent. */
   input?: string | null;
 }

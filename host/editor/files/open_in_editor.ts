@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { parse } from "shell-quote";
-import { findCli } from "../../harnesses/process/find_cli.ts";
 import { dockError } from "../../protocol/problem.ts";
-import type { Environment, HostPlace } from "../../store/place.ts";
+import type { HostPlace } from "../../store/place.ts";
 import { resolveInProject } from "../../store/project_path.ts";
+import { findEditor } from "./editor_program.ts";
 
 /**
  * Splits the `editorCommand` setting into a program and its arguments, and only then fills in the file, so that no
@@ -23,17 +23,6 @@ export function editorArguments(command: string, values: { file: string; line: n
   );
 }
 
-function findEditor(name: string, env: Environment): string {
-  let path;
-  try {
-    ({ path } = findCli(name, { configuredPath: name, env }));
-  } catch {
-    throw dockError("editorNotFound", name);
-  }
-  if (/\.(cmd|bat)$/i.test(path)) throw dockError("editorIsScript", path);
-  return path;
-}
-
 /** Starts the user's editor on a project file. The editor outlives the host. */
 export async function openInEditor(
   { project, env }: HostPlace,
@@ -43,7 +32,9 @@ export async function openInEditor(
   const { absolute } = await resolveInProject(project, path);
   if (!command.trim()) throw dockError("editorNotConfigured");
   const [name = "", ...args] = editorArguments(command, { file: absolute, line: Math.max(1, line), project });
-  const editor = spawn(findEditor(name, env), args, { cwd: project, env, detached: true, stdio: "ignore" });
+  // A host that VS Code started inherits this, with which VS Code and Cursor would run the file instead of opening it.
+  const { ELECTRON_RUN_AS_NODE: _, ...editorEnv } = env;
+  const editor = spawn(findEditor(name, env), args, { cwd: project, env: editorEnv, detached: true, stdio: "ignore" });
   await once(editor, "spawn");
   editor.unref();
 }

@@ -51,14 +51,17 @@ function launchOf(found: string): Pick<CliCommand, "program" | "args"> {
   return /\.exe$/i.test(target) ? { program: target, args: [] } : { program: "node", args: [target] };
 }
 
+interface Search {
+  configuredPath: string;
+  env: Environment;
+  fallback?: () => string | undefined;
+}
+
 /**
- * Finds a CLI: the configured one, else on PATH or in the usual user folders, else `fallback`.
+ * Finds a program: the configured one, else on PATH or in the usual user folders, else `fallback`.
  * @throws {DockError} `cliNotFound`, with the places tried.
  */
-export function findCli(
-  name: string,
-  { configuredPath, env, fallback }: { configuredPath: string; env: Environment; fallback?: () => string | undefined },
-): CliCommand {
+export function findProgram(name: string, { configuredPath, env, fallback }: Search): Pick<CliCommand, "path" | "env"> {
   const pathKey = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
   const listed = env[pathKey]?.split(path.delimiter).filter(Boolean) ?? [];
   const folders = [...new Set([...listed, ...userBinFolders(env, process.platform)])];
@@ -68,5 +71,11 @@ export function findCli(
   const found = which.sync(configured || name, { path: searchPath, nothrow: true }) ??
     (configured ? undefined : fallback?.());
   if (!found) throw dockError("cliNotFound", name, configured || folders.join(", "));
-  return { path: found, ...launchOf(found), env: { ...env, [pathKey]: searchPath } };
+  return { path: found, env: { ...env, [pathKey]: searchPath } };
+}
+
+/** Finds a CLI as `findProgram` does, and how to start it. */
+export function findCli(name: string, search: Search): CliCommand {
+  const found = findProgram(name, search);
+  return { ...found, ...launchOf(found.path) };
 }
