@@ -9,9 +9,10 @@ import { DEMO_FAULT, logDemoCompile } from "./unity_project.ts";
 
 const WORD_DELAY_MS = 25;
 
-/** Mends the demo project's compile error, on the suggested prompt or on the Unity bar's request for a fix. */
+/** Mends the demo project's compile error, on the suggested prompt or on a request for a fix from the Unity bar. */
 export const unityScene: Scene = (request, { project }) => {
-  const asks = ({ unity }: typeof en): boolean => request.prompt.includes(unity.fixPrompt);
+  const asks = ({ unity }: typeof en): boolean =>
+    [unity.fixPrompt, unity.fixOnePrompt].some((prompt) => request.prompt.includes(prompt));
   const language = asks(en) ? "en" : asks(ja) ? "ja" : sceneLanguage(request, "unity");
   if (!language) return undefined;
   const words = language === "ja" ? jaLines : enLines;

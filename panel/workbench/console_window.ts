@@ -1,49 +1,33 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { ConsoleEntry } from "../../host/protocol/editor.ts";
-import { consoleLine, consoleText } from "../../host/rules/console_text.ts";
+import { consoleLine } from "../../host/rules/console_text.ts";
 import css from "../../styles/workbench/console.css?inline";
 import rows from "../../styles/workbench/rows.css?inline";
-import type { Context } from "../embed/types/elements.d.ts";
 import { badge, button, hint, icon, type Severity, SEVERITY_ICONS } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
 import { entryAfterKey, isKey } from "../kit/keys.ts";
-import { StoreElement } from "../state/store_element.ts";
+import { ConsoleElement } from "../unity/console_element.ts";
+import { entryChip } from "../unity/error_chips.ts";
 import { isAdding, SelectionEvent, startDrag } from "./selection.ts";
 
 const MOST_ROWS = 999;
 
-function contextOf(entry: ConsoleEntry): Context {
-  const { path, line, code, message } = entry;
-  const place = path && `${path.split("/").at(-1)}:${line}`;
-  return { label: [code ?? message.split(":")[0]!.slice(0, 40), place].join(" ").trim(), text: consoleText([entry]) };
-}
-
 /** Unity's Console, as far as Editor.log tells it. */
-export class DockConsoleWindow extends StoreElement {
-  static override properties = { entries: { state: true }, selectedId: { state: true } };
+export class DockConsoleWindow extends ConsoleElement {
+  static override properties = { selectedId: { state: true } };
   static override styles = styles(rows, css);
-  declare private entries?: ConsoleEntry[];
   declare private selectedId?: string;
   readonly #hidden = new Set<Severity>();
-  #loadedRevision?: number;
 
   get #shown(): ConsoleEntry[] {
     return (this.entries ?? []).filter(({ severity }) => !this.#hidden.has(severity)).slice(0, MOST_ROWS);
   }
 
-  protected override async willUpdate(): Promise<void> {
-    const isOnline = this.store.connection.get() === "online";
-    const revision = isOnline ? this.store.host.get()?.editor?.unity?.consoleRevision : undefined;
-    if (revision === this.#loadedRevision) return;
-    this.#loadedRevision = revision;
-    this.entries = await this.store.run("editor.console", {});
-  }
-
   #select(entry: ConsoleEntry, attaching?: MouseEvent | KeyboardEvent): void {
     const { id, path, line } = entry;
     this.selectedId = id;
-    const chip = attaching && { context: contextOf(entry), keep: isAdding(attaching) };
+    const chip = attaching && { context: entryChip(entry), keep: isAdding(attaching) };
     this.dispatchEvent(new SelectionEvent({ file: path ? { path, line } : undefined, ...chip }));
   }
 
@@ -86,11 +70,11 @@ export class DockConsoleWindow extends StoreElement {
         aria-selected=${isSelected}
         @click=${(event: MouseEvent) => this.#select(entry, event)}
         @keydown=${(event: KeyboardEvent) => this.#handleKey(entry, event)}
-        @dragstart=${(event: DragEvent) => startDrag(event, contextOf(entry))}
+        @dragstart=${(event: DragEvent) => startDrag(event, entryChip(entry))}
       >
         ${icon(SEVERITY_ICONS[entry.severity], entry.severity)}
         <div class="grow">
-          <div class="ellipsis">${consoleLine(entry)}</div>
+          <div class="ellipsis">${entry.isUnexplained ? this.t.editor.unity.unexplained : consoleLine(entry)}</div>
           ${entry.stack.slice(0, isSelected ? undefined : 1).map((frame) =>
             html`<div class="ellipsis dim">${frame}</div>`
           )}
@@ -103,10 +87,12 @@ export class DockConsoleWindow extends StoreElement {
   override render(): TemplateResult {
     const { workbench: words, unity: unityWords } = this.t.editor;
     const logPath = this.store.host.get()?.editor?.unity?.logPath;
+    const clear = (): unknown => this.store.run("editor.clearConsole", {});
     const shown = this.#shown;
     const tabStop = shown.find(({ id }) => id === this.selectedId) ?? shown[0];
     return html`
       <div class="toolbar">
+        ${button({ label: unityWords.clear, title: unityWords.clearHint, look: "flat", onClick: clear })}
         <span class="grow ellipsis dim" title=${logPath ?? nothing}>${logPath}</span>
         ${(["info", "warning", "error"] as const).map((severity) => this.#renderFilter(severity))}
       </div>

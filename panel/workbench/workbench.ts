@@ -3,11 +3,13 @@ import windowsIcon from "lucide-static/icons/app-window.svg?raw";
 import resetIcon from "lucide-static/icons/layout-dashboard.svg?raw";
 import dockviewCss from "virtual:dockview.css?inline";
 import css from "../../styles/workbench/workbench.css?inline";
+import "../editors/open_file_dialog.ts";
 import type { Context, OpenFileDetail } from "../embed/types/elements.d.ts";
 import { button, helpBox } from "../kit/controls.ts";
 import { define } from "../kit/element.ts";
 import "../kit/menu.ts";
 import { RootElement, rootStyles } from "../state/store_element.ts";
+import { outOfDate } from "../unity/error_chips.ts";
 import { DockConsoleWindow } from "./console_window.ts";
 import { FileWatcher } from "./file_watcher.ts";
 import { DockInspectorWindow } from "./inspector_window.ts";
@@ -23,8 +25,6 @@ export class DockWorkbench extends RootElement {
   readonly #dock = document.createElement("agent-dock");
   readonly #inspector = new DockInspectorWindow();
   readonly #windows = new Map<WindowId, HTMLElement>();
-  /** The chip of each window's selection, which its next selection replaces. */
-  readonly #chips = new Map<EventTarget | null, Context>();
   #layout?: WindowLayout;
 
   protected override async firstUpdated(): Promise<void> {
@@ -58,13 +58,17 @@ export class DockWorkbench extends RootElement {
   }
 
   #handleSelection({ selection: { file, context, keep }, target }: SelectionEvent): void {
-    if (file) this.#inspect(file, this.#windows.keys().find((id) => this.#windows.get(id) === target));
+    const from = this.#windows.keys().find((id) => this.#windows.get(id) === target)!;
+    if (file) this.#inspect(file, from);
     if (!context) return;
-    const replaced = this.#chips.get(target);
-    if (replaced && !keep) this.#dock.removeContext(replaced);
+    // The chip of each window's selection, which its next selection replaces. It outlasts the page, as the draft does.
+    const key = `agent-dock selections ${this.store.host.get()!.project.path}`;
+    const chips: Partial<Record<WindowId, Context>> = JSON.parse(localStorage.getItem(key) ?? "{}");
+    const replaced = keep ? undefined : chips[from];
+    if (replaced) this.#dock.removeContext(replaced);
+    if (replaced && "text" in replaced) this.#dock.removeContext(outOfDate(replaced, this.t.editor.unity));
     this.#dock.addContext(context);
-    if (keep) this.#chips.clear();
-    else this.#chips.set(target, context);
+    localStorage.setItem(key, JSON.stringify(keep ? {} : { ...chips, [from]: context }));
   }
 
   async #handleOpenFile(event: CustomEvent<OpenFileDetail>): Promise<void> {
@@ -100,6 +104,7 @@ export class DockWorkbench extends RootElement {
         ${button({ label: words.resetLayout, icon: resetIcon, onClick: () => this.#layout?.reset() })}
       </div>
       ${this.#renderProblem()}
+      <dock-open-file-dialog .store=${this.store}></dock-open-file-dialog>
       <div class="windows" @dock-selection=${this.#handleSelection} @open-file=${this.#handleOpenFile}></div>
       <p class="status hint ellipsis">${this.store.connection.get() === "offline" ? words.offline : words.selecting}</p>
     `;

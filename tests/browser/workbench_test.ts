@@ -8,15 +8,10 @@ import { unityScene } from "../../host/demo/unity_scene.ts";
 import { writeRedirect } from "../../host/editor/open_window.ts";
 import { assertAccessible, assertFits, resize, TestBrowser } from "../support/browser.ts";
 import { Dock, runCommand } from "../support/dock.ts";
+import { chips, chipsBecome } from "../support/panel.ts";
 import { Scratch, until, write } from "../support/scratch.ts";
 
 const WIDE = { width: 1280, height: 760 };
-const chips = (page: Page) => page.locator("dock-composer").getByRole("listitem");
-const chipsBecome = (page: Page, ...labels: string[]) =>
-  until(
-    async () => (await chips(page).allInnerTexts()).map((text) => text.trim()).join() === labels.join(),
-    `${labels}`,
-  );
 const boxOf = async (page: Page, tag: string) => (await page.locator(tag).boundingBox())!;
 
 Deno.test("a Unity project, in the panel and in the workbench", async (t) => {
@@ -87,6 +82,19 @@ Deno.test("a Unity project, in the panel and in the workbench", async (t) => {
     await inspector.locator("mark", { hasText: "19" }).waitFor();
     assert.ok(await inspector.locator(".syntax-keyword").count() > 0);
     await assertAccessible(page);
+  });
+
+  await t.step("after a reload, a selection still replaces that window's last one", async () => {
+    const client = await dock.connect();
+    const session = await client.session(client.state.tabs[0]!.id);
+    await until(() => session.view.draft.attachments.length === 3, "the draft to be saved");
+    await page.reload();
+    await chipsBecome(page, "Lantern.cs", "PlayerController.cs", "CS0103 Door.cs:19");
+    await page.getByRole("option", { name: /CS0414/ }).click();
+    await chipsBecome(page, "Lantern.cs", "PlayerController.cs", "CS0414 Lantern.cs:8");
+    await file("<img src=x>.txt").click();
+    await page.getByRole("option", { name: /CS0103/ }).click();
+    await chipsBecome(page, "PlayerController.cs", "<img src=x>.txt", "CS0103 Door.cs:19");
   });
 
   await t.step(

@@ -64,6 +64,13 @@ export class Panel {
   }
 }
 
+export const chips = (page: Page) => page.locator("dock-composer").getByRole("listitem");
+
+export function chipsBecome(page: Page, ...labels: string[]) {
+  const shown = async () => (await chips(page).allInnerTexts()).map((text) => text.trim()).join();
+  return until(async () => await shown() === labels.join(), `the chips ${labels}`);
+}
+
 export function untilValue(control: Locator, value: string) {
   return until(async () => await control.inputValue() === value, `${control} to hold "${value}"`);
 }
