@@ -126,7 +126,8 @@ Deno.test("tabs, history and awareness", async (t) => {
   });
 
   await t.step("tabs that do not fit are reached through a list", async () => {
-    assert.equal(await panel.button("All tabs").count(), 0);
+    await resize(page, 700);
+    await panel.button("All tabs").waitFor({ state: "hidden" });
     await resize(page, 300);
     for (const index of [0, 2]) {
       await panel.button("All tabs").click();
@@ -136,8 +137,9 @@ Deno.test("tabs, history and awareness", async (t) => {
       assert.ok(box!.x >= strip!.x - 1 && box!.x + box!.width <= strip!.x + strip!.width + 1);
     }
     await assertFits(page, "three tabs", [300]);
-    await resize(page, 480);
+    await resize(page, 700);
     await panel.button("All tabs").waitFor({ state: "hidden" });
+    await resize(page, 480);
   });
 
   await t.step("closing a tab that is at work asks first", async () => {
@@ -166,7 +168,7 @@ Deno.test("tabs, history and awareness", async (t) => {
     await tab("<b>ボス戦</b>").waitFor();
     await entries.getByText("<b>ボス戦</b>").waitFor();
     await panel.button("Archive").click();
-    await page.getByText('No session holds "設計".').waitFor();
+    await page.getByText('Only archived sessions hold "設計".').waitFor();
     await panel.button("Archived").click();
     await panel.button("Restore").click();
     await panel.button("Archived").click();
