@@ -122,3 +122,16 @@ Deno.test("an attachment is stored and sent once", async (t) => {
     await script.call("session.seen");
   });
 });
+
+Deno.test("a host takes its last port again with a new token, and another where that is in use", async () => {
+  using scratch = new Scratch();
+  async function address() {
+    await using dock = await Dock.start(scratch);
+    return new URL(dock.url);
+  }
+  const [first, second] = [await address(), await address()];
+  assert.equal(second.port, first.port);
+  assert.notEqual(second.search, first.search);
+  using _taken = Deno.listen({ hostname: "127.0.0.1", port: Number(first.port) });
+  assert.notEqual((await address()).port, first.port);
+});
