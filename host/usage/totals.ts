@@ -68,9 +68,11 @@ export function settleSideCalls(sql: Sql, writer: EntryWriter, conversation: num
     const surplus = byKind((kind) => reading[kind] - requests[kind]);
 
     // What the totals stood at before this conversation's first request. It is below zero once they have lost some.
+    // A fork's may begin with its original's spend, which cannot be output alone.
+    const isCarried = reading.isFork && KINDS.some((kind) => kind !== "outputTokens" && surplus[kind] > 0);
     let start: Usage = reading.start
       ? JSON.parse(reading.start)
-      : byKind((kind) => reading.isFork * Math.max(0, surplus[kind]));
+      : byKind((kind) => isCarried ? Math.max(0, surplus[kind]) : 0);
     if (isQuiet) start = byKind((kind) => Math.min(start[kind], surplus[kind] - counted[kind]));
     sql.run(
       "UPDATE totals SET start = ? WHERE conversation = ? AND model = ?",

@@ -194,6 +194,19 @@ Deno.test("in whatever order two hosts hear requests and read files, each counts
   );
 });
 
+Deno.test("in a fork, the output of a retracted reply counts, which only the totals hold", async () => {
+  using books = new Books();
+  const original = new Transcript().turn("One", "1");
+  const fork = new Transcript().turn("Two", "2");
+  const copies = original.rows.map((row) => ({ ...row, sessionId: fork.id, forkedFrom: { sessionId: original.id } }));
+  const totals = costState(1, 0.1);
+  totals.modelUsage[`${SONNET}[1m]`].outputTokens += 5;
+  original.save(books.home);
+  fork.save(books.home, lines([...copies, ...fork.rows, totals]));
+  await books.index();
+  assert.deepEqual(books.tokensBy("session"), { [original.id]: REPLY_TOKENS, [fork.id]: REPLY_TOKENS + 5 });
+});
+
 Deno.test("side calls still count after a killed CLI's totals have started again from less", () => {
   using books = new Books();
   const { ledger } = books;
