@@ -36,8 +36,10 @@ export interface Delegation {
   source?: ModelSource;
   /** In order of precedence. */
   candidates: Candidate[];
-  /** Why it runs on something other than what the user's settings asked for. */
+  /** Why it runs on another model than the user's settings asked for. */
   warning?: Problem;
+  /** The same for its level. */
+  levelWarning?: Problem;
   /** The tool that it is using now. */
   activity?: string;
   result?: string;

@@ -62,6 +62,7 @@ const delegation: z.ZodMiniType<Delegation> = open({
   source: maybe(source),
   candidates: z.array(open({ source, model: maybe(text), won: z.boolean(), note: maybe(problem) })),
   warning: maybe(problem),
+  levelWarning: maybe(problem),
   failure: maybe(problem),
   startedAt: number,
   endedAt: maybe(number),

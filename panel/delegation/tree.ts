@@ -9,10 +9,10 @@ import type { DockStore } from "../state/dock_store.ts";
 import { SessionElement } from "../state/store_element.ts";
 import "./identity.ts";
 
-/** Why a delegate runs on an unexpected model, and why it failed. */
-export function delegationProblems(store: DockStore, { warning, failure }: Delegation): TemplateResult {
+/** Why a delegate runs on an unexpected model or level, and why it failed. */
+export function delegationProblems(store: DockStore, { warning, levelWarning, failure }: Delegation): TemplateResult {
   return html`
-    ${warning ? helpBox("warning", store.describe(warning)) : nothing}
+    ${[warning, levelWarning].map((each) => each ? helpBox("warning", store.describe(each)) : nothing)}
     ${failure ? helpBox("error", store.describe(failure)) : nothing}
   `;
 }

@@ -88,6 +88,24 @@ Deno.test("a subagent's fallback and failure show on its own record", async () =
   assert.deepEqual([failed.status, last.modelId, code], ["failed", OPUS, 0]);
 });
 
+Deno.test("a subagent that fell back after a refusal passes on the model that it began with", async () => {
+  using scratch = new Scratch((request) => {
+    if (!request.agentId || request.prompt === "inner") return obey(request);
+    if (request.model === OPUS) return { text: "No.", stopReason: "refusal", refusalCategory: "cyber" };
+    return request.toolResults.length > 0 ? { text: "Done" } : { tools: [agent("inner")] };
+  });
+  const { last: { delegations: [outer, inner] } } = await runCommand(scratch, [
+    "run",
+    "--json",
+    calling(agent("outer")),
+  ]);
+  assert.equal(outer.warning.code, "delegateFellBack");
+  assert.deepEqual([subagentRequest(scratch, "inner").model, inner.candidates.find(({ won }) => won).model], [
+    OPUS,
+    OPUS,
+  ]);
+});
+
 Deno.test("background subagents outlive a Stop, and end singly, all at once, or with their CLI", async () => {
   using scratch = new Scratch((request) =>
     request.agentId || request.prompt === "hang" ? { text: "…", hold: NEVER } : obey(request)

@@ -80,18 +80,36 @@ Deno.test("agents that start without an Agent call have records, and pass the gu
   });
 
   await t.step("a setting that cannot reach one is named, and Force does reach it", async () => {
-    await client.call("settings.update", { agentModelOverrides: [{ name: "Explore", model: "sonnet" }] });
+    await client.call("settings.update", {
+      agentModelOverrides: [{ name: "Explore", model: "sonnet", thinkingLevel: "low" }],
+    });
     await session.turn(workflow(["past the row", { agentType: "Explore" }]));
     await session.idle();
     assert.equal(requestFor("past the row").model, OPUS);
-    assert.deepEqual(recordFor("past the row").warning, { code: "launchNotSteered", args: ["sonnet"] });
+    const { warning, levelWarning } = recordFor("past the row");
+    assert.deepEqual(
+      [warning, levelWarning],
+      ["sonnet", "low"].map((lost) => ({ code: "launchNotSteered", args: [lost] })),
+    );
 
     await client.call("settings.update", { subagentModel: "sonnet", subagentThinkingLevel: "max" });
     await session.turn(workflow(["forced", { model: "fable" }]));
     await session.idle();
     assert.equal(ranOn(requestFor("forced")), `${SONNET}/medium`);
-    assert.partialDeepStrictEqual(recordFor("forced"), { source: "force", warning: { args: ["max"] } });
-    await client.call("settings.update", { subagentModel: "", subagentThinkingLevel: "", agentModelOverrides: [] });
+    assert.partialDeepStrictEqual(recordFor("forced"), { source: "force", levelWarning: { args: ["max"] } });
+
+    // One that waits runs on what its card named, whatever changes meanwhile.
+    await session.send(workflow(["before the card"], ["on the card", { agentType: "Explore" }]));
+    await session.approval();
+    await client.call("settings.update", { forceSubagentModel: false });
+    const { waiting } = await answerCard("allow");
+    assert.deepEqual([waiting[0].modelId, requestFor("on the card").model], [SONNET, SONNET]);
+    await client.call("settings.update", {
+      forceSubagentModel: true,
+      subagentModel: "",
+      subagentThinkingLevel: "",
+      agentModelOverrides: [],
+    });
   });
 
   await t.step("a skill that runs as a subagent", async () => {

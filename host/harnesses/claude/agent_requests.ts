@@ -39,10 +39,16 @@ export function answerRequests(
     }
     const record = parts().subagents.recordOf(call.agentID);
     const delegate = record && { id: record.id, name: record.name };
-    return permissionResult(await ask(request, { delegate, signal: until(call.signal) }), call);
+    const answer = await ask(request, { delegate, signal: until(call.signal) });
+    // Their agents pass no Agent hook, and the settings may have changed while the card was open.
+    if (tool === "Workflow" || tool === "Skill") await parts().steering.upToDate();
+    return permissionResult(answer, call);
   };
-  const beforeLaunch: HookCallback = (input, _id, { signal }) =>
-    parts().steering.beforeLaunch(input as PreToolUseHookInput, until(signal));
+  const beforeLaunch: HookCallback = async (input, _id, { signal }) => {
+    const { steering, subagents } = parts();
+    const call = input as PreToolUseHookInput;
+    return await steering.beforeLaunch({ ...call, model: await subagents.modelPassedOn(call) }, until(signal));
+  };
   const holdTool: HookCallback = async (input) => {
     const { tool_name: tool, tool_use_id: toolId, tool_input, agent_id } = input as PreToolUseHookInput;
     await beforeTool?.({

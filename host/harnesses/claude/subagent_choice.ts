@@ -48,7 +48,9 @@ export interface SubagentChoice {
   orchestratorMayChoose: boolean;
   /** The model that the user's settings ask for, whether or not they get it. */
   wanted?: string;
+  /** Why the model is not the one that the settings ask for, and why the level is not. */
   warning?: Problem;
+  levelWarning?: Problem;
 }
 
 interface Contender {
@@ -153,7 +155,7 @@ export function chooseSubagent(launch: SubagentCase): SubagentChoice {
       (source === "subagentModel" && !theirLevel ? settings.subagentThinkingLevel : undefined),
   );
   const ourLevel = launch.hooked ? wantedLevel : undefined;
-  const levelWarning = wantedLevel && !ourLevel ? problem("launchNotSteered", wantedLevel) : undefined;
+  const lostLevel = launch.hooked ? undefined : chooseSubagent({ ...launch, hooked: true }).rewrite.effort;
 
   // Left alone, the CLI would step down to an older model of the barred one's family.
   const parentAlias = HOOK_MODELS.find((alias) => inFamily(parent.modelId, alias));
@@ -173,7 +175,7 @@ export function chooseSubagent(launch: SubagentCase): SubagentChoice {
     rewrite: { ...hookModel && { model: hookModel }, ...ourLevel && { effort: ourLevel } },
     orchestratorMayChoose: winnerAt >= all.findIndex((each) => each.source === "request"),
     wanted: inherits ? undefined : wanted,
-    warning: passedOver && (isFork ? problem("forkKeepsParentModel", passedOver.model!) : passedOver.note) ||
-      levelWarning,
+    warning: passedOver && (isFork ? problem("forkKeepsParentModel", passedOver.model!) : passedOver.note),
+    levelWarning: lostLevel && problem("launchNotSteered", lostLevel),
   };
 }

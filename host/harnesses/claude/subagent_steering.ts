@@ -77,6 +77,13 @@ export class SubagentSteering {
     });
   }
 
+  /** The same, where either has changed. */
+  async upToDate(): Promise<void> {
+    await this.#oneAtATime(() => this.#types.refresh());
+    const settings = this.#options.subagents.settings?.();
+    if (settings && settings !== this.#settings) await this.apply();
+  }
+
   /** The Agent hook. */
   async beforeLaunch(input: PreToolUseHookInput, signal: AbortSignal): Promise<HookJSONOutput> {
     const call = input.tool_input as AgentCall;
@@ -85,7 +92,7 @@ export class SubagentSteering {
       chooseSubagent({ ...this.#caseOf(call.subagent_type, input.model), request, hooked: true, picked });
     const isBarredFork = (): boolean => choose().source === "fork" && isForced(this.#settings);
 
-    await this.#upToDate();
+    await this.upToDate();
     if (isBarredFork()) return refusal(FORK_REFUSAL);
     const barred = choose().candidates.find(({ source }) => source === "request")?.note;
     if (barred) return refusal(inEnglish(barred));
@@ -97,7 +104,7 @@ export class SubagentSteering {
     if (!admission.allowed) return refusal(admission.reason);
 
     // The settings may have changed while a card was open.
-    await this.#upToDate();
+    await this.upToDate();
     if (isBarredFork()) return refusal(FORK_REFUSAL);
     const choice = choose(admission.pickedModel);
     this.#decisions.set(input.tool_use_id, { ...choice, requestedModel: call.model, startedAt: this.#now() });
@@ -151,12 +158,6 @@ export class SubagentSteering {
     // A CLI that runs on a model's full id may list that in place of the alias.
     const entry = findModel(models, model) ?? models.find(({ resolvedId }) => inFamily(resolvedId, model));
     return apiModelId(entry?.resolvedId ?? model);
-  }
-
-  async #upToDate(): Promise<void> {
-    await this.#oneAtATime(() => this.#types.refresh());
-    const settings = this.#options.subagents.settings?.();
-    if (settings && settings !== this.#settings) await this.apply();
   }
 
   #now(): number {

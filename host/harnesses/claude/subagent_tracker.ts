@@ -1,5 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { SDKAssistantMessage, SDKUserMessage, SubagentStartHookInput } from "@anthropic-ai/claude-agent-sdk";
+import type {
+  PreToolUseHookInput,
+  SDKAssistantMessage,
+  SDKUserMessage,
+  SubagentStartHookInput,
+} from "@anthropic-ai/claude-agent-sdk";
 import { type Delegation, isActive } from "../../protocol/delegation.ts";
 import type { ModelEntry } from "../../protocol/models.ts";
 import { type Problem, problem } from "../../protocol/problem.ts";
@@ -114,7 +119,7 @@ export class SubagentTracker {
     }
     if (continued) this.#update(id, { status: "running", endedAt: undefined, failure: undefined });
     else {
-      const { source, candidates, warning, requestedModel, wanted, startedAt } = decision;
+      const { source, candidates, warning, levelWarning, requestedModel, wanted, startedAt } = decision;
       tracked.wanted = wanted;
       this.#put({
         id,
@@ -131,6 +136,7 @@ export class SubagentTracker {
         source,
         candidates,
         warning,
+        levelWarning,
       });
     }
     if (!tracked.applicant) void this.#readUntil(tracked, ({ modelId }) => modelId !== undefined);
@@ -156,6 +162,13 @@ export class SubagentTracker {
     tracked.isHeld = false;
     this.#update(id, { status: "running" });
     void this.#readUntil(tracked, ({ modelId }) => modelId !== undefined);
+  }
+
+  /** The model that an agent's delegates inherit. A subagent that fell back after a refusal passes on the one before. */
+  async modelPassedOn({ agent_id: agentId, model }: PreToolUseHookInput): Promise<string | undefined> {
+    const tracked = this.#running.get(agentId ?? "");
+    if (!tracked || !model) return model;
+    return (await this.#readUntil(tracked, ({ modelId }) => modelId === apiModelId(model)))?.refusedModelId ?? model;
   }
 
   message(message: SDKAssistantMessage | SDKUserMessage): void {
@@ -249,7 +262,8 @@ export class SubagentTracker {
       if (isCurrent && read.modelId) {
         const { modelId, thinkingLevel, usage, firstModelId = modelId } = read;
         // One that goes on with the model that it had keeps its reason for it.
-        const { source, candidates, warning: known } = firstModelId !== earlier?.modelId && explain?.(firstModelId) ||
+        const { source, candidates, warning: known, levelWarning } =
+          firstModelId !== earlier?.modelId && explain?.(firstModelId) ||
           record;
         const warning = firstModelId !== modelId
           ? problem("delegateFellBack", firstModelId, modelId)
@@ -261,6 +275,7 @@ export class SubagentTracker {
           thinkingLevel,
           usage,
           warning,
+          levelWarning,
           ...tracked.shownItems && { task: read.task },
         });
       }

@@ -12,7 +12,7 @@ type Selection = Pick<Delegation, "modelId" | "thinkingLevel">;
 /** What a subagent's own transcript says of it. */
 export type SubagentRun =
   & Selection
-  & { firstModelId?: string }
+  & { firstModelId?: string; refusedModelId?: string }
   & Pick<Delegation, "task" | "status" | "startedAt" | "endedAt" | "usage" | "result" | "failure">;
 
 const WORKFLOW_PREAMBLE = /^\[Workflow harness[^\n]*\n/;
@@ -57,6 +57,7 @@ export async function subagentRunOf(entries: Iterable<Entry>): Promise<SubagentR
   let last: Entry = {};
   let selection: Selection = {};
   let firstModelId: string | undefined;
+  let refusedModelId: string | undefined;
   /** The earlier pieces of a reply that went on after the token limit. */
   let cutOff = "";
   let isResumed = false;
@@ -72,10 +73,11 @@ export async function subagentRunOf(entries: Iterable<Entry>): Promise<SubagentR
     if (entry.type === "api-request" && entry.querySource?.startsWith("agent")) {
       requestIds.add(entry.id);
       selection = requested(entry);
-      if (isResumed) [firstModelId, isResumed] = [undefined, false];
+      if (isResumed) [firstModelId, refusedModelId, isResumed] = [undefined, undefined, false];
     } else if (isReply(entry)) {
       if (!requestIds.has(entry.requestRef)) selection = repliedWith(entry);
       usageByReply.set(entry.message?.id, usageOf(entry.message?.usage ?? {}));
+      if (entry.message?.stop_reason === "refusal") refusedModelId ??= selection.modelId;
     }
     if (entry.type === "user" && !entry.isMeta) cutOff = "";
     if (isReply(entry) && entry.message?.stop_reason === "max_tokens") cutOff += textOf(entry.message.content);
@@ -89,6 +91,7 @@ export async function subagentRunOf(entries: Iterable<Entry>): Promise<SubagentR
     ...usageByReply.size > 0 && { usage: [...usageByReply.values()].reduce((sum, usage) => addUsage(sum, usage)) },
     ...selection,
     firstModelId,
+    refusedModelId,
     ...outcomeOf(last, cutOff),
   };
 }
