@@ -205,6 +205,8 @@ export interface Message extends Prompt {
   author: "user" | "host";
   /** The host's own words, which the model gets first. See `host_text.ts`. */
   context?: string;
+  /** Unless a model answers it, the next message's context has this one's history again, and quotes this one too. */
+  isQuotedIfUnanswered?: true;
 }
 
 /** One model request, or one turn of a harness that reports no finer. A later one with the same id replaces it. */

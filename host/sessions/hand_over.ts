@@ -10,7 +10,7 @@ import type { Thread } from "../store/records.ts";
 import { freshThread } from "./agent_opener.ts";
 import { Declined } from "./coordinator.ts";
 import { divider } from "./dividers.ts";
-import { DEFAULT_QUOTE_TOKENS, type QuotedHistory, quoteHistory } from "./quoted_history.ts";
+import { DEFAULT_QUOTE_TOKENS, missedItems, type QuotedHistory, quoteHistory } from "./quoted_history.ts";
 import type { Services } from "./services.ts";
 import type { Session } from "./session.ts";
 
@@ -69,7 +69,7 @@ async function plan(
   const thread = threadOn(host, session, to, options.model);
   const model = thread.model || thread.modelId || selection.askedOf(to).model;
   const window = thread.contextWindow ?? await selection.contextWindow(model, to);
-  const missed = { from: thread.missed?.from ?? 0, tokens: window ? Math.floor(window / 2) : DEFAULT_QUOTE_TOKENS };
+  const missed = { from: 0, ...thread.missed, tokens: window ? Math.floor(window / 2) : DEFAULT_QUOTE_TOKENS };
 
   const stored = [...conversation.ownItems, ...await conversation.stored.transcriptItems()];
   // What is written lags a little behind a running turn.
@@ -77,7 +77,7 @@ async function plan(
     ? stored
     : [...new Map([...stored, ...view.items].map((item) => [item.id, item])).values()];
   const resent = options.resend ? lastPrompt(items) : undefined;
-  const quoted = items.slice(missed.from, items.length - (resent?.replaces.length ?? 0));
+  const quoted = missedItems(items.slice(0, items.length - (resent?.replaces.length ?? 0)), missed);
   const history = quoteHistory(quoted, view.delegations, missed.tokens);
   const request: HandOverRequest = {
     kind: "handOver",
@@ -113,6 +113,7 @@ async function carryOut(
 ): Promise<Plan> {
   const { records } = host;
   const { memory, conversation, life, log, opener, outbox, selection } = session;
+  const resentId = crypto.randomUUID();
   let done!: Plan;
   await opener.clear(to, life.closing);
   await session.stopAll();
@@ -146,7 +147,12 @@ async function carryOut(
       records.atomically(() => {
         for (const { id } of resent?.replaces ?? []) records.delete("item", session.id, id);
         const left = memory.thread;
-        const missed = left.missed ?? { from: conversation.ownItems.length, tokens: DEFAULT_QUOTE_TOKENS };
+        const missed = left.missed ??
+          {
+            from: conversation.ownItems.length,
+            tokens: DEFAULT_QUOTE_TOKENS,
+            ...resent?.replaces.length && { resentId },
+          };
         for (const item of notices) records.put("item", session.id, item.id, item);
         memory.save({
           ...memory.revised,
@@ -170,7 +176,7 @@ async function carryOut(
   selection.publish();
   if (done.resent) {
     const { text, attachments } = done.resent.prompt;
-    outbox.putFirst({ id: crypto.randomUUID(), text, attachments });
+    outbox.putFirst({ id: resentId, text, attachments });
     session.turns.next();
   }
   return done;

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Delegation } from "../protocol/delegation.ts";
 import type { Item, ToolItem } from "../protocol/items.ts";
+import type { Thread } from "../store/records.ts";
 
 /** Half the smallest window in common use, for a model that does not tell its own. */
 export const DEFAULT_QUOTE_TOKENS = 64_000;
@@ -111,6 +112,11 @@ function openTodos(calls: ToolItem[]): string[] {
   }
   return [...todos.values()].filter(({ status }) => status !== "completed" && status !== "deleted")
     .map(({ content, status = "pending" }) => `- ${content} (${status})`);
+}
+
+/** Those of a session's items that a thread has yet to be told of. */
+export function missedItems(items: readonly Item[], { from, resentId }: NonNullable<Thread["missed"]>): Item[] {
+  return items.slice(from).filter(({ id }) => id !== resentId);
 }
 
 /**

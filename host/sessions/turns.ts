@@ -12,7 +12,7 @@ import type { FanOutGuard } from "./fan_out_guard.ts";
 import type { LiveConversation } from "./live_conversation.ts";
 import type { Outbox } from "./outbox.ts";
 import { withFilesRead } from "./prompt_limits.ts";
-import { quoteHistory } from "./quoted_history.ts";
+import { missedItems, quoteHistory } from "./quoted_history.ts";
 import { ReportQueue } from "./report_queue.ts";
 import type { Services } from "./services.ts";
 import type { SessionMemory } from "./session_memory.ts";
@@ -183,7 +183,7 @@ export class Turns {
     const { harness, thread } = memory;
     const { info } = log.view;
     const title = info.title || promptTitle(message);
-    const missed = thread.missed && conversation.ownItems.slice(thread.missed.from);
+    const missed = thread.missed && missedItems(conversation.ownItems, thread.missed);
     const history = missed && quoteHistory(missed, log.view.delegations, thread.missed!.tokens).text;
     const notes = extensions.flatMap((each) => each.context?.(message) ?? []);
 
@@ -207,6 +207,7 @@ export class Turns {
     agent.send({
       ...message,
       context: [history, ...notes.map(({ text }) => text)].filter(Boolean).join("\n\n") || undefined,
+      ...missed && { isQuotedIfUnanswered: true },
     });
     for (const note of notes) note.sent();
   }

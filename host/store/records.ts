@@ -95,8 +95,11 @@ const thread = z.partial(z.object({
   afterItemId: text,
   /** Set while a turn's items go into the session's own, and `afterItemId` has yet to move past them. */
   isRecording: z.boolean(),
-  /** Where the session's own items begin that it has not been told of, and how many tokens they may take. */
-  missed: z.object({ from: number, tokens: number }),
+  /**
+   * Where the session's own items begin that it has not been told of, and how many tokens they may take. `resentId` is
+   * a prompt among them that it has already, since that failed here before it was sent elsewhere.
+   */
+  missed: z.object({ from: number, tokens: number, resentId: maybe(text) }),
   /** The wake-ups that the user has stopped. */
   stoppedWakeUps: z.array(z.object({ id: text, label: text })),
   /** From format 1: answers until this time are accounted for, and a rewind ended the conversation at this entry. */

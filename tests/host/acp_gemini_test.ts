@@ -196,6 +196,14 @@ Deno.test("Gemini CLI as a session's agent", async (t) => {
     assert.equal((await limited).outcome, "stopped");
   });
 
+  await t.step("a failed prompt is told of once: by the host where it quotes it, and past another failure", async () => {
+    Object.assign(replies, { Quoted: [{ status: 401 }], Bad: [{ status: 400 }] });
+    await driven.turn("Quoted", { context: "A history", isQuotedIfUnanswered: true });
+    await driven.turn("Bad");
+    await driven.turn("Onward");
+    assert.deepEqual(sent().match(/User: (Key|Limit|Quoted|Bad)|A history/g), ["User: Key", "User: Limit"]);
+  });
+
   await t.step("a mode with another policy needs a new process", async () => {
     assert.notEqual(await agent.select({ permissionMode: "acceptEdits" }), "restart");
     assert.equal(await agent.select({ permissionMode: "plan" }), "restart");

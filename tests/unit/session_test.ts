@@ -212,4 +212,10 @@ Deno.test("continuing elsewhere after a rate limit stops the retries and sends t
   await tab.idle();
   assert.doesNotMatch(agent.messages[0].context, /> b/);
   assert.deepEqual([tab.texts(), tab.info().isRateLimited], [["a", "OK", "handedOver", "b", "B"], undefined]);
+
+  await tab.call("session.setHarness", { harness: "one" });
+  await tab.answer("allow");
+  await until(() => tab.info().harness === "one");
+  const { context } = (await tab.start("c")).messages[0];
+  assert.deepEqual(context.match(/^> .*/gm), ["> B"], "The harness that it failed on has the prompt already");
 });

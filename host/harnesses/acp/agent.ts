@@ -143,7 +143,8 @@ export class AcpAgent implements Agent {
       const end: TurnEnd = turn.isStopped ? { outcome: "stopped" } : ran;
       this.#meter.readJournal(turn);
       // A prompt that failed for any other cause may be that cause, and would fail the next turn too.
-      if (end.outcome === "stopped" || end.refusal) this.#journal?.keepIfDropped(accountOf(message, turn, dropped));
+      const account = end.outcome === "stopped" || end.refusal ? accountOf(message, turn, dropped) : dropped;
+      if (account) this.#journal?.keepIfDropped(account);
       turn.end();
       this.#turn = undefined;
       if (!connection.supervisor.over.aborted) emit({ type: "turn_ended", ...end });

@@ -19,11 +19,12 @@ function lineOf(item: Item): string[] {
  * and its edits stay made.
  * @param earlier The account of such turns just before it.
  */
-export function accountOf({ text, attachments, context }: Message, turn: Turn, earlier?: string): string {
+export function accountOf(message: Message, turn: Turn, earlier?: string): string | undefined {
+  const { text, attachments, context, isQuotedIfUnanswered } = message;
+  if (isQuotedIfUnanswered && !turn.isAnswered) return earlier;
   return [
     earlier ?? "What follows was cut short, and is missing from your history. Do not go on with it unless asked to.",
-    // Until a request has been answered, the host sends its context again by itself.
-    ...context && turn.isAnswered ? [context] : [],
+    ...context ? [context] : [],
     ...attachments.flatMap((each) => each.kind === "text" ? [textAttachment(each)] : []),
     `User: ${text}`,
     ...turn.items.flatMap(lineOf),
