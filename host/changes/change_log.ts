@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { changeSchema } from "./file_version.ts";
@@ -86,8 +95,27 @@ export class ChangeLog {
     return this.#read.entries;
   }
 
+  /** The step whose files are being written or, after a crash, were. It lies beside the log until it is in it. */
+  get unfinished(): Entry | undefined {
+    return existsSync(this.#unfinishedPath) ? parse(readFileSync(this.#unfinishedPath, "utf8"))[0] : undefined;
+  }
+
+  set unfinished(entry: Entry | undefined) {
+    if (entry) writeFileSync(this.#unfinishedPath, JSON.stringify(entry), PRIVATE);
+    else rmSync(this.#unfinishedPath, { force: true });
+  }
+
+  get #unfinishedPath(): string {
+    return this.path.replace(/\.jsonl$/, ".unfinished");
+  }
+
   ofKind<Kind extends Entry["kind"]>(kind: Kind): EntryOf<Kind>[] {
     return this.entries.filter((entry): entry is EntryOf<Kind> => entry.kind === kind);
+  }
+
+  remove(): void {
+    this.unfinished = undefined;
+    rmSync(this.path, { force: true });
   }
 
   add(entry: Entry): void {

@@ -29,7 +29,7 @@ export async function clearOld(repository: Repository, snapshots: Snapshots): Pr
   const all = dirname(repository.path);
   for (const other of readdirSync(all).map((name) => join(all, name))) {
     const logs = ChangeLog.allIn(other);
-    for (const log of logs) if (log.writtenAt < oldest) rmSync(log.path, { force: true });
+    for (const log of logs) if (log.writtenAt < oldest) log.remove();
     const usedAt = Math.max(writtenAt(other), ...logs.map((log) => log.writtenAt));
     if (usedAt < oldest) rmSync(other, { recursive: true, force: true });
   }

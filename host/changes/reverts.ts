@@ -108,9 +108,37 @@ export class Reverts {
 
   /** Writes the entry's changes and logs it. Gives their paths. */
   async carryOut(entry: EntryOf<"revert" | "undo">): Promise<string[]> {
-    await this.#watch.files.write(entry.changes, this.#log.ofKind("turn")[0]?.at ?? Date.now());
-    this.#log.add(entry);
+    try {
+      this.#log.unfinished = entry;
+    } catch (error) {
+      throw dockError("cannotSave", this.#log.path, (error as Error).message);
+    }
+    await this.#finish(entry, entry.changes);
     return entry.changes.map(({ path }) => path);
+  }
+
+  /** Writes the rest of a revert or an undo that a crash cut off. A file that has been edited since stays as it is. */
+  async finishCutOff(): Promise<void> {
+    if (!this.#log.unfinished) return;
+    await this.#watch.change(async () => {
+      const entry = this.#log.unfinished;
+      if (entry?.kind !== "revert" && entry?.kind !== "undo") return [];
+      const { files } = this.#watch;
+      files.removeTemporaries(entry.changes);
+      const now = await files.current(entry.changes);
+      await this.#finish(entry, entry.changes.filter(({ before }, index) => isSame(now[index], before)));
+      return entry.changes.map(({ path }) => path);
+    });
+  }
+
+  async #finish(entry: EntryOf<"revert" | "undo">, writes: Change[]): Promise<void> {
+    const log = this.#log;
+    await this.#watch.files.write(writes, log.ofKind("turn")[0]?.at ?? Date.now()).catch((error) => {
+      log.unfinished = undefined;
+      throw error;
+    });
+    if (!log.ofKind(entry.kind).some(({ id }) => id === entry.id)) log.add(entry);
+    log.unfinished = undefined;
   }
 
   /** Says that nothing is left of the chosen turns' changes to these files. */

@@ -45,6 +45,7 @@ export class SessionChanges {
     this.#log = new ChangeLog(watch.repository.path, sessionId);
     this.#onChange = onChange;
     this.reverts = new Reverts(watch, this.#log);
+    this.#awaitToo(this.reverts.finishCutOff().catch((error) => this.#recordGap(error)));
   }
 
   get revision(): number {

@@ -32,6 +32,8 @@ import type { Repository } from "./repository.ts";
 
 export type Obstacle = "changedSince" | "fileReadOnly" | "fileHardLinked";
 
+const TEMPORARY = /^\.agent-dock-[\da-f-]{36}\.tmp$/;
+
 /** The folders above a path, outermost first. */
 function foldersAbove(path: string): string[] {
   const parent = posix.dirname(path);
@@ -110,6 +112,14 @@ export class WorkingFiles {
       const stats = this.#stat(folder);
       const isOurs = stats?.isDirectory() && stats.birthtimeMs >= since;
       if (isOurs && readdirSync(this.#at(folder)).length === 0) rmdirSync(this.#at(folder));
+    }
+  }
+
+  /** Removes what a `write` that was cut off had prepared. */
+  removeTemporaries(writes: Change[]): void {
+    const folders = writes.flatMap(({ path }) => foldersAbove(path).filter((each) => this.#stat(each)?.isDirectory()));
+    for (const folder of new Set([".", ...folders])) {
+      for (const name of readdirSync(this.#at(folder))) if (TEMPORARY.test(name)) rmSync(join(this.#at(folder), name));
     }
   }
 

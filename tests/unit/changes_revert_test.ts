@@ -150,6 +150,25 @@ Deno.test("the user's edits before and between turns are neither counted nor und
   assert.deepEqual([rig.read("mine"), await session.brief(), await session.brief(second)], ["mine\n", [], []]);
 });
 
+Deno.test("a revert that a crash cut off is finished by the next host, except in a file edited since", async () => {
+  await using rig = new ChangesRig({ a: "old\n", b: "old\n", c: "old\n" });
+  const watch = rig.watch();
+  const session = rig.session(watch, "id");
+  await session.turn(() => rig.write({ a: "agent\n", b: "agent\n", c: "agent\n" }));
+  const crashed = Promise.withResolvers<void>();
+  const write = Promise.withResolvers<void>();
+  watch.files.write = () => (crashed.resolve(), write.promise);
+  const cutOff = session.revert({ id: "revert" });
+  await crashed.promise;
+  rig.write({ a: "old\n", c: "user\n", [`.agent-dock-${crypto.randomUUID()}.tmp`]: "old\n" });
+
+  const { files, lastRevert } = await rig.session(rig.watch(), "id").list();
+  write.resolve();
+  await cutOff;
+  assert.deepEqual([files, lastRevert?.id], [[], "revert"]);
+  assert.deepEqual(Object.keys(filesOf(rig.project)).map((path) => rig.read(path)), ["old\n", "old\n", "user\n"]);
+});
+
 Deno.test("a revert writes nothing where a file has changed since, is read-only or lies behind a link", async () => {
   await using rig = new ChangesRig({ "a": numbered(20), "b": "b\n", "folder/c": "c\n", "../outside/keep": "" });
   const session = rig.session();
