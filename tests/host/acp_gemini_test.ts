@@ -86,6 +86,15 @@ Deno.test("Gemini CLI as a session's agent", async (t) => {
     }
   });
 
+  await t.step("the model that answered under auto stays named until another is chosen", async () => {
+    await agent.select({ model: "auto" });
+    await driven.turn("Routed");
+    await agent.select({ permissionMode: "default" });
+    assert.equal(agent.selection.modelId, requests.at(-1)!.model);
+    await agent.select({ model: "auto" });
+    assert.equal(agent.selection.modelId, undefined);
+  });
+
   await t.step("a model chosen during a turn runs from its next request", async () => {
     await agent.select({ model: PRO });
     replies.Switch = [{ command: "touch switched" }];
@@ -196,13 +205,16 @@ Deno.test("Gemini CLI as a session's agent", async (t) => {
     assert.equal((await limited).outcome, "stopped");
   });
 
-  await t.step("a failed prompt is told of once: by the host where it quotes it, and past another failure", async () => {
-    Object.assign(replies, { Quoted: [{ status: 401 }], Bad: [{ status: 400 }] });
-    await driven.turn("Quoted", { context: "A history", isQuotedIfUnanswered: true });
-    await driven.turn("Bad");
-    await driven.turn("Onward");
-    assert.deepEqual(sent().match(/User: (Key|Limit|Quoted|Bad)|A history/g), ["User: Key", "User: Limit"]);
-  });
+  await t.step(
+    "a failed prompt is told of once: by the host where it quotes it, and past another failure",
+    async () => {
+      Object.assign(replies, { Quoted: [{ status: 401 }], Bad: [{ status: 400 }] });
+      await driven.turn("Quoted", { context: "A history", isQuotedIfUnanswered: true });
+      await driven.turn("Bad");
+      await driven.turn("Onward");
+      assert.deepEqual(sent().match(/User: (Key|Limit|Quoted|Bad)|A history/g), ["User: Key", "User: Limit"]);
+    },
+  );
 
   await t.step("a mode with another policy needs a new process", async () => {
     assert.notEqual(await agent.select({ permissionMode: "acceptEdits" }), "restart");

@@ -97,7 +97,8 @@ export class AcpAgent implements Agent {
   }
 
   get selection(): Selection {
-    return { ...this.#parts.config.selection, permissionMode: this.#permissions.mode };
+    const { modelId = this.#meter.routedTo, ...selection } = this.#parts.config.selection;
+    return { ...selection, modelId, permissionMode: this.#permissions.mode };
   }
 
   /** Puts a session that has just opened on what was chosen, or else on what it ran on. */
@@ -180,7 +181,10 @@ export class AcpAgent implements Agent {
     if (patch.model === "") catalog.cliDefaultModelId ??= (await readCatalog()).cliDefaultModelId;
     await this.#change({ ...patch, model: patch.model === "" ? catalog.cliDefaultModelId : patch.model });
     this.#meter.noteSelection(config);
-    if (patch.model !== undefined) this.events.emit({ type: "catalog", catalog: { models: config.models } });
+    if (patch.model !== undefined) {
+      this.#meter.forgetAnswers();
+      this.events.emit({ type: "catalog", catalog: { models: config.models } });
+    }
     return this.selection;
   }
 

@@ -43,6 +43,8 @@ interface MeterParts {
 
 /** Reports what a session's requests cost, and which model they really went to. */
 export class Meter {
+  /** The model that last answered under an alias, since that alias was chosen. */
+  routedTo?: string;
   readonly #parts: MeterParts;
   readonly #key: string;
   /** The agent's own id for the model, and its meaning, as the turn began or as they were changed in it. */
@@ -64,6 +66,11 @@ export class Meter {
 
   noteSelection({ model, selection }: SessionConfig): void {
     this.#asked.push({ ...selection, model });
+  }
+
+  /** Another model has been chosen, so what has answered so far says nothing of it. */
+  forgetAnswers(): void {
+    this.routedTo = this.#reportedModel = undefined;
   }
 
   takeUsage({ used, size, cost }: UsageUpdate): void {
@@ -107,6 +114,7 @@ export class Meter {
     this.#reportedModel = ran;
     if (expected) return this.#parts.emit({ type: "model_switched", from: expected, to: ran });
     // Under an alias only a reply says which model ran, and the next turn is to be routed anew.
+    this.routedTo = ran;
     this.#parts.emit({ type: "selection", selection: { ...selection, modelId: ran, pinned: { model } } });
   }
 }
