@@ -7,7 +7,7 @@ export interface Job {
   /** Makes a file with a shell command, which needs leave. */
   command?: boolean;
   /** How the API answers while it is asked for the model that it was asked for first. */
-  fault?: "refusal" | "404";
+  fault?: "refusal" | "404" | "401";
   launches?: Launch[];
 }
 
@@ -46,6 +46,14 @@ export interface Call {
   header: SessionInfo;
 }
 
+/** Stands in for each of Claude's aliases where the session is on Codex. */
+export const ON_CODEX: Record<string, string | undefined> = {
+  haiku: "gpt-6-luna",
+  sonnet: "gpt-6-sol",
+  opus: "gpt-6.2-sol",
+  fable: "gpt-6.3-astra",
+};
+
 export const marksIn = (text: string, kind: "prompt" | "task" | "output") =>
   text.match(new RegExp(`${kind}#\\d+`, "g")) ?? [];
 
@@ -66,12 +74,14 @@ export class Part {
   /** A card refused it, or refused its command. */
   refused = { launch: false, command: false };
   hasActed = false;
+  /** Codex breaks off its reply for a prompt that is sent now. That reply never ends, and so is never billed. */
+  isBrokenOff = false;
   /** Awaited before its first reply. */
   pause?: () => Promise<void>;
 
   constructor(number: number, readonly job: Job, readonly launch?: Launch, readonly delegates: Part[] = []) {
     this.mark = `${launch ? "task" : "prompt"}#${number}`;
-    this.name = `agent ${number}`;
+    this.name = `agent_${number}`;
     this.file = `made-by-${number}.txt`;
   }
 

@@ -5,7 +5,7 @@ import type { Item } from "../../host/protocol/items.ts";
 import type { PreviewRow } from "../../host/protocol/models.ts";
 import type { Problem } from "../../host/protocol/problem.ts";
 import { OPUS } from "./claude_scripts.ts";
-import { type Call, type Claim, marksIn, type Part } from "./sequence_cast.ts";
+import { type Call, type Claim, marksIn, ON_CODEX, type Part } from "./sequence_cast.ts";
 import { checkSpend } from "./sequence_spend.ts";
 import type { Turn } from "./sequence_turn.ts";
 import type { SequenceWorld } from "./sequence_world.ts";
@@ -54,11 +54,19 @@ function underParent(row: PreviewRow, { header }: Claim, parent: Call): Said[] {
   return [{ modelId: row.modelId }, ...isOfFamily ? [{ modelId: parent.model }] : []];
 }
 
-function saidOfDelegate(turn: Turn, { launch, launchedBy, claims, onCard }: Part): Said[] {
-  const parent = launchedBy!;
+/** The request that launched a delegate. A subagent that fell back after a refusal passes on the model before. */
+function parentOf(turn: Turn, { launchedBy }: Part): Call {
+  const refused = turn.delegates.find(({ calls, job }) => job.fault === "refusal" && calls.includes(launchedBy!));
+  return refused?.calls[0] ?? launchedBy!;
+}
+
+function saidOfDelegate(turn: Turn, part: Part): Said[] {
+  const { launch, claims, onCard } = part;
+  const parent = parentOf(turn, part);
   // An alias of the parent's family means the parent's own model.
   const asParent = (modelId: string) => [modelId, ...family(modelId) === family(parent.model) ? [parent.model] : []];
   if (onCard) return asParent(onCard).map((modelId) => ({ modelId }));
+  if (parent.harness === "codex") return [{ modelId: turn.picked ?? ON_CODEX[launch!.asks!] ?? parent.model }];
   if (launch!.type === "fork") return [{ modelId: parent.model }];
   const previewed = claims.flatMap((claim) => {
     const row = claim.previews[launch!.asks ?? ""]?.find(({ type }) => type === launch!.type);
@@ -71,16 +79,19 @@ function checkDelegateModels(turn: Turn, part: Part) {
   const record = turn.recordOf(part);
   const [first, last] = [part.calls[0], part.calls.at(-1)!];
   const said = saidOfDelegate(turn, part);
-  const isWarned = names(
-    record.warning,
-    first.model,
-    first.level,
-    ...said.flatMap((each) => [family(each.modelId), each.thinkingLevel]),
-  );
+  // Another model has another default level, so a warning of the model speaks for the level too.
+  const isAccountedFor = ({ modelId, thinkingLevel }: Said) =>
+    fits(first, { modelId })
+      ? fits(first, { thinkingLevel }) || record.levelWarning
+      : names(record.warning, first.model, family(modelId));
   assert.ok(
-    said.some((each) => fits(first, each)) || isWarned,
-    `${part.mark} ran on ${ranOn(first)}, and preview or card said ${said.map(saying)}`,
+    said.some(isAccountedFor),
+    `${part.mark} ran on ${ranOn(first)}, and preview or card said ${said.map(saying)}: ${JSON.stringify(record)}`,
   );
+  if (record.source === "parent" && !record.warning) {
+    const { model = first.model } = record.candidates.find(({ won }) => won)!;
+    assert.equal(model, first.model, `The parent's model in the reason for that of ${part.mark}`);
+  }
   if (last.model !== first.model && record.status === "completed") {
     assert.ok(names(record.warning, last.model), `${part.mark} moved to ${last.model} with no warning`);
   }
@@ -92,7 +103,9 @@ function checkDelegateModels(turn: Turn, part: Part) {
 /** 1. Each request's model and level are what header, preview or card said beforehand, or a warning says otherwise. */
 function checkModels(turn: Turn) {
   const { items, info } = turn.world.page.view;
-  assert.ok(info.modelId || info.problem, "The header names no model after a turn");
+  // An alias that was chosen during the turn may not have been routed yet.
+  const isUnrouted = isRouted(info.model) && (info.model !== turn.headerBefore.model || turn.world.model.isCutOff);
+  assert.ok(info.modelId || info.problem || isUnrouted, "The header names no model after a turn");
   const since = items.findLastIndex((item) => item.kind === "prompt" && item.text.startsWith(turn.part.mark));
   checkOwnModels(turn, items.slice(since).flatMap((item) => item.kind === "notice" ? [item.problem] : []));
   for (const part of turn.delegates) if (part.calls.length > 0) checkDelegateModels(turn, part);
@@ -136,7 +149,7 @@ async function checkPrompts(world: SequenceWorld, turn?: Turn) {
     for (const { prompts } of calls) {
       assert.deepEqual(kept(prompts), kept(upToIt), `The prompts in a request for ${mark}`);
     }
-    if (job.fault && world.info.harness === "gemini") world.forgotten.add(mark);
+    if (job.fault && job.fault !== "401" && world.info.harness === "gemini") world.forgotten.add(mark);
   }
 }
 

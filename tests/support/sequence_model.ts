@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { ChildReply, ChildRequest } from "../../host/demo/child_script.ts";
 import type { ClaudeReply, ClaudeRequest } from "../../host/demo/claude_api.ts";
 import type { SessionInfo } from "../../host/protocol/session.ts";
-import { type Call, Cast, type Claim, marksIn, type Part } from "./sequence_cast.ts";
+import { type Call, Cast, type Claim, marksIn, ON_CODEX, type Part } from "./sequence_cast.ts";
 
 type ToolCall = { name: string; input: Record<string, unknown> };
 
@@ -40,6 +40,13 @@ function claudeLaunch(part: Part, tools: string[]): ToolCall {
   }
 }
 
+/** Codex starts a subagent on another model only without its parent's conversation. */
+function codexLaunch({ name, mark, launch }: Part) {
+  const model = ON_CODEX[launch!.asks!];
+  const input = { task_name: name, message: mark, ...model && { model, fork_turns: "none" } };
+  return { name: "spawn_agent", namespace: "collaboration", input };
+}
+
 /** The model behind every API. It plays the parts of a cast, and notes each request on its part. */
 export class SequenceModel {
   readonly cast = new Cast();
@@ -60,7 +67,7 @@ export class SequenceModel {
     if (!part) return { text: "OK" };
     if (part.job.fault && call.model === part.calls[0].model && !part.hasActed) {
       const isRefusedAlready = part.job.fault === "refusal" && part.calls.length > 2;
-      if (part.job.fault === "404") return { status: 404 };
+      if (part.job.fault !== "refusal") return { status: Number(part.job.fault) };
       if (!isRefusedAlready) return { text: "No.", stopReason: "refusal", refusalCategory: "cyber" };
     }
     if (part.hasActed) return { text: "Done." };
@@ -78,17 +85,25 @@ export class SequenceModel {
   }
 
   async other(harness: keyof typeof RUN_AGENTS, request: ChildRequest): Promise<ChildReply> {
-    const { input, contents } = request.body as Record<string, unknown>;
-    const { call, part } = await this.#receive(harness, request, input ?? contents);
+    const { input, contents, client_metadata } = request.body as Record<string, Record<string, string>>;
+    const agentId = request.subagent && client_metadata.thread_id;
+    const { call, part } = await this.#receive(harness, { ...request, agentId }, input ?? contents);
     if (this.isCutOff) return { status: 401 };
     const isAsked = part && call.prompt.includes(part.mark);
-    if (isAsked && part.job.fault) return { status: 404 };
+    if (isAsked && part.isBrokenOff) return { text: "On it.", hold: new Promise(() => {}) };
+    if (isAsked && part.job.fault) return { status: Number(part.job.fault) || 404 };
     call.usage = () => OTHERS_USAGE;
     if (!isAsked) return { text: "OK" };
 
-    // These get one tool call a reply, and only the launches that every harness has.
-    const child = part.delegates.find(({ launch, launchedBy }) => launch!.via === "child" && !launchedBy);
-    if (child) return { tool: this.#launched(child, call, { ...RUN_AGENTS[harness], input: childCall(child) }) };
+    // These get one tool call a reply, and only the launches that they have.
+    const hasSubagents = JSON.stringify(request.body).includes('"name":"collaboration"');
+    for (const each of part.delegates.filter(({ launchedBy }) => !launchedBy)) {
+      const { via } = each.launch!;
+      if (via === "child") {
+        return { tool: this.#launched(each, call, { ...RUN_AGENTS[harness], input: childCall(each) }) };
+      }
+      if (hasSubagents && /ground$/.test(via)) return { tool: this.#launched(each, call, codexLaunch(each)) };
+    }
     if (part.hasActed || !part.job.command) return { text: "Done." };
     part.hasActed = true;
     return { command: this.#command(part) };

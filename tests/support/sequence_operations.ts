@@ -6,6 +6,7 @@ import { backgroundJobs } from "../../host/protocol/jobs.ts";
 import { findModel } from "../../host/rules/models.ts";
 import { until } from "./scratch.ts";
 import type { Job, Launch } from "./sequence_cast.ts";
+import { changeHarness, continueElsewhere } from "./sequence_hand_over.ts";
 import { ENTER_WORKTREE, START_SERVER } from "./sequence_model.ts";
 import { revert } from "./sequence_revert.ts";
 import { barredModel, spentBudget } from "./sequence_limits.ts";
@@ -107,8 +108,8 @@ const INTERRUPTIONS: Operations = {
   sendNow: operation(6, NOTHING, async (world, _, turn) => {
     const part = world.model.cast.add({});
     const promptId = await turn.send(part);
-    // Codex would break off a reply that is awaited, and what that has cost is then read or not by chance.
-    if (!world.capabilities.steer || (!isOnClaude(world) && turn.plan.meanwhile!.at === "reply")) return;
+    if (!world.capabilities.steer) return;
+    turn.part.isBrokenOff = !isOnClaude(world) && turn.plan.meanwhile!.at === "reply";
     world.beginsNoTurn.add(part.mark);
     await world.act("running.sendNow", { promptId }).catch((error) =>
       assert.equal(error.problem?.code, "turnNotBegun")
@@ -121,7 +122,7 @@ const INTERRUPTIONS: Operations = {
   }),
 };
 
-const FAULT = oneOf("refusal", "404");
+const FAULT = oneOf("refusal", "404", "401");
 const subagent = (launches: fc.Arbitrary<Launch[] | undefined>): fc.Arbitrary<Launch> =>
   fc.record({
     via: oneOf("foreground", "background"),
@@ -174,23 +175,6 @@ async function turnTo(world: SequenceWorld, sessionId?: string, prompts?: string
   for (const { id } of world.client.state.tabs) {
     if (id !== left && id !== world.page.id) await world.client.call("session.close", { sessionId: id });
   }
-}
-
-/** A session that has begun is handed over, and goes on with the model that the card names. */
-async function changeHarness(world: SequenceWorld, { harness, decision }: { harness: string; decision: string }) {
-  const { isNew, harness: from } = world.info;
-  await world.act("session.setHarness", { harness });
-  if (!isNew && harness !== from) {
-    const { id, request } = await world.page.approval();
-    assert.equal(request.kind, "handOver");
-    await world.act("session.answer", { approvalId: id, answer: { decision } });
-    if (decision === "deny") return;
-    await until(() => world.info.harness === harness, "the hand-over");
-    await world.page.idle();
-    world.chose();
-    world.expected.modelId = request.to.modelId;
-  }
-  await world.catalog();
 }
 
 export const OPERATIONS: Operations = {
@@ -272,6 +256,7 @@ export const OPERATIONS: Operations = {
   }, (world) => hasBegun(world) && world.capabilities.fork),
 
   harness: operation(2, fc.record({ harness: HARNESS, decision: oneOf("allow", "allow", "deny") }), changeHarness),
+  continueElsewhere: operation(1, HARNESS, continueElsewhere),
 
   budget: operation(2, oneOf("sessionUsd", "dayUsd"), spentBudget),
   barredModel: operation(1, NOTHING, barredModel, (world) => hasBegun(world) && /\d/.test(world.info.modelId ?? "")),

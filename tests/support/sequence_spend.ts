@@ -43,9 +43,12 @@ export async function checkSpend(world: SequenceWorld, turn?: Turn) {
   if (!world.isSpendKnown) return;
   await comesTo(ofProject, world.spend, "The ledger");
   await comesTo(ofSession, expected.spend, "The session's spend");
-  // Of a subagent's reply that was refused and retracted, only the CLI's totals have the whole count.
-  for (const part of delegates.filter(({ job }) => job.fault !== "refusal")) {
+  for (const part of delegates) {
     const sum = Object.values(billed(part.calls)).reduce((a, b) => addUsage(a, b), tokensOf());
+    // Claude Code retracts the last refused reply before it falls back, and tells its output only in the session's totals.
+    const retracted = part.job.fault === "refusal" &&
+      part.calls[part.calls.findIndex(({ model }) => model !== part.calls[0].model) - 1];
+    if (retracted) sum.outputTokens -= retracted.usage()!.outputTokens - 1;
     await comesTo(() => tokensOf(turn!.recordOf(part).usage), sum, `The usage of ${part.mark}`);
   }
 }

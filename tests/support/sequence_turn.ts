@@ -3,7 +3,7 @@ import type { Answer, ApprovalRequest, FanOutRequest } from "../../host/protocol
 import { isActive } from "../../host/protocol/delegation.ts";
 import { findModel } from "../../host/rules/models.ts";
 import { until } from "./scratch.ts";
-import { type Claim, type Job, marksIn, type Part } from "./sequence_cast.ts";
+import { type Claim, type Job, marksIn, ON_CODEX, type Part } from "./sequence_cast.ts";
 import type { SequenceWorld } from "./sequence_world.ts";
 
 /** How the user answers the cards of one turn. */
@@ -26,7 +26,6 @@ export interface TurnPlan {
 
 /** One prompt with all the work that it starts, as a user sees it through. */
 export class Turn {
-  readonly part: Part;
   /** Its own, and those that were sent while it ran. */
   readonly prompts: Part[] = [];
   /** The header when Send was pressed. */
@@ -41,8 +40,11 @@ export class Turn {
   #meanwhile?: TurnPlan["meanwhile"];
   #release?: () => void;
 
-  constructor(readonly world: SequenceWorld, readonly plan: TurnPlan) {
-    this.part = world.model.cast.add(plan.job ?? {});
+  constructor(
+    readonly world: SequenceWorld,
+    readonly plan: TurnPlan,
+    readonly part = world.model.cast.add(plan.job ?? {}),
+  ) {
     this.#meanwhile = plan.meanwhile;
   }
 
@@ -59,13 +61,14 @@ export class Turn {
     return found[0];
   }
 
-  async run() {
+  /** @param begin Starts the turn, where that is not done with Send. */
+  async run(begin = (): Promise<unknown> => this.send(this.part, this.plan.words)) {
     const { world, part } = this;
     const paused = { reply: part, delegate: part.delegates.at(-1) }[this.#meanwhile?.at as string];
     if (paused) paused.pause = () => new Promise((resolve) => this.#release = resolve);
     await this.#change(() => Promise.resolve());
     this.headerBefore = world.info;
-    await this.send(part, this.plan.words);
+    await begin();
 
     while (true) {
       const next = await until(() => this.#release ?? this.#openCard() ?? this.#isOver(), "the turn to end");
@@ -174,14 +177,14 @@ export class Turn {
     const { fanOut = "allow" } = this.plan.answers ?? {};
     const running = this.delegates.filter(({ calls }) => calls.length > 0);
     assert.ok(running.length <= this.allowance, `${running.length} delegates ran before the card was answered`);
-    const model = models.includes(fanOut) ? fanOut : undefined;
+    const model = [fanOut, ON_CODEX[fanOut]].find((each) => models.includes(each!));
     this.picked = model && await this.#resolve(model);
     for (const { name, modelId } of waiting) {
       const part = this.delegates.find((each) => each.name === name);
       if (!part) continue;
       assert.deepEqual(part.calls, [], `${name} runs while its card is open`);
       part.refused.launch = fanOut === "deny";
-      const takesPick = model && /ground$/.test(part.launch!.via) && part.launch!.type !== "fork";
+      const takesPick = model && /ground$/.test(part.launch!.via) && (part.launch!.type !== "fork" || model !== fanOut);
       part.onCard = takesPick ? this.picked : modelId ?? part.onCard;
     }
     if (fanOut === "deny") return { decision: "deny" };
