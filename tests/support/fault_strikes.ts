@@ -34,12 +34,13 @@ async function killHost({ world, user }: Scene) {
   user.noteFinished();
   await noneLeft(world);
   await world.startHost(user.sessionId);
+  await user.revert?.check("After the kill");
   await user.repeatUnanswered();
 }
 
 /** The user goes on typing through this one. */
 async function killCli({ world, round }: Scene) {
-  const isCli = (command: string) => /^\S*claude .*stream-json|app-server|--acp/.test(command);
+  const isCli = (command: string) => /^\S*claude .*stream-json|app-server|--acp|opencode\S* acp/.test(command);
   await until(() => {
     const victims = world.startedProcesses().filter(({ command }) => isCli(command));
     try {
@@ -81,9 +82,12 @@ async function stallClient({ world, user }: Scene) {
   // The host lets go of a finished delegate's items, which a page that came later asks for when it shows them.
   const shown = ({ view }: TestSession) => ({
     ...view,
+    before: view.before,
     delegateItems: Object.keys(other.view.delegateItems).map((id) => view.delegateItems[id]),
   });
-  await until(() => isDeepStrictEqual(shown(world.page), shown(other)), "the stalled page to be level with the other");
+  await until(() => isDeepStrictEqual(shown(world.page), shown(other)), "", 30_000).catch(() =>
+    assert.deepEqual(shown(world.page), shown(other))
+  );
   await other.client.close();
 }
 
@@ -109,6 +113,8 @@ async function fillDisk({ world, user, round }: Scene) {
   await user.pause();
   const makeRoom = world.disk.fill(world.hostPid);
   try {
+    await settled(world.page);
+    await user.deed(round);
     await settled(world.page);
     await user.changeSetting(5000 + round.number);
     await user.type(`[typed on a full disk ${round.number}]`);

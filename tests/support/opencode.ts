@@ -29,12 +29,12 @@ export class DeadEnd {
 }
 
 /** The real OpenCode as an entry of `acpAgents`, on the scratch's Claude API. It asks before commands, edits and subagents. */
-export function openCode(scratch: Scratch, deadEnd: DeadEnd): AcpAgent {
+export function openCode(scratch: Scratch, deadEnd: DeadEnd, { asksBeforeCommands = true } = {}): AcpAgent {
   const config = {
     autoupdate: false,
     enabled_providers: ["anthropic"],
     model: "anthropic/claude-sonnet-4-6",
-    permission: { bash: "ask", edit: "ask", task: "ask" },
+    permission: { bash: asksBeforeCommands ? "ask" : "allow", edit: "ask", task: "ask" },
     provider: { anthropic: { options: { baseURL: `${scratch.api.url}/v1`, apiKey: "scripted-key" } } },
   };
   return {
