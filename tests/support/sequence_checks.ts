@@ -5,6 +5,7 @@ import type { Item } from "../../host/protocol/items.ts";
 import type { PreviewRow } from "../../host/protocol/models.ts";
 import type { Problem } from "../../host/protocol/problem.ts";
 import { OPUS } from "./claude_scripts.ts";
+import { until } from "./scratch.ts";
 import { type Call, type Claim, marksIn, ON_CODEX, type Part } from "./sequence_cast.ts";
 import { checkSpend } from "./sequence_spend.ts";
 import type { Turn } from "./sequence_turn.ts";
@@ -196,6 +197,8 @@ export async function checkStep(world: SequenceWorld, turn?: Turn) {
     checkModels(turn);
     checkOutputs(turn);
   }
+  // Claude Code takes note of a stopped background command in a turn of its own, which calls no model.
+  await until(() => !world.info.running, "a turn that nobody asked for to end");
   checkHeader(world);
   await checkPrompts(world, turn);
   checkOwnership(world, turn);
