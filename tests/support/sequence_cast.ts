@@ -71,7 +71,7 @@ export class Part {
   claims: Claim[] = [];
   /** The model that a card named for it. */
   onCard?: string;
-  /** A card refused it, or refused its command. */
+  /** A card or its harness refused it, or a card refused its command. */
   refused = { launch: false, command: false };
   hasActed = false;
   /** Codex breaks off its reply for a prompt that is sent now. That reply never ends, and so is never billed. */

@@ -67,13 +67,14 @@ function saidOfDelegate(turn: Turn, part: Part): Said[] {
   // An alias of the parent's family means the parent's own model.
   const asParent = (modelId: string) => [modelId, ...family(modelId) === family(parent.model) ? [parent.model] : []];
   if (onCard) return asParent(onCard).map((modelId) => ({ modelId }));
-  if (parent.harness === "codex") return [{ modelId: turn.picked ?? ON_CODEX[launch!.asks!] ?? parent.model }];
+  const picked = turn.picked ? asParent(turn.picked).map((modelId) => ({ modelId })) : [];
+  if (parent.harness === "codex") return [{ modelId: ON_CODEX[launch!.asks!] ?? parent.model }, ...picked];
   if (launch!.type === "fork") return [{ modelId: parent.model }];
   const previewed = claims.flatMap((claim) => {
     const row = claim.previews[launch!.asks ?? ""]?.find(({ type }) => type === launch!.type);
     return row ? underParent(row, claim, parent) : [];
   });
-  return [...previewed, ...turn.picked ? asParent(turn.picked).map((modelId) => ({ modelId })) : []];
+  return [...previewed, ...picked];
 }
 
 function checkDelegateModels(turn: Turn, part: Part) {
@@ -176,8 +177,8 @@ function checkRefusals(turn: Turn) {
   if (turn.isHindered || model.isCutOff) return;
   // A fork is refused while a model is forced.
   const mayBeForced = settings.subagentModel || turn.plan.meanwhile;
-  const missing = turn.delegates.filter(({ launch, launchedBy, calls }) =>
-    launchedBy && calls.length === 0 && !(launch!.type === "fork" && mayBeForced)
+  const missing = turn.delegates.filter(({ launch, launchedBy, calls, refused }) =>
+    launchedBy && calls.length === 0 && !refused.launch && !(launch!.type === "fork" && mayBeForced)
   );
   assert.deepEqual(missing.map(({ mark }) => mark), [], "Launches that nothing refused, and that never ran");
 }

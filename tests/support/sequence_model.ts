@@ -8,6 +8,7 @@ type ToolCall = { name: string; input: Record<string, unknown> };
 
 export const FORKED_SKILL = "errand";
 export const START_SERVER = "and start a server";
+export const MAKE_PLAN = "and plan first";
 export const ENTER_WORKTREE = "and enter a worktree";
 
 /** The host's tool for children, by the name that each other harness gives it. */
@@ -47,6 +48,12 @@ function codexLaunch({ name, mark, launch }: Part) {
   return { name: "spawn_agent", namespace: "collaboration", input };
 }
 
+/** The tasks that Codex itself has turned down, since it has only so many subagents at once. */
+function pastCodexLimit(input: Record<string, string>[] = []): string[] {
+  const refused = input.filter(({ output }) => /thread limit reached/.test(output)).map(({ call_id }) => call_id);
+  return input.flatMap((item) => refused.includes(item.call_id) ? marksIn(item.arguments ?? "", "task") : []);
+}
+
 /** The model behind every API. It plays the parts of a cast, and notes each request on its part. */
 export class SequenceModel {
   readonly cast = new Cast();
@@ -71,6 +78,8 @@ export class SequenceModel {
       if (!isRefusedAlready) return { text: "No.", stopReason: "refusal", refusalCategory: "cyber" };
     }
     if (part.hasActed) return { text: "Done." };
+    const isPlanning = call.prompt.endsWith(MAKE_PLAN) && part.calls.length === 1;
+    if (isPlanning) return { tools: [{ name: "ExitPlanMode", input: {} }] };
     part.hasActed = true;
     const tools = part.delegates.flatMap((delegate) => {
       const tool = claudeLaunch(delegate, call.tools);
@@ -89,6 +98,8 @@ export class SequenceModel {
     const agentId = request.subagent && client_metadata.thread_id;
     const { call, part } = await this.#receive(harness, { ...request, agentId }, input ?? contents);
     if (this.isCutOff) return { status: 401 };
+    const turnedDown = pastCodexLimit(input as never);
+    for (const each of part?.delegates ?? []) each.refused.launch ||= turnedDown.includes(each.mark);
     const isAsked = part && call.prompt.includes(part.mark);
     if (isAsked && part.isBrokenOff) return { text: "On it.", hold: new Promise(() => {}) };
     if (isAsked && part.job.fault) return { status: Number(part.job.fault) || 404 };

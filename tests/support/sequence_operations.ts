@@ -7,7 +7,7 @@ import { findModel } from "../../host/rules/models.ts";
 import { until } from "./scratch.ts";
 import type { Job, Launch } from "./sequence_cast.ts";
 import { changeHarness, continueElsewhere } from "./sequence_hand_over.ts";
-import { ENTER_WORKTREE, START_SERVER } from "./sequence_model.ts";
+import { ENTER_WORKTREE, MAKE_PLAN, START_SERVER } from "./sequence_model.ts";
 import { revert } from "./sequence_revert.ts";
 import { barredModel, spentBudget } from "./sequence_limits.ts";
 import { billed } from "./sequence_spend.ts";
@@ -183,6 +183,21 @@ export const OPERATIONS: Operations = {
   prompt: turnOf(10, fc.record({ command: rarely(fc.constant(true), 3) })),
   delegate: turnOf(18, fc.record({ launches: fc.array(LAUNCH, { minLength: 1, maxLength: 3 }) })),
   apiFault: turnOf(3, fc.record({ fault: FAULT, launches: rarely(fc.array(LAUNCH, { maxLength: 1 }), 2) })),
+
+  buildPlan: operation(
+    3,
+    fc.record({ buildWith: ALIAS, launches: fc.array(LAUNCH, { maxLength: 2 }) }),
+    async (world, { buildWith, launches }) => {
+      await world.act("session.setPermissionMode", { mode: "plan" });
+      world.chose();
+      const turn = new Turn(world, { job: { launches }, words: MAKE_PLAN, answers: { buildWith } });
+      await turn.run();
+      const models = new Set(turn.part.calls.slice(1).map(({ model }) => model));
+      assert.deepEqual([...models], [world.expected.modelId], "The models that built the plan");
+      return turn;
+    },
+    isOnClaude,
+  ),
 
   enterWorktree: operation(1, NOTHING, async (world) => {
     const turn = new Turn(world, { words: ENTER_WORKTREE });

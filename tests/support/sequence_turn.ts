@@ -13,6 +13,8 @@ export interface Answers {
   fanOut?: string;
   /** Or an alias, to edit the card first. */
   launch?: string;
+  /** The alias that a plan is approved on. */
+  buildWith?: string;
 }
 
 export interface TurnPlan {
@@ -148,7 +150,8 @@ export class Turn {
     world.log.push(`  card ${JSON.stringify(request).slice(0, 400)}`);
     const answer = await this.#decide(request);
     if (answer.decision === "deny") this.isHindered = true;
-    await world.act("session.answer", { approvalId, answer });
+    const send = () => world.act("session.answer", { approvalId, answer });
+    await (request.kind === "plan" ? this.#change(send) : send());
   }
 
   /** Notes on the parts what the card says of them, and what it refuses. */
@@ -156,6 +159,12 @@ export class Turn {
     const { permission = "allow", launch = "allow" } = this.plan.answers ?? {};
     const parts = this.part.withDelegates;
     if (request.kind === "fanOut") return await this.#decideFanOut(request);
+    if (request.kind === "plan") {
+      const model = this.plan.answers!.buildWith!;
+      this.world.chose();
+      this.world.expected.modelId = await this.#resolve(model);
+      return { decision: "allow", permissionMode: "default", model };
+    }
     if (request.kind === "permission") {
       const words = JSON.stringify(request.input).match(/task#\d+|made-by-\d+\.txt/g) ?? [];
       for (const { mark, file, refused } of permission === "deny" ? parts : []) {
