@@ -7,14 +7,26 @@ import { denialText } from "../denial.ts";
 import type { FileUpdateChange, ThreadItem, ToolRequestUserInputQuestion } from "./generated.ts";
 
 const SHELL = /^(\/usr(\/local)?|\/opt\/homebrew)?\/bin\/(ba|z)?sh$/;
+/** Only where Windows or an installer puts it: the model can name any program as its shell. */
+const POWERSHELL =
+  /^[a-z]:\\(Windows\\System32\\WindowsPowerShell\\v1\.0\\powershell|Program Files\\(PowerShell\\\d[\w-]*|WindowsApps\\Microsoft\.PowerShell_[\w.]+)\\pwsh)\.exe$/i;
 /** One word as Codex quotes it: plain runs and quoted ones in which nothing is expanded. */
-const WRAPPED = /^(\S+) -l?c ((?:'[^']*'|"(?:[^"\\$`]|\\["\\])*"|[\w./:@=+,%\]-])+)$/;
+const WORD = /(?:'[^']*'|"(?:[^"\\$`]|\\["\\])*"|[\w./:@=+,%\]-])+/.source;
+const WRAPPED = new RegExp(`^${WORD}(?: -\\w+){1,3} ${WORD}$`);
 
-/** The command as the model wrote it, without the `bash -lc '…'` that Codex puts around it. */
+/** The script, if these words have Windows' own PowerShell run one. */
+export function powerShellScript([shell = "", ...rest]: string[]): string | undefined {
+  const runsScript = /^(-NoLogo )?(-NoProfile )?-Command$/.test(rest.slice(0, -1).join(" "));
+  return POWERSHELL.test(shell) && runsScript ? rest.at(-1) : undefined;
+}
+
+/** The command as the model wrote it, without the `bash -lc '…'` or the PowerShell that Codex puts around it. */
 export function innerCommand(command: string): string {
-  const [, shell = "", word = ""] = WRAPPED.exec(command) ?? [];
-  const [inner] = SHELL.test(shell) ? parseShell(word) : [];
-  return typeof inner === "string" ? inner : command;
+  const words = WRAPPED.test(command) ? parseShell(command) : [];
+  if (!words.every((word) => typeof word === "string")) return command;
+  const [shell = "", option = "", script] = words;
+  if (words.length === 3 && SHELL.test(shell) && /^-l?c$/.test(option)) return script!;
+  return powerShellScript(words) ?? command;
 }
 
 function hunksOf(diff: string): DiffHunk[] {

@@ -16,8 +16,9 @@ import { LaunchGate } from "./launch_gate.ts";
 import { thinkingLevelOf } from "./models.ts";
 import { remoteHomeSetup } from "./remote_home.ts";
 import { REQUEST_HOOK_ARGS, requestHold } from "./request_hold.ts";
-import { threadRights } from "./sandbox.ts";
+import { isSealed, threadRights } from "./sandbox.ts";
 import { toolHold } from "./tool_hold.ts";
+import { sealsByHiding } from "./windows_seal.ts";
 
 type ThreadConfig = ThreadStartParams["config"];
 
@@ -91,7 +92,8 @@ export function openAgent(program: Program, options: OpenOptions): Promise<Agent
     if (!setup.report.signedIn) throw signedOut(program, place);
 
     const permissionMode = rights.permissionMode ?? setup.report.cliDefaultPermissionMode ?? "default";
-    const { config, ...sandbox } = threadRights(permissionMode, rights.denyRules);
+    const hidesPath = isSealed(permissionMode) && sealsByHiding(setup.config, place);
+    const { config, ...sandbox } = threadRights(permissionMode, rights.denyRules, { hidesPath });
     const params: ThreadStartParams = {
       ...sandbox,
       ...!place.remote && { cwd: place.cwd },

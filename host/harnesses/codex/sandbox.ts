@@ -29,9 +29,14 @@ export function configuredMode({ sandbox_mode: sandbox, approval_policy: approva
  * Short of bypassing permissions the sandbox stays read-only and offline, so each change comes up as a request.
  * Codex's `workspace-write` would let any command write, which `acceptEdits` does not.
  */
-export function threadRights(mode: PermissionMode, denyRules: readonly string[]): ThreadStartParams {
+export function threadRights(
+  mode: PermissionMode,
+  denyRules: readonly string[],
+  { hidesPath = true } = {},
+): ThreadStartParams {
   const config = denyRules.map(parseRule).some(deniesWebSearch) ? { web_search: "disabled" } : {};
-  if (isSealed(mode)) return { approvalPolicy: "never", config: { ...config, ...SEALED } };
+  if (isSealed(mode) && hidesPath) return { approvalPolicy: "never", config: { ...config, ...SEALED } };
+  if (isSealed(mode)) return { sandbox: "read-only", approvalPolicy: "never", config };
   return { sandbox: "read-only", approvalPolicy: "on-request", approvalsReviewer: "user", config };
 }
 

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { quote } from "shell-quote";
 import type { FileUpdateChange, ThreadItem } from "../generated.ts";
+import { powerShellScript } from "../items.ts";
 import type { Payload, StoredItem } from "./rows.ts";
 
 type StoredChanges = Record<string, { type: string; content?: string; unified_diff?: string; move_path?: string }>;
@@ -10,7 +11,8 @@ const camelCase = (name: string): string => name.replace(/_(.)/g, (_, letter) =>
 /** A command's words as the line that the model wrote. */
 export function commandLine(words: unknown): string {
   if (!Array.isArray(words)) return String(words ?? "");
-  return words.length === 3 && /(^|\/)(ba|z)?sh$/.test(words[0]) && /^-l?c$/.test(words[1]) ? words[2] : quote(words);
+  if (words.length === 3 && /(^|\/)(ba|z)?sh$/.test(words[0]) && /^-l?c$/.test(words[1])) return words[2];
+  return powerShellScript(words) ?? quote(words);
 }
 
 function changesOf(changes: StoredChanges): FileUpdateChange[] {
