@@ -26,6 +26,9 @@ const host = spawn(deno, [...options, ...program], {
   env: { ...env, AGENT_DOCK_LIFELINE: readsInput ? `pid:${process.pid}` : "1" },
   stdio: [readsInput ? "inherit" : "pipe", "inherit", "inherit"],
 });
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => host.kill(signal));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"]) {
+  // A Windows console tells the host itself, and there `kill` would end it before it has cleaned up.
+  process.on(signal, () => process.platform === "win32" || host.kill(signal));
+}
 host.on("exit", (code) => process.exit(code ?? 1));
 if (followsNpm) await import("./end_with_npm.js");

@@ -29,7 +29,9 @@ export async function findIgnoreSources({ folder, env }: FolderPlace, signal: Ab
     ask("ls-files", "-z", "--cached", "--ignored", "--exclude-standard"),
   ]);
   const [top, exclude = "", prefix = ""] = location.split("\n");
-  const files = [personal || join(env.XDG_CONFIG_HOME ?? join(env.HOME ?? "", ".config"), "git", "ignore")];
+  const files = [
+    personal || join(env.XDG_CONFIG_HOME ?? join(env.HOME ?? env.USERPROFILE ?? "", ".config"), "git", "ignore"),
+  ];
   // A project that lies in an ignored folder, as under a home folder kept in git, stands by itself.
   if (!top || (prefix && await ask("check-ignore", "--no-index", "--", folder))) {
     files.push(...OTHER_IGNORE_FILES.map((name) => join(folder, name)));

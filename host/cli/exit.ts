@@ -1,6 +1,6 @@
 const CLEAN_UP_LIMIT_MS = 4000;
 const POLL_MS = 250;
-const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
+const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129, SIGBREAK: 149 } as const;
 
 const cleanUps: (() => Promise<void> | void)[] = [];
 let exiting: Promise<never> | undefined;
@@ -24,7 +24,7 @@ export function exit(status: number): Promise<never> {
  */
 export function exitWithParent(lifeline: string | undefined): void {
   for (const [signal, status] of Object.entries(SIGNAL_STATUS)) {
-    if (Deno.build.os !== "windows" || signal === "SIGINT") {
+    if (Deno.build.os === "windows" || signal !== "SIGBREAK") {
       Deno.addSignalListener(signal as Deno.Signal, () => exit(status));
     }
   }

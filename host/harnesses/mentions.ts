@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { LIMITS } from "../protocol/limits.ts";
 import { mentionsIn } from "../rules/mentions.ts";
+import { homeFolder } from "../store/home_folder.ts";
 import type { Place } from "./process/program.ts";
 
 const MAX_TEXT_BYTES = 256 * 1024;
@@ -26,7 +27,7 @@ function readMention(typed: string, { cwd, env }: Place): Mention | undefined {
   // A file's own name may end like a range of lines.
   const range = existsSync(resolve(cwd, typed)) ? null : /^(.+)#L(\d+)(?:-L?(\d+))?$/.exec(typed);
   const [, name = typed, first, last = first] = range ?? [];
-  const path = resolve(cwd, name.replace(/^~(?=[\\/])/, () => env.HOME ?? env.USERPROFILE ?? "~"));
+  const path = resolve(cwd, name.replace(/^~(?=[\\/])/, () => homeFolder(env)));
   const holding = (content: Mention["content"]): Mention => ({ path: typed, name, content });
   try {
     const stats = statSync(path);

@@ -94,7 +94,7 @@ class MarkdownWriter {
     return [
       heading,
       typeof input.command === "string"
-        ? fenced(input.command, "sh")
+        ? fenced(input.command, name === "PowerShell" ? "powershell" : "sh")
         : fenced(JSON.stringify(input, cleaned, 2), "json"),
       result?.isError ? `*${words.failed}*` : "",
       result?.text ? fenced(stripVTControlCharacters(result.text)) : "",

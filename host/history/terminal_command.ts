@@ -1,6 +1,6 @@
 import { quote } from "shell-quote";
-import which from "which";
 import type { Harness } from "../harnesses/harness.ts";
+import { findIn, pathFolders } from "../harnesses/process/search_path.ts";
 import type { Environment } from "../store/place.ts";
 
 export interface TerminalStart {
@@ -17,7 +17,7 @@ const asArgument = (text: string): string => /^[\w-]+$/.test(text) ? text : forP
 export function programOf(harness: Harness, env: Environment): string {
   try {
     const { path } = harness.find(env);
-    return path === which.sync(harness.command, { path: env.PATH, nothrow: true }) ? harness.command : path;
+    return path === findIn(harness.command, pathFolders(env)) ? harness.command : path;
   } catch {
     return harness.command;
   }

@@ -2,11 +2,16 @@ import { once } from "node:events";
 import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
 import { endProcess, spawnGuarded } from "../harnesses/process/guarded_process.ts";
+import { findIn, pathFolders } from "../harnesses/process/search_path.ts";
+import { systemProgram } from "../harnesses/process/windows_tree.ts";
 import type { JobEnd } from "../protocol/jobs.ts";
 import type { Environment } from "../store/place.ts";
 
 /** How long output is still read after the shell has gone, since something that it detached may hold the pipes open. */
 const LAST_OUTPUT_MS = 500;
+
+/** PowerShell prints in the system's code page. A machine that is locked down refuses to change that. */
+const PRINT_UTF8 = "try { [Console]::OutputEncoding = [Text.UTF8Encoding]::new() } catch {}";
 
 export interface ShellProcess {
   ended: Promise<JobEnd>;
@@ -15,7 +20,10 @@ export interface ShellProcess {
 
 /** The user's shell with a command. Errors go to the same pipe as output, which keeps the two in order. */
 export function shellInvocation(command: string, env: Environment, platform = process.platform): [string, string[]] {
-  if (platform === "win32") return ["powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", command]];
+  if (platform === "win32") {
+    const shell = findIn("pwsh.exe", pathFolders(env)) ?? systemProgram("WindowsPowerShell/v1.0/powershell.exe");
+    return [shell, ["-NoProfile", "-NonInteractive", "-Command", `${PRINT_UTF8}; ${command}`]];
+  }
   return ["/bin/sh", ["-c", 'exec "$0" -c "$1" 2>&1', env.SHELL || "/bin/sh", command]];
 }
 

@@ -105,6 +105,14 @@ Deno.test("a child has no more rights than its parent's mode gives", async (t) =
     });
   }
 
+  await t.step("claude: a deny rule for PowerShell holds for a remote's Bash", async () => {
+    const kept = join(rig.folder("remote"), "kept");
+    write(kept, "");
+    const denyRules = ["PowerShell(rm *)"];
+    const run = await rig.run("claude", "remote", { replies: [{ command: "rm kept" }], denyRules, allows: () => true });
+    assert.deepEqual([run.outcome, run.requests().at(-1)?.step, existsSync(kept)], ["completed", 1, true]);
+  });
+
   await t.step("gemini: a task that reads like one of its commands goes to the model", async () => {
     await rig.run("gemini", "local", { prompt: "/init", permissionMode: "plan" });
     assert.equal(rig.homes.gemini.requests.at(-1)?.prompt, "Task: /init");

@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { type CliCommand, findCli } from "../../harnesses/process/find_cli.ts";
@@ -7,6 +6,7 @@ import { isActive } from "../../protocol/delegation.ts";
 import type { ConsoleEntry, UnityState } from "../../protocol/editor.ts";
 import { isCompileError, isRuntimeError } from "../../rules/console_text.ts";
 import type { Session } from "../../sessions/session.ts";
+import { homeFolder } from "../../store/home_folder.ts";
 import { assetWarnings } from "./asset_warnings.ts";
 import { consoleReport } from "./console_report.ts";
 import { LogFile } from "./log_file.ts";
@@ -154,7 +154,7 @@ export class UnityAwareness {
     const log = (path: string, isShared = false): LogFile =>
       new LogFile(path, { root, project: this.host.project }, { isShared });
     const custom = this.#choices.customLogPath.trim().replace(/^"(.*)"$/, "$1")
-      .replace(/^~(?=[\\/])/, () => this.host.env.HOME ?? homedir());
+      .replace(/^~(?=[\\/])/, () => homeFolder(this.host.env));
     return new LogFollower(
       custom
         ? [log(resolve(root, custom))]

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { TrustRequest } from "../../protocol/approvals.ts";
+import { homeFolder } from "../../store/home_folder.ts";
 import type { Place } from "../process/program.ts";
 
 const MAX_FILES = 500;
@@ -12,7 +13,7 @@ const GENERATED = /^(node_modules|\.gitignore|bun\.lock|package-lock\.json)$/;
 /** The folder and those above it, short of the user's home, which holds their own config. */
 export function foldersUp({ cwd, env }: Place): string[] {
   const folders: string[] = [];
-  for (let folder = cwd; folder !== (env.HOME ?? env.USERPROFILE); folder = dirname(folder)) {
+  for (let folder = cwd; folder !== homeFolder(env); folder = dirname(folder)) {
     folders.push(folder);
     if (folder === dirname(folder)) break;
   }

@@ -1,11 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
+import { homeFolder } from "../../store/home_folder.ts";
 import type { Environment } from "../../store/place.ts";
-
-export function homeFolder(env: Environment): string {
-  return env.HOME ?? env.USERPROFILE ?? "";
-}
 
 export function claudeConfigFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(homeFolder(env), ".claude");

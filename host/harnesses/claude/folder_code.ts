@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { TrustRequest } from "../../protocol/approvals.ts";
+import { homeFolder } from "../../store/home_folder.ts";
 import type { Place } from "../process/program.ts";
 import { readAgentFolder } from "./agent_files.ts";
-import { claudeConfigFolder, homeFolder, readConfig, selfAndAncestors } from "./config_files.ts";
+import { claudeConfigFolder, readConfig, selfAndAncestors } from "./config_files.ts";
 
 type Entries = TrustRequest["entries"];
 

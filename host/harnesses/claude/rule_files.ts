@@ -2,11 +2,12 @@ import { basename, dirname, join, resolve } from "node:path";
 import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import * as z from "zod/mini";
 import { tryGit } from "../../store/git.ts";
+import { homeFolder } from "../../store/home_folder.ts";
 import { readJsoncFile } from "../../store/jsonc_file.ts";
 import { rewriteFile } from "../../store/rewrite_file.ts";
 import type { RuleFile } from "../harness.ts";
 import type { Place } from "../process/program.ts";
-import { claudeConfigFolder, homeFolder } from "./config_files.ts";
+import { claudeConfigFolder } from "./config_files.ts";
 
 const LOCAL_FILE = ".claude/settings.local.json";
 const schema = z.object({ permissions: z.optional(z.object({ allow: z.optional(z.array(z.unknown())) })) });

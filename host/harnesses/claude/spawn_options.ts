@@ -11,10 +11,12 @@ const CHEAP_WORK_LINE =
   "When you delegate with the Agent tool, give simple work (searching, reading, mechanical edits) " +
   "to the cheapest model on offer, and keep hard reasoning and design on your own model.";
 
-type Spawn = Pick<
-  OpenOptions,
-  "role" | "resume" | "choice" | "rights" | "instructions" | "subagents" | "gate"
->;
+type Spawn =
+  & Pick<
+    OpenOptions,
+    "role" | "resume" | "choice" | "rights" | "instructions" | "subagents" | "gate"
+  >
+  & Partial<Pick<OpenOptions, "place">>;
 type SpawnOptions = Options & { env: Environment };
 
 export function effortOf(level: Level | null | undefined): EffortLevel | undefined {
@@ -46,8 +48,10 @@ const AS_CHILD: SpawnOptions = {
 };
 
 /** The host's own layer of permissions. The CLI replaces it whole on each change. */
-export function flagPermissions({ role, rights }: Spawn): Settings["permissions"] {
-  return { deny: rights.denyRules, ...role === "session" && { allow: [HOST_TOOLS_RULE] } };
+export function flagPermissions({ role, place, rights: { denyRules } }: Spawn): Settings["permissions"] {
+  // A remote's shell is Bash, so there a rule about PowerShell alone would deny nothing.
+  const twins = place?.remote ? denyRules.map((rule) => rule.replace(/^\s*PowerShell\b/, "Bash")) : [];
+  return { deny: [...new Set([...denyRules, ...twins])], ...role === "session" && { allow: [HOST_TOOLS_RULE] } };
 }
 
 /** How an agent's CLI is started. A resume names no model: that is restored once the CLI has said what it has. */

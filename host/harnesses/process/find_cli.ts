@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import process from "node:process";
-import which from "which";
 import { dockError } from "../../protocol/problem.ts";
+import { homeFolder } from "../../store/home_folder.ts";
 import type { Environment } from "../../store/place.ts";
+import { findIn, pathFolders, pathKeyOf } from "./search_path.ts";
 
 /** How to start a CLI without a shell: `program`, then `args`, then the caller's own arguments. */
 export interface CliCommand {
@@ -44,11 +45,13 @@ export function shimTarget(shimPath: string, shimText: string): string | undefin
   return target && path.win32.join(path.win32.dirname(shimPath), target);
 }
 
-function launchOf(found: string): Pick<CliCommand, "program" | "args"> {
+function launchOf({ path: found, env }: Pick<CliCommand, "path" | "env">): Pick<CliCommand, "program" | "args"> {
   if (!/\.(cmd|bat)$/i.test(found)) return { program: found, args: [] };
   const target = shimTarget(found, readFileSync(found, "utf8"));
   if (!target) throw dockError("cliShimUnknown", found);
-  return /\.exe$/i.test(target) ? { program: target, args: [] } : { program: "node", args: [target] };
+  if (/\.exe$/i.test(target)) return { program: target, args: [] };
+  // As the shim does, this prefers a Node that lies beside it.
+  return { program: findIn("node.exe", [path.dirname(found), ...pathFolders(env)]) ?? "node", args: [target] };
 }
 
 interface Search {
@@ -62,20 +65,18 @@ interface Search {
  * @throws {DockError} `cliNotFound`, with the places tried.
  */
 export function findProgram(name: string, { configuredPath, env, fallback }: Search): Pick<CliCommand, "path" | "env"> {
-  const pathKey = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
-  const listed = env[pathKey]?.split(path.delimiter).filter(Boolean) ?? [];
-  const folders = [...new Set([...listed, ...userBinFolders(env, process.platform)])];
+  const folders = [...new Set([...pathFolders(env), ...userBinFolders(env, process.platform)])];
   const searchPath = folders.join(path.delimiter);
-  const configured = configuredPath.trim().replace(/^~(?=[\\/])/, () => env.HOME ?? env.USERPROFILE ?? "~");
+  const configured = configuredPath.trim().replace(/^~(?=[\\/])/, () => homeFolder(env));
 
-  const found = which.sync(configured || name, { path: searchPath, nothrow: true }) ??
+  const found = findIn(configured || name, folders) ??
     (configured ? undefined : fallback?.());
   if (!found) throw dockError("cliNotFound", name, configured || folders.join(", "));
-  return { path: found, env: { ...env, [pathKey]: searchPath } };
+  return { path: found, env: { ...env, [pathKeyOf(env)]: searchPath } };
 }
 
 /** Finds a CLI as `findProgram` does, and how to start it. */
 export function findCli(name: string, search: Search): CliCommand {
   const found = findProgram(name, search);
-  return { ...found, ...launchOf(found.path) };
+  return { ...found, ...launchOf(found) };
 }

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import process from "node:process";
 import type { Environment } from "../../store/place.ts";
+import { tieToHost, windowsTreeKill } from "./windows_tree.ts";
 
 /**
  * Waits for its stdin to close, which happens however the host ends, then ends a process group: politely first, and
@@ -13,11 +14,6 @@ for _ in 1 2 3 4 5 6 7 8 9 10; do sleep 0.2; kill -0 -$1 || exit 0; done; kill -
 
 const enders = new WeakMap<ChildProcessWithoutNullStreams, () => void>();
 
-/** The command that ends a process and all below it on Windows, which has no process groups. */
-export function windowsTreeKill(pid: number): [string, string[]] {
-  return ["taskkill", ["/pid", String(pid), "/t", "/f"]];
-}
-
 /** Starts a program with piped stdio, without a shell. Its process tree ends with it and with the host. */
 export function spawnGuarded(
   program: string,
@@ -26,7 +22,6 @@ export function spawnGuarded(
 ): ChildProcessWithoutNullStreams {
   const isWindows = process.platform === "win32";
   const AGENT_DOCK_RUN = crypto.randomUUID();
-  // On Windows a child that is not detached shares the host's job object, and so ends with it.
   const child = spawn(program, args, { cwd, env: { ...env, AGENT_DOCK_RUN }, detached: !isWindows, windowsHide: true });
   // A write to a program that has just ended fails; its exit tells the story.
   child.stdin?.on("error", () => {});
@@ -34,7 +29,15 @@ export function spawnGuarded(
   if (pid === undefined) return child;
 
   if (isWindows) {
-    enders.set(child, () => spawn(...windowsTreeKill(pid), { stdio: "ignore", windowsHide: true }));
+    const letGo = tieToHost(pid);
+    let wasEnded = false;
+    enders.set(child, () => {
+      wasEnded = true;
+      const killer = spawn(...windowsTreeKill(pid), { stdio: "ignore", windowsHide: true });
+      for (const event of ["error", "exit"]) killer.once(event, () => child.kill());
+    });
+    // Short of a crash, what was started to stand alone goes on: it may be an editor with unsaved work.
+    child.once("exit", (code) => letGo(wasEnded || code === 0 ? "spare" : "end"));
   } else {
     const reaper = spawn("/bin/sh", ["-c", REAPER, "agent-dock-reaper", String(pid), AGENT_DOCK_RUN], {
       detached: true,

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { parse } from "jsonc-parser";
 import type { TrustRequest } from "../../../protocol/approvals.ts";
+import { homeFolder } from "../../../store/home_folder.ts";
 import type { Environment } from "../../../store/place.ts";
 import type { Place } from "../../process/program.ts";
 import { configEntry, foldersUp } from "../folder_files.ts";
@@ -24,7 +24,7 @@ interface GeminiSettings {
 }
 
 export function geminiHome(env: Environment): string {
-  return join(env.GEMINI_CLI_HOME || env.HOME || env.USERPROFILE || homedir(), ".gemini");
+  return join(env.GEMINI_CLI_HOME || homeFolder(env), ".gemini");
 }
 
 /** Gemini CLI reports a file that it cannot read by itself. */
