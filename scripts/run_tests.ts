@@ -7,6 +7,7 @@ import process from "node:process";
 export interface Tally {
   passed: number;
   failed: number;
+  skipped?: number;
 }
 
 /**
@@ -18,17 +19,20 @@ export function runTests(args: string[], env: Record<string, string>, within: st
   const reportPath = join(folder, "report.xml");
   const [program, ...rest] = [...within, Deno.execPath(), "test", "-A", "--no-check", `--junit-path=${reportPath}`];
   const { status } = spawnSync(program!, [...rest, ...args], { env: { ...process.env, ...env }, stdio: "inherit" });
-  const totals = /<testsuites[^>]* tests="(\d+)" failures="(\d+)" errors="(\d+)"/.exec(
-    readFileSync(reportPath, { encoding: "utf8", flag: "a+" }),
-  );
+  const report = readFileSync(reportPath, { encoding: "utf8", flag: "a+" });
+  const totals = /<testsuites[^>]* tests="(\d+)" failures="(\d+)" errors="(\d+)"/.exec(report);
+  const skipped = report.match(/<skipped\b/g)?.length ?? 0;
   rmSync(folder, { recursive: true });
   const [tests = 0, failures = 0, errors = 0] = totals?.slice(1).map(Number) ?? [];
-  return { passed: tests - failures - errors, failed: Math.max(failures + errors, status === 0 ? 0 : 1) };
+  const failed = Math.max(failures + errors, status === 0 ? 0 : 1);
+  return { passed: tests - failures - errors - skipped, failed, skipped };
 }
 
 /** Prints the closing line, and ends the process with a status to match. */
 export function finish(...tallies: Tally[]): never {
-  const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0);
-  console.log(`${sum("passed")} passed, ${sum("failed")} failed`);
+  const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + (tally[key] ?? 0), 0);
+  console.log(
+    `${sum("passed")} passed, ${sum("failed")} failed${sum("skipped") > 0 ? `, ${sum("skipped")} skipped` : ""}`,
+  );
   Deno.exit(sum("failed") === 0 ? 0 : 1);
 }

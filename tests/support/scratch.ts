@@ -8,6 +8,7 @@ import which from "which";
 import { claudeApiEnv, type ClaudeScript, startClaudeApi } from "../../host/demo/claude_api.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const IS_WINDOWS = process.platform === "win32";
 
 /** Polls until `check` gives something truthy, and returns that. */
 export async function until<T>(check: () => T | Promise<T>, what = String(check), timeoutMs = 60_000) {
@@ -41,13 +42,17 @@ export class Scratch {
   constructor(script: ClaudeScript = () => undefined) {
     this.script = script;
     for (const folder of [this.home, this.bin, this.project]) mkdirSync(folder);
-    symlinkSync(which.sync("node"), join(this.bin, "node"));
-    // Names the pinned CLI, so that one installed on this machine is never picked up.
-    const claude = `node_modules/@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`;
-    symlinkSync(join(ROOT, claude), join(this.bin, "claude"));
+    // On Windows a link takes a privilege, and the tests that run there start no CLI.
+    if (!IS_WINDOWS) {
+      symlinkSync(which.sync("node"), join(this.bin, "node"));
+      // Names the pinned CLI, so that one installed on this machine is never picked up.
+      const claude = `node_modules/@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`;
+      symlinkSync(join(ROOT, claude), join(this.bin, "claude"));
+    }
     this.env = {
       HOME: this.home,
-      PATH: `${this.bin}:/usr/bin:/bin`,
+      PATH: IS_WINDOWS ? process.env.PATH! : `${this.bin}:/usr/bin:/bin`,
+      ...IS_WINDOWS && { USERPROFILE: this.home, SystemRoot: process.env.SystemRoot! },
       LANG: "C.UTF-8",
       CLAUDE_CODE_TMPDIR: join(this.root, "tmp"),
       ...claudeApiEnv(this.api.url),

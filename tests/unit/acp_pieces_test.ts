@@ -88,7 +88,8 @@ Deno.test("Gemini's folder config is read however it was saved, and a changed .e
 
 Deno.test("Gemini's chat files are read past rewinds, patches and damage, in both formats", async () => {
   using place = scratchPlace();
-  write(join(place.env.HOME, ".gemini/projects.json"), { projects: { [place.cwd]: "project" } });
+  const key = Deno.build.os === "windows" ? place.cwd.toLowerCase() : place.cwd;
+  write(join(place.env.HOME, ".gemini/projects.json"), { projects: { [key]: "project" } });
   const chats = join(place.env.HOME, ".gemini/tmp/project/chats");
   const user = (id: string, text: string) => ({
     id,

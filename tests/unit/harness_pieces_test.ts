@@ -1,14 +1,19 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import type { ThreadItem } from "../../host/harnesses/codex/generated.ts";
 import { innerCommand, toItems } from "../../host/harnesses/codex/items.ts";
 import { withModel } from "../../host/harnesses/codex/remote_home.ts";
+import { commandLine } from "../../host/harnesses/codex/rollout/stored_items.ts";
+import { sealsByHiding } from "../../host/harnesses/codex/windows_seal.ts";
 import { quote, sshArguments } from "../../host/harnesses/process/ssh.ts";
 import { timeLimitSeconds } from "../../host/harnesses/process/time_limits.ts";
 import { uncarriedRules } from "../../host/harnesses/rights.ts";
 import { harnessNamed } from "../support/harnesses.ts";
+import { posixTest } from "../support/posix_test.ts";
+import { Scratch, write } from "../support/scratch.ts";
 
 Deno.test("uncarriedRules() names each deny rule that a harness cannot be held to", () => {
   const carriedByGemini = [
@@ -30,7 +35,7 @@ Deno.test("uncarriedRules() names each deny rule that a harness cannot be held t
   ]);
 });
 
-Deno.test("quote() gives Bash back any word unchanged", () => {
+posixTest("Bash", "quote() gives Bash back any word unchanged", () => {
   const unit = fc.oneof(fc.constantFrom(..."'\"\\$`!*~ \n\t;-#日"), fc.string({ minLength: 1, maxLength: 1 }));
   const words = fc.sample(fc.string({ unit }), { seed: 1, numRuns: 500 });
   const printed = execFileSync("bash", ["-c", `printf '%s\\0' ${words.map(quote).join(" ")}`], { encoding: "utf8" });
@@ -73,6 +78,40 @@ Deno.test("innerCommand() takes off Codex's shell, and hides nothing else", () =
   ) {
     assert.equal(innerCommand(command), command);
   }
+});
+
+Deno.test("Codex's PowerShell is taken off too, live and stored, but only Windows' own", () => {
+  const quoted = (word: string) => `"${word.replaceAll("\\", "\\\\")}"`;
+  const [core, desktop] = [
+    "C:\\Program Files\\PowerShell\\7\\pwsh.exe",
+    "C:\\WINDOWS\\System32\\WindowsPowerShell\\v1.0\\powershell.exe",
+  ];
+  const script = "Get-Content $env:TEMP\\扉.txt";
+  for (const words of [[core, "-Command"], [desktop, "-NoProfile", "-Command"]]) {
+    assert.equal(innerCommand(`${quoted(words[0]!)} ${words.slice(1).join(" ")} '${script}'`), script);
+    assert.equal(commandLine([...words, script]), script);
+  }
+  for (const command of [`${quoted("C:\\Game\\pwsh.exe")} -Command ls`, `${quoted(core)} -EncodedCommand bHM=`]) {
+    assert.equal(innerCommand(command), command);
+  }
+});
+
+Deno.test("without Codex's elevated Windows sandbox, plan hides no path, and is refused where a rule would leak", () => {
+  using scratch = new Scratch();
+  const place = { cwd: join(scratch.project, "Game"), env: { CODEX_HOME: scratch.home } };
+  const hides = (sandbox?: string, os: "windows" | "linux" = "windows") =>
+    sealsByHiding({ windows: sandbox && { sandbox } } as never, place, os);
+  assert.deepEqual([hides(), hides("unelevated"), hides("elevated"), hides("mxc")], [false, false, true, true]);
+
+  const own =
+    '\uFEFF# prefix_rule(pattern=["a"])\r\nprefix_rule(\r\n  pattern=["rm"],\r\n  decision = "forbidden",\r\n)\r\n';
+  write(join(scratch.home, "rules/default.rules"), own);
+  assert.equal(hides(), false);
+  write(join(scratch.project, ".codex/rules/team.rules"), 'prefix_rule(pattern=["git"])');
+  assert.throws(hides, /codexCannotSeal .*team\.rules/);
+  write(join(scratch.home, "rules/default.rules"), `${own}prefix_rule(pattern=["cp"], decision="allow")`);
+  assert.throws(() => hides("unelevated"), /codexCannotSeal .*default\.rules/);
+  assert.deepEqual([hides("elevated"), hides(undefined, "linux")], [true, true]);
 });
 
 Deno.test("toItems() shows Codex's patch as an Edit with its hunks, and skips a kind that it does not know", () => {

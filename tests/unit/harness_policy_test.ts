@@ -74,7 +74,7 @@ Deno.test("AGENT_DOCK_POLICY adds a file and does not replace the system's", () 
   assert.deepEqual(policyFiles(place, "linux").map(({ path }) => path), [
     "/etc/agent-dock/policy.json",
     "/extra.json",
-    "/p/.agent-dock/policy.json",
+    join("/p/.agent-dock/policy.json"),
   ]);
   assert.equal(policyFiles(place, "win32")[0]!.path, "D:\\Data\\agent-dock\\policy.json");
 });

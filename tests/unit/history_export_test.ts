@@ -7,6 +7,7 @@ import { marked } from "marked";
 import { toMarkdown } from "../../host/history/markdown_export.ts";
 import { redactor } from "../../host/history/redact.ts";
 import { terminalCommand } from "../../host/history/terminal_command.ts";
+import { posixTest } from "../support/posix_test.ts";
 import { write } from "../support/scratch.ts";
 import { temporaryFolder } from "../support/transcript.ts";
 
@@ -76,7 +77,7 @@ Deno.test("redactor removes keys by their shape, and leaves ordinary code alone"
   assert.equal(redactor({ USE_KEYRING: "true" }, "#")(code), code);
 });
 
-Deno.test("terminalCommand passes awkward paths through a real shell intact", () => {
+posixTest("a POSIX shell", "terminalCommand passes awkward paths through a real shell intact", () => {
   using folder = temporaryFolder();
   const project = join(folder.path, `設計 it's $HOME "x" !`);
   const program = join(folder.path, "my claude");

@@ -3,7 +3,9 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { defaultDataFolder } from "../../host/cli/data_folder.ts";
 import { findCli, shimTarget, userBinFolders } from "../../host/harnesses/process/find_cli.ts";
-import { windowsTreeKill } from "../../host/harnesses/process/guarded_process.ts";
+import { windowsTreeKill } from "../../host/harnesses/process/windows_tree.ts";
+import { homeFolder } from "../../host/store/home_folder.ts";
+import { posixTest } from "../support/posix_test.ts";
 import { Scratch, write } from "../support/scratch.ts";
 
 Deno.test("each platform has its data folder", () => {
@@ -26,7 +28,14 @@ Deno.test("a .cmd shim gives way to what it starts, so that no argument passes t
 });
 
 Deno.test("Windows ends a whole process tree", () => {
-  assert.deepEqual(windowsTreeKill(12), ["taskkill", ["/pid", "12", "/t", "/f"]]);
+  const [program, args] = windowsTreeKill(12);
+  assert.match(program, /^C:\\Windows\\System32\\taskkill\.exe$/i);
+  assert.deepEqual(args, ["/pid", "12", "/t", "/f"]);
+});
+
+Deno.test("on Windows the CLIs' home is the profile, also where HOME is set", () => {
+  const env = { HOME: "H:\\", USERPROFILE: "C:\\Users\\a" };
+  assert.deepEqual([homeFolder(env, "windows"), homeFolder(env, "linux")], ["C:\\Users\\a", "H:\\"]);
 });
 
 Deno.test("the usual install folders are searched on macOS and Windows", () => {
@@ -34,7 +43,7 @@ Deno.test("the usual install folders are searched on macOS and Windows", () => {
   assert.ok(userBinFolders({ APPDATA: "C:\\A B" }, "win32").includes("C:\\A B\\npm"));
 });
 
-Deno.test("with a desktop's short PATH, a CLI in a user folder is found and gets its node", () => {
+posixTest("file modes", "with a desktop's short PATH, a CLI in a user folder is found and gets its node", () => {
   using scratch = new Scratch();
   const folder = join(scratch.home, ".nvm/versions/node/v22.10.0/bin");
   for (const version of ["v22.9.0", "v22.10.0"]) {

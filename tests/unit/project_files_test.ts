@@ -9,6 +9,7 @@ import { readAttachment } from "../../host/editor/read_attachment.ts";
 import { LIMITS } from "../../host/protocol/limits.ts";
 import { resolveInProject } from "../../host/store/project_path.ts";
 import { run } from "../support/packed.ts";
+import { posixTest } from "../support/posix_test.ts";
 import { until, write } from "../support/scratch.ts";
 import { folderWith } from "../support/unity.ts";
 
@@ -16,7 +17,7 @@ const empty = (...paths: string[]) => Object.fromEntries(paths.map((path) => [pa
 const filesOf = async (project: string, unityRoot?: string) =>
   (await new ProjectTree(project, unityRoot).files()).sort();
 
-Deno.test("a path is confined to the project, through .. and symbolic links", async () => {
+posixTest("symbolic links", "a path is confined to the project, through .. and symbolic links", async () => {
   using folder = folderWith(empty("game/src/a.txt", "game/..b.txt", "game-2/other.txt"));
   const project = join(folder.path, "game");
   symlinkSync("../game-2", join(project, "out"));
@@ -75,7 +76,7 @@ Deno.test("ignore files count without git: nested, negated, with a BOM and CRLF"
   assert.deepEqual(listed.map(({ name }) => name), ["out", ".gitignore", "keep.log"]);
 });
 
-Deno.test("the files are those that git lists", async () => {
+posixTest("POSIX file names", "the files are those that git lists", async () => {
   using folder = folderWith({
     ".gitignore": "out/\nIcon\r\r\n/only/*\n!/only/*/\n\\#a\n**/deep/*.tmp \n",
     "src/.gitignore": "!out/",
@@ -154,7 +155,7 @@ Deno.test("the editor's command is split before the file is filled in", () => {
 Deno.test("browsers with app windows are looked for where each system installs them", () => {
   assert.ok(appBrowsers({}, "darwin").includes("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"));
   assert.deepEqual(appBrowsers({ "PROGRAMFILES(X86)": "/x86" }, "windows"), [
-    "/x86/Google/Chrome/Application/chrome.exe",
-    "/x86/Microsoft/Edge/Application/msedge.exe",
+    join("/x86/Google/Chrome/Application/chrome.exe"),
+    join("/x86/Microsoft/Edge/Application/msedge.exe"),
   ]);
 });

@@ -6,6 +6,7 @@ import type { Message } from "../../host/harnesses/harness.ts";
 import { JobList } from "../../host/harnesses/job_list.ts";
 import { refusedWith } from "../support/claude_scripts.ts";
 import { FakeWorld } from "../support/fake_agent.ts";
+import { posixTest } from "../support/posix_test.ts";
 import { until } from "../support/scratch.ts";
 
 type Tab = Awaited<ReturnType<FakeWorld["session"]>>;
@@ -18,34 +19,38 @@ async function shell(tab: Tab, command: string, { wait = true } = {}) {
   return { jobId, job, output: async () => (await tab.call("running.output", { jobId })).text };
 }
 
-Deno.test("a !command starts no agent, outlasts a restart, and goes with the next prompt once", async () => {
-  await using world = new FakeWorld();
-  let tab = await world.session();
-  const failing = await shell(tab, "pwd; echo 失敗 >&2; echo last; exit 3");
-  assert.match(await failing.output(), /\/project\n失敗\nlast\n$/);
-  const secret = await shell(tab, "echo hunter2");
-  await tab.call("running.discard", { jobId: secret.jobId });
-  await shell(tab, "seq 100000");
-  await tab.call("running.shell", { jobId: failing.jobId, command: "touch again" });
-  await assert.rejects(shell(tab, " "), refusedWith("shellNoCommand"));
-  await assert.rejects(shell(tab, "x".repeat(8001)), refusedWith("shellTooLong"));
-  assert.deepEqual([world.agents, existsSync(join(world.root, "project/again"))], [[], false]);
+posixTest(
+  "a POSIX shell",
+  "a !command starts no agent, outlasts a restart, and goes with the next prompt once",
+  async () => {
+    await using world = new FakeWorld();
+    let tab = await world.session();
+    const failing = await shell(tab, "pwd; echo 失敗 >&2; echo last; exit 3");
+    assert.match(await failing.output(), /\/project\n失敗\nlast\n$/);
+    const secret = await shell(tab, "echo hunter2");
+    await tab.call("running.discard", { jobId: secret.jobId });
+    await shell(tab, "seq 100000");
+    await tab.call("running.shell", { jobId: failing.jobId, command: "touch again" });
+    await assert.rejects(shell(tab, " "), refusedWith("shellNoCommand"));
+    await assert.rejects(shell(tab, "x".repeat(8001)), refusedWith("shellTooLong"));
+    assert.deepEqual([world.agents, existsSync(join(world.root, "project/again"))], [[], false]);
 
-  await world.restart();
-  tab = await world.session(tab.id);
-  await tab.turn("Why?");
-  await tab.turn("!not a command");
-  const [first, second] = world.agent.messages;
-  assert.match(
-    first.context!,
-    /失敗\nlast\n\[exit code 3\]\n\n\$ seq 100000\n\[earlier output left out\].*\n100000\n/s,
-  );
-  assert.ok(!first.context!.includes("hunter2") && first.context!.length < 31_000);
-  assert.deepEqual([second.text, second.context], ["!not a command", undefined]);
-  assert.deepEqual(tab.info().jobs!.map(({ promptId }) => promptId), [first.id, first.id]);
-});
+    await world.restart();
+    tab = await world.session(tab.id);
+    await tab.turn("Why?");
+    await tab.turn("!not a command");
+    const [first, second] = world.agent.messages;
+    assert.match(
+      first.context!,
+      /失敗\nlast\n\[exit code 3\]\n\n\$ seq 100000\n\[earlier output left out\].*\n100000\n/s,
+    );
+    assert.ok(!first.context!.includes("hunter2") && first.context!.length < 31_000);
+    assert.deepEqual([second.text, second.context], ["!not a command", undefined]);
+    assert.deepEqual(tab.info().jobs!.map(({ promptId }) => promptId), [first.id, first.id]);
+  },
+);
 
-Deno.test("a !command that still runs is told as that, and again once it is stopped", async () => {
+posixTest("a POSIX shell", "a !command that still runs is told as that, and again once it is stopped", async () => {
   await using world = new FakeWorld();
   const tab = await world.session();
   const server = await shell(tab, "sleep 100 & echo $!; wait", { wait: false });

@@ -15,6 +15,7 @@ import { DatabaseSync } from "node:sqlite";
 import { RecordStore } from "../../host/store/record_store.ts";
 import { SettingsFile } from "../../host/store/settings_file.ts";
 import { refusedWith } from "../support/claude_scripts.ts";
+import { posixTest } from "../support/posix_test.ts";
 import { until } from "../support/scratch.ts";
 
 function open(content?: string | Uint8Array) {
@@ -56,7 +57,7 @@ Deno.test("saving keeps comments, unknown keys, the byte order mark and line end
   using settings = open(before);
   settings.file.update({ model: "haiku" });
   assert.equal(settings.text(), before.replace("opus", "haiku"));
-  assert.equal(statSync(settings.path).mode & 0o077, 0);
+  if (Deno.build.os !== "windows") assert.equal(statSync(settings.path).mode & 0o077, 0);
 });
 
 Deno.test("changing one row keeps the comments of the others", () => {
@@ -100,7 +101,7 @@ Deno.test("a misspelt budget is reported with its own line and the keys that exi
   });
 });
 
-Deno.test("an edit by hand arrives by itself, and a linked file stays a link", async () => {
+posixTest("symbolic links", "an edit by hand arrives by itself, and a linked file stays a link", async () => {
   using settings = open();
   const real = join(settings.folder, "dotfile.json");
   writeFileSync(real, '{"model":"opus"}');
@@ -125,21 +126,25 @@ Deno.test("a damaged database is set aside whole, and a new one takes its place"
   assert.ok(readdirSync(settings.folder).includes("agent-dock.db"));
 });
 
-Deno.test("a link whose target has gone, be it the file or a folder above, is refused and left alone", () => {
-  using settings = open();
-  const linkedFolder = join(settings.folder, "linked");
-  symlinkSync(join(settings.folder, "gone.json"), settings.path);
-  symlinkSync(join(settings.folder, "gone"), linkedFolder);
-  const inLinkedFolder = new SettingsFile(linkedFolder);
-  inLinkedFolder.close();
-  assert.throws(() => settings.file.requireReadable(), refusedWith("linkBroken"));
-  assert.throws(() => settings.file.update({ model: "opus" }), refusedWith("linkBroken"));
-  assert.ok(lstatSync(settings.path).isSymbolicLink());
-  assert.deepEqual(inLinkedFolder.state.problem, {
-    code: "linkBroken",
-    args: [linkedFolder, join(settings.folder, "gone")],
-  });
-});
+posixTest(
+  "symbolic links",
+  "a link whose target has gone, be it the file or a folder above, is refused and left alone",
+  () => {
+    using settings = open();
+    const linkedFolder = join(settings.folder, "linked");
+    symlinkSync(join(settings.folder, "gone.json"), settings.path);
+    symlinkSync(join(settings.folder, "gone"), linkedFolder);
+    const inLinkedFolder = new SettingsFile(linkedFolder);
+    inLinkedFolder.close();
+    assert.throws(() => settings.file.requireReadable(), refusedWith("linkBroken"));
+    assert.throws(() => settings.file.update({ model: "opus" }), refusedWith("linkBroken"));
+    assert.ok(lstatSync(settings.path).isSymbolicLink());
+    assert.deepEqual(inLinkedFolder.state.problem, {
+      code: "linkBroken",
+      args: [linkedFolder, join(settings.folder, "gone")],
+    });
+  },
+);
 
 Deno.test("a record that does not fit its schema is skipped and reported, and the rest are read", () => {
   using settings = open();

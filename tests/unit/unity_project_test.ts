@@ -34,9 +34,9 @@ Deno.test("a Unity project is found from a subfolder, whatever its version file'
 
 Deno.test("the shared log has its own place on each system", () => {
   const env = { HOME: "/home/a", LOCALAPPDATA: "/local" };
-  assert.equal(sharedLogPath(env, "linux"), "/home/a/.config/unity3d/Editor.log");
-  assert.equal(sharedLogPath(env, "darwin"), "/home/a/Library/Logs/Unity/Editor.log");
-  assert.equal(sharedLogPath(env, "windows"), "/local/Unity/Editor/Editor.log");
+  assert.equal(sharedLogPath(env, "linux"), join("/home/a/.config/unity3d/Editor.log"));
+  assert.equal(sharedLogPath(env, "darwin"), join("/home/a/Library/Logs/Unity/Editor.log"));
+  assert.equal(sharedLogPath(env, "windows"), join("/local/Unity/Editor/Editor.log"));
 });
 
 Deno.test("a log is followed as it appears, grows, is truncated, rewritten longer, replaced and removed", async () => {
