@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { demo } from "../../l10n/ja/demo.ts";
+import { planDemo } from "../../l10n/ja/plan_demo.ts";
 import { ja } from "../../l10n/ja.ts";
+import { SONNET } from "../support/claude_scripts.ts";
 import { Dock } from "../support/dock.ts";
 import { HarnessHomes } from "../support/harness_homes.ts";
 import { Scratch, until } from "../support/scratch.ts";
@@ -30,4 +32,19 @@ Deno.test("the demo's subagent runs into its budget on a cheap model too", async
     assert.match(session.view.delegations[0].modelId, new RegExp(subagentModel));
     await session.call("session.close");
   }
+});
+
+Deno.test("the demo's plan is built on the model that its card picks", async () => {
+  using scratch = new Scratch();
+  await using dock = await Dock.start(scratch, ["--demo"]);
+  const session = await (await dock.connect()).session();
+  const turn = session.turn(ja.cli.demoPrompts.plan);
+  const { id: approvalId, request } = await session.approval();
+  assert.deepEqual(request, { kind: "plan", plan: planDemo.plan });
+  await session.call("session.answer", {
+    approvalId,
+    answer: { decision: "allow", permissionMode: "default", model: "sonnet" },
+  });
+  await turn;
+  assert.equal(session.view.items.findLast(({ kind }) => kind === "text").text, planDemo.building(SONNET));
 });
