@@ -18,9 +18,9 @@ async function resume({ store }: SessionElement, query: string): Promise<void> {
   if (!query) return store.view.set("history");
   const isId = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(query);
   if (isId) {
-    // An id that is none of this project's must not leave an empty tab.
-    await store.call("session.open", { sessionId: query.toLowerCase() });
-    return store.openSession(query.toLowerCase());
+    // It may be none of this project's, or a harness's own id for a session that has another here.
+    const opened = await store.call("session.open", { sessionId: query.toLowerCase() });
+    return "view" in opened ? store.openSession(opened.view.info.id) : undefined;
   }
   const { entries: [first, second], matchInArchive } = await store.call("history.list", { query, limit: 2 });
   if (first && !second) return store.openSession(first.id);

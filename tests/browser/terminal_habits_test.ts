@@ -190,4 +190,18 @@ Deno.test("terminal habits", async (t) => {
     await scratch.request("Go on");
     await rig.idle();
   });
+
+  await rig.step("Settings gives new sessions their mode; /resume takes an id, and lists several matches", async () => {
+    const { id } = (await rig.dock.connect()).state.tabs.at(-1)!;
+    await box.press("Alt+s");
+    await page.getByRole("combobox", { name: "Mode for new sessions" }).selectOption("plan");
+    await rig.newSession();
+    await untilValue(mode, "plan");
+    await command(`/resume ${crypto.randomUUID()}`);
+    await page.getByRole("alert").waitFor();
+    await command(`/resume ${id}`);
+    await untilValue(mode, "acceptEdits");
+    await command("/resume OK");
+    await untilValue(page.getByRole("searchbox"), "OK");
+  });
 });
