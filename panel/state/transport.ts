@@ -33,7 +33,9 @@ export class WebSocketTransport implements Transport {
       this.#delay = FIRST_RETRY_MS;
       listener.onMessage(JSON.parse(data));
     };
-    socket.onclose = () => {
+    // Where it cannot connect, Node 22 fires only `error`.
+    socket.onclose = socket.onerror = () => {
+      socket.onclose = socket.onerror = null;
       listener.onDrop();
       this.#retry = setTimeout(() => this.open(listener), this.#delay);
       this.#delay = Math.min(this.#delay * 2, LONGEST_RETRY_MS);
@@ -47,7 +49,7 @@ export class WebSocketTransport implements Transport {
   close(): void {
     clearTimeout(this.#retry);
     if (!this.#socket) return;
-    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.onclose = this.#socket.onerror = this.#socket.onmessage = null;
     this.#socket.close();
   }
 }
