@@ -1,3 +1,5 @@
+import process from "node:process";
+
 const CLEAN_UP_LIMIT_MS = 4000;
 const POLL_MS = 250;
 const SIGNAL_STATUS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129, SIGBREAK: 149 } as const;
@@ -31,4 +33,15 @@ export function exitWithParent(lifeline: string | undefined): void {
   // Windows keeps a dead parent's id, but there Node's children end with it.
   if (lifeline?.startsWith("pid:")) setInterval(() => lifeline !== `pid:${Deno.ppid}` && exit(1), POLL_MS);
   else if (lifeline !== undefined) void Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => exit(1));
+}
+
+/** Ends once another process has, such as the editor that started this one. */
+export function exitWithProcess(pid: number): void {
+  setInterval(() => {
+    try {
+      process.kill(pid, 0);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ESRCH") exit(0);
+    }
+  }, POLL_MS);
 }

@@ -7,10 +7,16 @@ import type { RunningHost } from "../running_host.ts";
 import { startOnLastPort } from "../server/last_port.ts";
 import { startServer } from "../server/server.ts";
 import type { HostPlace } from "../store/place.ts";
+import { exitWithProcess } from "./exit.ts";
 import { type CliCommand, type Invocation, printJson } from "./invocation.ts";
 
 function portOf(value = "0"): number {
   if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535) throw dockError("badOption", "--port", value, "0-65535");
+  return Number(value);
+}
+
+function processIdOf(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw dockError("badOption", "--end-with", value, "1-999999999");
   return Number(value);
 }
 
@@ -51,11 +57,13 @@ export const command: CliCommand = {
     "no-open": { type: "boolean" },
     "demo": { type: "boolean" },
     "allow-origin": { type: "string", multiple: true },
+    "end-with": { type: "string" },
   },
   async run(invocation) {
     const { values, onExit } = invocation;
     const port = portOf(values.port as string | undefined);
     const allowedOrigins = (values["allow-origin"] as string[] ?? []).map(originOf);
+    if (values["end-with"] !== undefined) exitWithProcess(processIdOf(values["end-with"] as string));
     const demo = values.demo ? await startDemo(invocation.place) : undefined;
     if (demo) onExit(demo.close);
     const place = demo?.place ?? invocation.place;

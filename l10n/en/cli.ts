@@ -2,7 +2,7 @@ export const cli = {
   help: `Agent Dock: an editor panel for coding agents
 
 Usage:
-  agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
+  agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]... [--end-with PID]
       Serve the panel and open it.
   agent-dock run [--resume ID] [--harness ID] [--worktree] [--model M] [--permission-mode P]
                  [--run-config JSON] [PROMPT]

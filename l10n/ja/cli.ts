@@ -4,7 +4,7 @@ export const cli: typeof english = {
   help: `Agent Dock: コーディングエージェント用のエディターパネル
 
 使い方:
-  agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]...
+  agent-dock [--port N] [--no-open] [--demo] [--allow-origin ORIGIN]... [--end-with PID]
       パネルを起動して開きます。
   agent-dock run [--resume ID] [--harness ID] [--worktree] [--model M] [--permission-mode P]
                  [--run-config JSON] [PROMPT]

@@ -64,6 +64,7 @@ Deno.test("bad input fails on stderr with its cause, and starts nothing", async 
       [["run", "--run-config", "{", "x"], /--run-config/],
       [["run", "--run-config", '{"model":"haiku"}', "x"], /expected \{ harness, modelId, /],
       [["--port", "70000"], /0-65535/],
+      [["--end-with", "me"], /--end-with/],
       [["--nope"], /--nope/],
       [["fly"], /no command "fly"/],
       [["models", "--project", "nowhere"], /does not exist/],
