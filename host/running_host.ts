@@ -15,6 +15,7 @@ import type { CommandTable } from "./protocol/command.ts";
 import { editorCommands } from "./protocol/editor.ts";
 import { harnessCommands } from "./protocol/harnesses.ts";
 import { historyCommands } from "./protocol/history.ts";
+import { HOST_LEVEL } from "./protocol/host_level.ts";
 import { permissionCommands } from "./protocol/permissions.ts";
 import { dockError } from "./protocol/problem.ts";
 import { runningCommands } from "./protocol/running.ts";
@@ -118,7 +119,7 @@ export class RunningHost implements Host {
   connect(client: Client): void {
     this.clients.add(client);
     client.closed.addEventListener("abort", () => this.clients.delete(client));
-    client.send({ type: "hello", protocol: 1, state: this.#state });
+    client.send({ type: "hello", protocol: 1, level: HOST_LEVEL, state: this.#state });
     for (const feature of this.#features) feature.clientConnected?.();
   }
 

@@ -76,7 +76,7 @@ export type RevertRequest = Omit<z.infer<typeof revertSchema>, "sessionId">;
 export const changesCommands = {
   "changes.list": returning<ChangeList>()(scope),
   "changes.diff": returning<FileChanges[]>()(z.extend(scope, { paths: z.array(z.string()) })),
-  /** Both sides of an image, in base64. One that does not exist or was not kept is absent. */
+  /** Both sides of an image or any other file, in base64. One that does not exist or was not kept is absent. */
   "changes.images": returning<{ before?: string; after?: string }>()(z.extend(scope, { path: z.string() })),
   /** Writes all or nothing, but for the files that it gives back, of which no copy was kept. */
   "changes.revert": returning<{ notReverted: string[] }>()(revertSchema),

@@ -64,8 +64,8 @@ export interface ClientMessage {
 }
 
 export type HostMessage =
-  /** The first message on every connection. */
-  | { type: "hello"; protocol: 1; state: HostState }
+  /** The first message on every connection. `level` goes up when the panel comes to need more of its host. */
+  | { type: "hello"; protocol: 1; level?: number; state: HostState }
   | { type: "state"; patch: Partial<HostState> }
   | { type: "reply"; id: number; result?: unknown }
   /** The id is absent where the message was too malformed to have one. */

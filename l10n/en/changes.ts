@@ -20,6 +20,7 @@ export const changes = {
   renamedFrom: (path: string) => `Renamed from ${path}`,
   withMeta: "+ .meta",
   open: "Open in the editor",
+  openDiff: "Open the diff in the editor",
   binary: "A binary file, with no diff.",
   uncopied: "Too large for a copy to be kept, so it has no diff.",
   emptyFile: "An empty file.",

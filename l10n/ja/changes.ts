@@ -22,6 +22,7 @@ export const changes: typeof en = {
   renamedFrom: (path) => `${path} から名前を変更`,
   withMeta: "+ .meta",
   open: "エディターで開く",
+  openDiff: "差分をエディターで開く",
   binary: "バイナリファイルのため、差分はありません。",
   uncopied: "大きすぎてコピーを保存していないため、差分はありません。",
   emptyFile: "空のファイルです。",

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import openIcon from "lucide-static/icons/external-link.svg?raw";
+import diffIcon from "lucide-static/icons/file-diff.svg?raw";
 import type { ChangedFile } from "../../host/protocol/changes.ts";
 import type { Messages } from "../../l10n/en.ts";
 import { lineCounts } from "../chat/content/diff_counts.ts";
@@ -62,15 +63,26 @@ function renderTick(row: Row, { review, t }: SectionContext): TemplateResult {
   `;
 }
 
+function renderOpener(file: ChangedFile, { store, review, t }: SectionContext): TemplateResult {
+  const { path, opaque, status } = file;
+  const line = review.hunksOf(file)?.[0]?.newStart;
+  const { openDiff } = store.hooks;
+  if (openDiff && !opaque) {
+    const onClick = (): void => openDiff({ sessionId: review.sessionId, promptId: review.promptId.get(), path, line });
+    return iconButton({ label: t.openDiff, icon: diffIcon, onClick });
+  }
+  const onClick = (): void => store.openFile(path, line);
+  return iconButton({ label: t.open, icon: openIcon, disabled: status === "deleted", onClick });
+}
+
 /** One row of the list: a file's head and, while it is open, its diff. */
 export function fileSection(row: Row, context: SectionContext): TemplateResult {
-  const { store, review, t, canCommit } = context;
+  const { review, t, canCommit } = context;
   const [file, meta] = row;
   const { path, status } = file;
   const isOpen = review.isOpen(file);
   const rowCount = review.hunksOf(file)?.reduce((sum, { lines }) => sum + lines.length + 1, 0) ?? 0;
   const nameAt = path.lastIndexOf("/") + 1;
-  const open = (): void => store.openFile(path, review.hunksOf(file)?.[0]?.newStart);
   const revert = (): unknown => review.revert([file]);
   const body = (each: ChangedFile): unknown =>
     guard([each, review.hunksOf(each), context.isSplit, t], () => renderBody(each, context));
@@ -93,7 +105,7 @@ export function fileSection(row: Row, context: SectionContext): TemplateResult {
           : file.opaque
           ? nothing
           : lineCounts(counts)}
-        ${iconButton({ label: t.open, icon: openIcon, disabled: status === "deleted", onClick: open })}
+        ${renderOpener(file, context)}
         ${button({ label: t.revert, onClick: revert })}
       </div>
       ${isOpen ? html`<div class="body">${row.map((each) => body(each!))}</div>` : nothing}

@@ -1,5 +1,6 @@
 import { WebSocketTransport } from "../state/transport.ts";
 import { listen, post } from "./bridge.ts";
+import { HOST_LEVEL } from "../../host/protocol/host_level.ts";
 import { socketUrl } from "../../host/protocol/socket_url.ts";
 import type * as published from "./types/relay.d.ts";
 
@@ -34,4 +35,24 @@ export const relay: typeof published.relay = (port, url) => {
     }
     sockets.clear();
   };
+};
+
+export const watchHost: typeof published.watchHost = (url, listener) => {
+  const socket = new WebSocketTransport(socketUrl(url));
+  let condition: published.HostCondition | undefined;
+  let drops = 0;
+
+  function report(next: published.HostCondition): void {
+    if (next !== condition) listener(condition = next);
+  }
+
+  socket.open({
+    onMessage(message) {
+      drops = 0;
+      if (message.type === "hello") report((message.level ?? 1) < HOST_LEVEL ? "tooOld" : "ready");
+    },
+    // A socket can break while its host lives, as when the machine sleeps. Deferred, so that the listener may stop this.
+    onDrop: () => ++drops > 1 && queueMicrotask(() => report("gone")),
+  });
+  return () => socket.close();
 };

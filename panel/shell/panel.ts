@@ -38,6 +38,7 @@ export class DockPanel extends RootElement {
   #seenId?: string;
   #shown = "";
   #hasShownChat = false;
+  #isAskedToFocus = false;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -84,13 +85,21 @@ export class DockPanel extends RootElement {
     this.#focusNewView();
   }
 
+  /** Shows the chat and puts the caret in its composer, once there is one. */
+  focusComposer(): void {
+    this.#isAskedToFocus = true;
+    this.#shown = "";
+    this.store.view.set("chat");
+    this.requestUpdate();
+  }
+
   get #chat(): DockChat | null {
     return this.renderRoot.querySelector<DockChat>("dock-chat");
   }
 
   /** An embedded panel never pulls the focus out of the editor around it. */
   get #mayTakeFocus(): boolean {
-    return this.standalone || this.matches(":focus-within, :hover");
+    return this.standalone || this.#isAskedToFocus || this.matches(":focus-within, :hover");
   }
 
   #focusNewView(): void {
@@ -99,6 +108,7 @@ export class DockPanel extends RootElement {
     if (shown === this.#shown) return;
     this.#shown = shown;
     if (this.#mayTakeFocus) this.#focusView();
+    if (this.#chat) this.#isAskedToFocus = false;
   }
 
   #focusView({ keepsPlace = false } = {}): void {

@@ -22,6 +22,8 @@ const NO_CATALOG: Catalog = { models: [], agentTypes: [], commands: [], hookMode
 export interface StoreHooks {
   /** Returns true where the embedder opened the file itself. */
   openFile?(path: string, line?: number): boolean;
+  /** Where set, Changes offers a file's diff in the embedder's editor. */
+  openDiff?(file: { sessionId: string; promptId?: string; path: string; line?: number }): void;
   onAttention?(attention: Attention): void;
   /** Where set, the panel offers the workbench. */
   openWorkbench?(): void;

@@ -14,6 +14,32 @@ export interface OpenFileDetail {
   line?: number;
 }
 
+export interface OpenDiffDetail {
+  /** Absolute. The file may have been deleted. */
+  path: string;
+  /** Where the first hunk starts in `after`. */
+  line?: number;
+  /** The file's bytes in base64, before the session or the chosen turn. Absent where it did not exist. */
+  before?: string;
+  /** The same, as the agent left them. */
+  after?: string;
+}
+
+export interface Status {
+  /** The active session's model, as the status line names it. Absent until a session shows. */
+  model?: string;
+  /** How many open sessions are at work, and how many wait for an answer. */
+  running: number;
+  waiting: number;
+  /** What all projects have spent since local midnight. Absent until it is known. */
+  today?: {
+    costUsd: number;
+    unpricedTokens: number;
+    /** In the panel's language, such as `$1.20` or `at least $1.20`. */
+    text: string;
+  };
+}
+
 export interface AttentionDetail {
   /** Whether the session waits for an answer or has ended a turn. */
   reason: "waiting" | "finished";
@@ -42,6 +68,15 @@ export interface AgentDockElement extends ConnectedElement {
   addContext(context: Context): void;
   /** Takes back a chip that an equal context added, if the composer still holds it. */
   removeContext(context: Context): void;
+  /** Shows the chat and puts the caret in its composer. It may be called before the element has connected. */
+  focusComposer(): void;
+  /**
+   * The absolute path of the file that an `open-file` event means. Where that is missing, ambiguous or outside the
+   * session's folder, the panel says so and the result is undefined.
+   */
+  locateFile(path: string): Promise<string | undefined>;
+  /** Calls the listener with the status, and again whenever it changes. Returns the way to stop. */
+  watchStatus(listener: (status: Status) => void): () => void;
 }
 
 declare global {
@@ -53,6 +88,8 @@ declare global {
   interface HTMLElementEventMap {
     /** A file link was clicked. Unless this is cancelled, the host opens the editor that the user configured. */
     "open-file": CustomEvent<OpenFileDetail>;
+    /** A diff was asked for in Changes, which offers that under the `opens-diffs` attribute. */
+    "open-diff": CustomEvent<OpenDiffDetail>;
     attention: CustomEvent<AttentionDetail>;
   }
 }

@@ -11,3 +11,9 @@ export interface BridgePort {
  * there is a `WebSocket`, and returns the way to stop.
  */
 export function relay(port: BridgePort, url: string | URL): () => void;
+
+/** `tooOld`: it lacks what the elements of this package need. `gone`: it does not answer, or refuses the token. */
+export type HostCondition = "ready" | "tooOld" | "gone";
+
+/** Tells the listener how the host at `url` is, and again whenever that changes. Returns the way to stop. */
+export function watchHost(url: string | URL, listener: (condition: HostCondition) => void): () => void;
