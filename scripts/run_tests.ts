@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
@@ -28,11 +28,12 @@ export function runTests(args: string[], env: Record<string, string>, within: st
   return { passed: tests - failures - errors - skipped, failed, skipped };
 }
 
-/** Prints the closing line, and ends the process with a status to match. */
+/** Prints the closing line, or adds it to TALLY_FILE for `.ci/run` to sum, and ends with a status to match. */
 export function finish(...tallies: Tally[]): never {
   const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + (tally[key] ?? 0), 0);
-  console.log(
-    `${sum("passed")} passed, ${sum("failed")} failed${sum("skipped") > 0 ? `, ${sum("skipped")} skipped` : ""}`,
-  );
+  const skipped = sum("skipped") > 0 ? `, ${sum("skipped")} skipped` : "";
+  const line = `${sum("passed")} passed, ${sum("failed")} failed${skipped}`;
+  if (process.env.TALLY_FILE) appendFileSync(process.env.TALLY_FILE, `${line}\n`);
+  else console.log(line);
   Deno.exit(sum("failed") === 0 ? 0 : 1);
 }
