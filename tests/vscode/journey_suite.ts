@@ -232,6 +232,7 @@ Deno.test("a day's work in VS Code", async (t) => {
     await editor.command("Agent Dock: チャットに移動");
     await view.getByRole("textbox", { name: "メッセージ", exact: true }).waitFor();
     await statusItem.getByText("今日").waitFor();
+    await view.getByText("Heard: 下書き").waitFor();
     await editor.picture("japanese");
   });
 
