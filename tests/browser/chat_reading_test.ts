@@ -87,6 +87,7 @@ Deno.test("reading a conversation", async (t) => {
       await page.getByRole("alert").getByText(/scripted/i).waitFor();
       await rig.idle();
       assert.equal(await error.count(), 1);
+      assert.doesNotMatch(await error.innerText(), /[{}]/);
       await panel.turn("Again", "Mended");
       assert.deepEqual([await error.count(), await log.getByText(/scripted/i).count()], [1, 1]);
     });

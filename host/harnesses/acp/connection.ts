@@ -9,6 +9,7 @@ import {
   type SessionNotification,
 } from "@agentclientprotocol/sdk";
 import { DockError, problem } from "../../protocol/problem.ts";
+import { withoutErrorBody } from "../api_error.ts";
 import type { Refusal, TurnEnd } from "../harness.ts";
 import { messageStream } from "../process/json_rpc.ts";
 import { type Place, type Program, signedOut } from "../process/program.ts";
@@ -103,6 +104,6 @@ export class Connection {
     const detail = detailOf(error);
     const refusal = error.code === AUTH_REQUIRED ? "signIn" : refusalIn(`${error.code} ${detail}`);
     if (refusal === "signIn") return { problem: signedOut(this.program, this.place).problem, refusal };
-    return { problem: problem("harnessFailed", this.program.name, detail), refusal };
+    return { problem: problem("harnessFailed", this.program.name, withoutErrorBody(detail)), refusal };
   }
 }

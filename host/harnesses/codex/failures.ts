@@ -1,5 +1,6 @@
 import { type Problem, problem } from "../../protocol/problem.ts";
 import type { RateLimit } from "../../protocol/session.ts";
+import { withoutErrorBody } from "../api_error.ts";
 import type { Refusal } from "../harness.ts";
 import { type Place, type Program, signedOut } from "../process/program.ts";
 import type { RateLimitSnapshot, TurnError } from "./generated.ts";
@@ -16,7 +17,7 @@ export function refusalOf(error: TurnError | null): Refusal | undefined {
 
 export function failureOf(program: Program, place: Place, error: TurnError | null): Problem {
   if (refusalOf(error) === "signIn") return signedOut(program, place).problem;
-  return problem("harnessFailed", program.name, error?.message ?? "");
+  return problem("harnessFailed", program.name, withoutErrorBody(error?.message ?? ""));
 }
 
 /** Goes by the fullest of a plan's windows. An API key has none. */

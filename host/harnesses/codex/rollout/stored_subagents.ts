@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import type { Delegation } from "../../../protocol/delegation.ts";
 import { problem } from "../../../protocol/problem.ts";
+import { withoutErrorBody } from "../../api_error.ts";
 import { Pacer } from "../../../store/pacer.ts";
 import { addUsage } from "../../../protocol/delegation.ts";
 import { spawnOf } from "../items.ts";
@@ -51,7 +52,7 @@ async function readOutcome(segments: Segment[]): Promise<Partial<Delegation>> {
     if (type !== "task_complete") continue;
     outcome.status = error ? "failed" : "completed";
     outcome.result = last_agent_message ?? undefined;
-    outcome.failure = error ? problem("harnessFailed", "Codex", error.message ?? "") : undefined;
+    outcome.failure = error ? problem("harnessFailed", "Codex", withoutErrorBody(error.message ?? "")) : undefined;
   }
   return outcome;
 }
