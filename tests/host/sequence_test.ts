@@ -17,3 +17,12 @@ Deno.test("whatever a user does, the model shown runs, and gets the conversation
   }
   console.log(`Passed: ${tally}`);
 });
+
+Deno.test("a Codex subagent's summary after a switch is booked under the model that made it", () =>
+  replay([
+    ["harness", { harness: "codex" }],
+    ["model", "gpt-6.2-astra"],
+    ["prompt", { job: {} }],
+    ["model", "gpt-5.5"],
+    ["delegate", { job: { launches: [{ via: "foreground", type: "plain" }] } }],
+  ]));

@@ -65,9 +65,11 @@ const isOnClaude = ({ info }: SequenceWorld) => info.harness === "claude";
 
 /** What can be changed at any time, during a turn too. */
 const CHOICES: Operations = {
-  model: operation(8, INDEX, async (world, index) => {
+  /** A sequence that is written out can name the model. */
+  model: operation<number | string>(8, INDEX, async (world, which) => {
     const { models } = await world.catalog();
-    const model = pick([...models.map(({ id }) => id), ...isOnClaude(world) ? OLDER_MODELS : []], index);
+    const offered = [...models.map(({ id }) => id), ...isOnClaude(world) ? OLDER_MODELS : []];
+    const model = typeof which === "string" ? which : pick(offered, which);
     await world.act("session.setModel", { model });
     world.chose();
     const { modelId, nextTurn, permissionMode } = world.info;

@@ -44,7 +44,10 @@ export async function checkSpend(world: SequenceWorld, turn?: Turn) {
   await comesTo(ofProject, world.spend, "The ledger");
   await comesTo(ofSession, expected.spend, "The session's spend");
   for (const part of delegates) {
-    const sum = Object.values(billed(part.calls)).reduce((a, b) => addUsage(a, b), tokensOf());
+    const summaries = model.calls.filter((call) =>
+      call.isCompaction && call.agentId && call.agentId === part.calls[0].agentId
+    );
+    const sum = Object.values(billed([...summaries, ...part.calls])).reduce((a, b) => addUsage(a, b), tokensOf());
     // Claude Code retracts the last refused reply before it falls back, and tells its output only in the session's totals.
     const retracted = part.job.fault === "refusal" &&
       part.calls[part.calls.findIndex(({ model }) => model !== part.calls[0].model) - 1];

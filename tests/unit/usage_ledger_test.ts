@@ -319,11 +319,19 @@ Deno.test("Codex's rollouts count by request, without repeats and what forks and
   // The switch's compaction ran on the first model.
   const switched = [record("r2", "t5", "second"), count(9, 2), turn(9, "t5", "second"), record("r3", "t5", "second")];
   save("new", {}, [turn(8, "t4", "first"), record("r1", "t4", "first"), count(9, 1), ...switched]);
+  // So did that of a subagent which was spawned in that turn.
+  const compacted = row(9, "compacted", { resume_metadata: { previous_turn_settings: { model: "first" } } });
+  save("spawned", { source: { subagent: { thread_spawn: { parent_thread_id: "new" } } } }, [
+    turn(0, "t5", "second"),
+    record("r4", "t6", "second"),
+    compacted,
+    turn(9, "t6", "second"),
+  ]);
 
   await books.index();
-  assert.deepEqual(books.tokensBy("session"), { old: 330, fork: 110, new: 330 });
-  assert.deepEqual(books.tokensBy("model"), { old: 440, first: 220, second: 110 });
-  assert.deepEqual([books.tokensBy("agentType").explorer, books.total.cacheReadTokens], [110, 7 * 60]);
+  assert.deepEqual(books.tokensBy("session"), { old: 330, fork: 110, new: 440 });
+  assert.deepEqual(books.tokensBy("model"), { old: 440, first: 330, second: 110 });
+  assert.deepEqual([books.tokensBy("agentType").explorer, books.total.cacheReadTokens], [110, 8 * 60]);
   assert.deepEqual(books.ledger.plans().codex.windows, [{ minutes: 300, usedPercent: 42, resetsAt: 2e12 }]);
 });
 

@@ -3,7 +3,7 @@ import type { ThinkingLevel } from "../../protocol/models.ts";
 import { LineFile } from "../../store/line_file.ts";
 import type { ModelRequest } from "../harness.ts";
 import type { ThreadTokenUsageUpdatedNotification } from "./generated.ts";
-import { rowsMentioning, storedUsage, usageOf } from "./rollout/rows.ts";
+import { modelBefore, rowsMentioning, storedUsage, usageOf } from "./rollout/rows.ts";
 
 export interface RanOn {
   modelId: string;
@@ -22,6 +22,8 @@ export class RequestMeter {
   readonly #notified: ModelRequest[] = [];
   /** What the last turn that Codex has set up runs on. */
   #turn?: { id?: string; modelId: string };
+  /** The last request, where it came ahead of its turn's context. */
+  #early?: ModelRequest;
 
   constructor(
     private readonly threadId: string,
@@ -56,23 +58,32 @@ export class RequestMeter {
     using file = new LineFile(this.#path);
     const whole = file.forward(this.#offset).filter(({ bytes }) => !bytes || bytes.at(-1) === 10)
       .map((line) => (this.#offset = line.end, line));
-    for (const { type, payload } of rowsMentioning(whole, ["token_usage_record", "turn_context"])) {
+    for (const row of rowsMentioning(whole, ["token_usage_record", "turn_context", '"compacted"'])) {
+      const { type, payload } = row;
       if (type === "turn_context" && payload.model) this.#turn = { id: payload.turn_id, modelId: payload.model };
+      if (type === "compacted") this.#correctEarly(modelBefore(row));
       if (type !== "token_usage_record" || payload.thread_id !== this.threadId || !payload.response_id) continue;
       this.#hasRecords = true;
       // A switch of model first compacts on the old one, which Codex records under the new one's name.
       const before = this.#turn?.id === payload.turn_id ? undefined : this.#turn;
-      this.onRequest({
+      const request = {
         id: payload.response_id,
         modelId: before?.modelId ?? payload.model ?? this.ranOn.modelId,
         thinkingLevel: this.ranOn.thinkingLevel,
         usage: storedUsage(payload.usage),
-      });
+      };
+      this.#early = before && request;
+      this.onRequest(request);
     }
   }
 
   endTurn(): void {
     this.read();
     for (const request of this.#notified.splice(0)) if (!this.#hasRecords) this.onRequest(request);
+  }
+
+  #correctEarly(modelId: string | undefined): void {
+    if (this.#early && modelId && modelId !== this.#early.modelId) this.onRequest({ ...this.#early, modelId });
+    this.#early = undefined;
   }
 }

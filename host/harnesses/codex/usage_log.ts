@@ -4,7 +4,7 @@ import { isLevel, type Level } from "../../protocol/models.ts";
 import type { PlanWindow } from "../../protocol/usage.ts";
 import { type FileMemo, filesBelow, type Found, rowMatching, type StoredRequest, type UsageLog } from "../usage_log.ts";
 import { codexHome } from "./home.ts";
-import { type Payload, type Row as StoredRow, storedUsage } from "./rollout/rows.ts";
+import { modelBefore, type Payload, type Row as StoredRow, storedUsage } from "./rollout/rows.ts";
 
 type Tokens = NonNullable<Payload["usage"]>;
 
@@ -37,7 +37,7 @@ interface Memo extends FileMemo {
   total?: Tokens;
 }
 
-const USEFUL_ROW = /"(session_meta|turn_context|token_usage_record|token_count|user_message|UserMessage)"/;
+const USEFUL_ROW = /"(session_meta|turn_context|compacted|token_usage_record|token_count|user_message|UserMessage)"/;
 /** A fork is written with its parent's rows at once, all stamped with that moment. */
 const COPYING_MS = 1000;
 /** The first versions did not write their model down. */
@@ -139,6 +139,9 @@ export const usageLog: UsageLog<Memo> = {
     const isParents = row.ordinal! < memo.firstOwnOrdinal!;
     if (row.type === "session_meta") return void (memo.threadId ?? takeMeta(row, at, memo));
     if (row.type === "turn_context") return takeContext(row, memo, found);
+    if (row.type === "compacted" && memo.early) {
+      memo.turn = { ...memo.turn, modelId: modelBefore(row) ?? memo.turn?.modelId };
+    }
     if (row.type === "token_usage_record" && !isParents) {
       memo.hasRecords = true;
       return takeRecord(row, at, memo, found);

@@ -35,6 +35,8 @@ export interface Payload {
   effort?: string;
   response_id?: string;
   usage?: StoredUsage;
+  // compacted
+  resume_metadata?: { previous_turn_settings?: { model?: string } };
   // event_msg
   item?: StoredItem;
   started_at_ms?: number;
@@ -89,6 +91,14 @@ export function* rowsMentioning(lines: Iterable<Line>, words: string[]): Generat
     const row = words.some((word) => line.bytes?.includes(word)) && parseRow(line);
     if (row) yield row;
   }
+}
+
+/**
+ * The model that a `compacted` row's thread last ran on. A subagent that is spawned in the turn after a switch has that
+ * turn's context, and still compacts on the model before.
+ */
+export function modelBefore({ payload }: Row): string | undefined {
+  return payload.resume_metadata?.previous_turn_settings?.model;
 }
 
 export function timeOf({ timestamp }: Row): number {
