@@ -4,30 +4,35 @@ import { join } from "node:path";
 import { approvalRequest } from "../../host/harnesses/claude/permissions.ts";
 import { ruleFiles } from "../../host/harnesses/claude/rule_files.ts";
 import { ruleFile } from "../../host/harnesses/codex/rule_file.ts";
+import { posixTest } from "../support/posix_test.ts";
 import { Scratch, write } from "../support/scratch.ts";
 
-Deno.test("revoking takes only the rule out of Claude Code's file, however that was saved", async () => {
-  using scratch = new Scratch();
-  const [file] = await ruleFiles({ cwd: scratch.project, env: scratch.env });
-  const target = join(scratch.root, "dotfiles.json");
-  write(join(scratch.project, ".claude/other"), "");
-  symlinkSync(target, file.path);
-  const cases = [
-    ['"A", "B"', ' "B"'],
-    ['"B", "A"', '"B" '],
-    ['"A","B","A"', '"B"'],
-    ['\r\n  "B", // mine\r\n  "A"\r\n', '\r\n  "B" // mine\r\n'],
-    ['\n  // why\n  "A",\n  "B",\n', '\n  // why\n  "B",\n'],
-  ];
-  for (const [before, after] of cases) {
-    const saved = (allow: string) => `\uFEFF{ "permissions": { "allow": [${allow}], "deny": ["A"] } }`;
-    write(target, saved(before));
-    file.remove("A");
-    assert.equal(readFileSync(target, "utf8"), saved(after));
-    assert.deepEqual(file.read(), ["B"]);
-  }
-  assert.ok(lstatSync(file.path).isSymbolicLink());
-});
+posixTest(
+  "symbolic links",
+  "revoking takes only the rule out of Claude Code's file, however that was saved",
+  async () => {
+    using scratch = new Scratch();
+    const [file] = await ruleFiles({ cwd: scratch.project, env: scratch.env });
+    const target = join(scratch.root, "dotfiles.json");
+    write(join(scratch.project, ".claude/other"), "");
+    symlinkSync(target, file.path);
+    const cases = [
+      ['"A", "B"', ' "B"'],
+      ['"B", "A"', '"B" '],
+      ['"A","B","A"', '"B"'],
+      ['\r\n  "B", // mine\r\n  "A"\r\n', '\r\n  "B" // mine\r\n'],
+      ['\n  // why\n  "A",\n  "B",\n', '\n  // why\n  "B",\n'],
+    ];
+    for (const [before, after] of cases) {
+      const saved = (allow: string) => `\uFEFF{ "permissions": { "allow": [${allow}], "deny": ["A"] } }`;
+      write(target, saved(before));
+      file.remove("A");
+      assert.equal(readFileSync(target, "utf8"), saved(after));
+      assert.deepEqual(file.read(), ["B"]);
+    }
+    assert.ok(lstatSync(file.path).isSymbolicLink());
+  },
+);
 
 Deno.test("revoking takes only the rule out of Codex's file", () => {
   using scratch = new Scratch();
