@@ -48,6 +48,24 @@ Deno.test("Stop ends all that the user's command started, and a failed command g
   await client.close();
 });
 
+Deno.test("what a command starts to stand alone outlasts the command, but not the host", async () => {
+  await using user = new WindowsUser();
+  const { isRunning } = build(user, "editor");
+  const client = await (await user.serve()).connect();
+  const session = await client.session();
+  const start =
+    'require("child_process").spawn(process.execPath, ["editor.js"], { detached: true, stdio: "ignore" }).unref()';
+  write(join(user.project, "start.js"), start);
+  for (const [index, command] of ["node start.js", "exit 0"].entries()) {
+    await session.call("running.shell", { jobId: crypto.randomUUID(), command });
+    await until(() => JSON.stringify(session.view.info).split('"exitCode":0').length > index + 1);
+  }
+  assert.ok(isRunning());
+  await client.close();
+  user.signal(HOST, "SIGINT");
+  await user.noProcessLeft();
+});
+
 Deno.test("Ctrl+C in a console lets the demo take its folder away", async () => {
   await using user = new WindowsUser();
   const demoFolders = () => readdirSync(join(user.home, "AppData/Local/Temp")).filter((name) => name.includes("demo"));

@@ -36,7 +36,7 @@ export function spawnGuarded(
       const killer = spawn(...windowsTreeKill(pid), { stdio: "ignore", windowsHide: true });
       for (const event of ["error", "exit"]) killer.once(event, () => child.kill());
     });
-    // Short of a crash, what was started to stand alone goes on: it may be an editor with unsaved work.
+    // Short of a crash, what was started to stand alone goes on while the host does: it may be an editor.
     child.once("exit", (code) => letGo(wasEnded || code === 0 ? "spare" : "end"));
   } else {
     const reaper = spawn("/bin/sh", ["-c", REAPER, "agent-dock-reaper", String(pid), AGENT_DOCK_RUN], {
