@@ -5,15 +5,17 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join, resolve } from "node:path";
 import process from "node:process";
 import { finish, runTests } from "./run_tests.ts";
-import { browser, find } from "./test_programs.ts";
+import { aptInstall, browser, canUseApt, find } from "./test_programs.ts";
 import { packExtension } from "./vsix.ts";
 
 const CODE_SERVER = "code-server=4.114.0";
 const SUITES = "tests/vscode";
 const CACHE = resolve("node_modules/.cache/vscode");
 
-function need(program: string, purpose: string): string {
-  const found = find([program, `/usr/sbin/${program}`, `/sbin/${program}`]);
+function need(program: string, purpose: string, debianPackage?: string): string {
+  const names = [program, `/usr/sbin/${program}`, `/sbin/${program}`];
+  if (debianPackage && !find(names) && canUseApt()) aptInstall([debianPackage]);
+  const found = find(names);
   if (found) return found;
   console.error(`Cannot run the VS Code tests: "${program}" is missing. Install it; they use it to ${purpose}.`);
   process.exit(1);
@@ -55,7 +57,7 @@ function fillNpmCache(): Record<string, string> {
 
 /** The command that runs another with loopback as its only network. */
 function isolation(): string[] {
-  const [unshare, ip] = [need("unshare", "cut off the network, on Linux"), need("ip", "bring loopback up")];
+  const [unshare, ip] = [need("unshare", "cut off the network, on Linux"), need("ip", "bring loopback up", "iproute2")];
   const asRoot = process.getuid!() === 0 ? [] : ["--map-root-user"];
   const options = ["--net", ...asRoot, "sh", "-c", '"$0" link set lo up && exec "$@"', ip];
   const { status, stderr } = spawnSync(unshare, [...options, "true"], { encoding: "utf8" });
