@@ -13,6 +13,8 @@ export interface ToolResult {
   isError: boolean;
   /** Set, beside `isError`, where the call never ran because its card was refused. The reason may be empty. */
   denied?: { reason: string };
+  /** Set, beside `isError`, where the user stopped the turn before the call had a result of its own. */
+  wasStopped?: true;
   /** What the user answered to each question of the call. */
   answers?: Record<string, string>;
   /** What the user wrote on approving the call's plan. */

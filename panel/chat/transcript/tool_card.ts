@@ -86,6 +86,7 @@ export class DockTool extends SessionElement {
     if (result?.isBackground) return "wasInBackground";
     if (!result) return this.running ? "running" : "unfinished";
     if (result.denied || isDeclinedLaunch(name, result.text)) return "denied";
+    if (result.wasStopped) return "stopped";
     return result.isError ? "failed" : "done";
   }
 
@@ -136,7 +137,8 @@ export class DockTool extends SessionElement {
     return job?.hasOutput ? jobOutput(this, job) : nothing;
   }
 
-  #renderResult({ text, isError, denied, note, images = [] }: ToolResult): unknown {
+  #renderResult({ text, isError, denied, wasStopped, note, images = [] }: ToolResult): unknown {
+    if (wasStopped && !this.found) return nothing;
     if (denied) return html`<p class="refusal">${this.t.chat.transcript.denied(denied.reason)}</p>`;
     const quiet = !isError && !this.found && this.#speaksForItself;
     const output = text.replace(/^<tool_use_error>|<\/tool_use_error>$/g, "");

@@ -15,6 +15,9 @@ const RELAYED =
 const COMMAND = /^<command-(name|message)>/;
 const OUTPUT = /^<(local-command|bash)-std(out|err)>/;
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]$/;
+/** The result that the CLI gives a call whose turn is stopped, also while its card is open. */
+const STOPPED_CALL =
+  /^The user doesn't want to [^\n]* STOP what you are doing and wait for the user to tell you how to proceed\./;
 
 /** What a command printed, without the tags that the CLI stores it in. */
 export function outputItem(id: string, stored: string): OutputItem | undefined {
@@ -114,6 +117,7 @@ export function toolResult(block: Block, details: ToolDetails | undefined): Tool
     ...answers.length > 0 && { answers: Object.fromEntries(answers) },
     ...note && { note },
     ...denied && { denied },
+    ...isError && STOPPED_CALL.test(text) && { wasStopped: true },
     ...isBackground && { isBackground: true },
     ...hunks.length > 0 && { hunks },
     ...images.length > 0 && { images },
