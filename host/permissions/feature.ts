@@ -6,6 +6,11 @@ import type { Session } from "../sessions/session.ts";
 
 export function createFeature(host: Host): Feature<typeof permissionCommands> {
   const { sessions, harnesses, env } = host;
+  let changeCount = 0;
+
+  function announced(change: Promise<void>): Promise<void> {
+    return change.finally(() => host.publish({ permissionChanges: ++changeCount }));
+  }
 
   async function filesOf({ memory, folder }: Session): Promise<RuleFile[]> {
     return await harnesses.find(memory.harness)?.ruleFiles?.({ cwd: folder, env }) ?? [];
@@ -35,16 +40,16 @@ export function createFeature(host: Host): Feature<typeof permissionCommands> {
   }
 
   function changeFolders({ life, memory }: Session, change: (folders: string[]) => string[]): Promise<void> {
-    return life.hold(async (agent) => {
+    return announced(life.hold(async (agent) => {
       memory.save({ folders: [...new Set(change(memory.values.folders ?? []))] });
       await agent?.applyFolders?.();
-    });
+    }));
   }
 
   return {
     handlers: {
       "permissions.list": async ({ sessionId }) => list(await sessions.open(sessionId)),
-      "permissions.revoke": async ({ sessionId, ...rule }) => revoke(await sessions.open(sessionId), rule),
+      "permissions.revoke": async ({ sessionId, ...rule }) => announced(revoke(await sessions.open(sessionId), rule)),
       "permissions.addFolder": async ({ sessionId, path }) => {
         const session = await sessions.open(sessionId);
         if (!session.capabilities.addFolders) {

@@ -53,6 +53,8 @@ export interface HostState {
   changes?: ChangesState;
   children?: ChildrenState;
   editor?: EditorState;
+  /** Goes up when a rule is revoked or a session's folders change, so that other pages list them anew. */
+  permissionChanges?: number;
 }
 
 export interface ClientMessage {

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { AlwaysRule, PermissionList } from "../../host/protocol/permissions.ts";
 import { type Problem, toProblem } from "../../host/protocol/problem.ts";
+import type { HostMessage } from "../../host/protocol/wire.ts";
 import css from "../../styles/permissions/list.css?inline";
 import { shortPath } from "../chat/content/file_link.ts";
 import { revealHidden } from "../chat/content/tool_text.ts";
@@ -14,6 +15,12 @@ function row(text: string, action: TemplateResult): TemplateResult {
   return html`<div class="row" role="listitem"><code class="grow">${revealHidden(text)}</code>${action}</div>`;
 }
 
+/** A harness saves an "Always" rule after the card has closed, and before that call's result. */
+function mayChangeList(message: HostMessage): boolean {
+  if (message.type === "event") return message.event.type === "tool_result";
+  return message.type === "hello" || (message.type === "state" && "permissionChanges" in message.patch);
+}
+
 /** What a session may do unasked: its harness's rules by where they are kept, and its further folders. */
 export class DockPermissionList extends SessionElement {
   static override properties = { list: { state: true }, problem: { state: true }, typedPath: { state: true } };
@@ -22,12 +29,24 @@ export class DockPermissionList extends SessionElement {
   declare private problem?: Problem;
   declare private typedPath?: string;
 
+  #stopListening?: () => void;
+
   override firstUpdated(): void {
     this.#load();
   }
 
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#stopListening = this.store.onMessage((message) => mayChangeList(message) && this.#load());
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#stopListening?.();
+  }
+
   async #load(change?: Promise<unknown>): Promise<void> {
-    this.problem = undefined;
+    if (change) this.problem = undefined;
     const report = (error: unknown): undefined => void (this.problem = toProblem(error));
     await change?.catch(report);
     this.list = await this.store.call("permissions.list", { sessionId: this.session.id }).catch(report) ?? this.list;
