@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { planFile } from "../../host/demo/plan_scene.ts";
+import { en } from "../../l10n/en.ts";
 import { sendMessage } from "../support/browser.ts";
 import { ChatRig, tool } from "../support/chat_rig.ts";
 import { OPUS, SONNET } from "../support/claude_scripts.ts";
-import { launch, untilFocused, untilValue } from "../support/panel.ts";
+import { launch, Panel, untilFocused, untilValue } from "../support/panel.ts";
 import { until, write } from "../support/scratch.ts";
 
 Deno.test("terminal habits", async (t) => {
@@ -68,6 +69,7 @@ Deno.test("terminal habits", async (t) => {
     const run = tool("Bash", { command: "node -e 1" });
     await rig.send("Run", run, tool("Bash", { command: "echo hi > out.txt" }));
     await card("Run this command?").getByText("Saved in .claude/settings.local.json").waitFor();
+    assert.equal(await card("Run this command?").getByText("requires approval").count(), 0);
     await rig.assertUsable("a card with Always");
     await rig.button("Always").click();
     await card("Run this command?").getByText("Asked because of this path: out.txt").waitFor();
@@ -83,6 +85,37 @@ Deno.test("terminal habits", async (t) => {
     await rig.send("Run again", run);
     await rig.button("Deny").click();
     await rig.idle();
+  });
+
+  await rig.step("an open list follows what another page allows, revokes and removes", async () => {
+    await rig.send("Run twice", tool("Bash", { command: "node -e 2" }));
+    await command("/permissions");
+    await dialog.getByText("No rule lets a call run unasked").waitFor();
+    const other = new Panel(await rig.browser.open(rig.dock.url), en);
+    await other.button("Always").click();
+    const entries = ["Revoke Bash(node -e 2)", `Remove ${join(scratch.root, "art")}`];
+    await rig.button(entries[0]).waitFor();
+    await rig.idle();
+    await other.menu("Permissions");
+    for (const name of entries) {
+      await other.button(name).click();
+      await rig.button(name).waitFor({ state: "detached" });
+    }
+    await other.page.close();
+    await leave();
+  });
+
+  await rig.step("a call whose card is stopped reads as stopped, also after a reload", async () => {
+    await rig.send("Stop it", tool("Bash", { command: "node -e 3" }));
+    await card("Run this command?").waitFor();
+    await rig.button("Stop").click();
+    await rig.idle();
+    const call = page.locator("dock-tool").filter({ hasText: "node -e 3" });
+    for (const _ of [1, 2]) {
+      await call.getByRole("img", { name: "Stopped" }).waitFor();
+      assert.equal(await call.getByText("The user").count(), 0);
+      await page.reload();
+    }
   });
 
   await rig.step("the other commands open their part of the panel, and call no model", async () => {
@@ -127,14 +160,17 @@ Deno.test("terminal habits", async (t) => {
   });
 
   await rig.step("a preview shows, an answer with quotes shows whole, and a Deny is no error", async () => {
-    const options = [{ label: "Wide", description: "Two leaves", preview: "[ | ]" }, {
+    const sketch = "[ | ] ".repeat(20).trim();
+    const options = [{ label: "Wide", description: "Two leaves", preview: `\`\`\`text\n${sketch}\n\`\`\`` }, {
       label: "Slim",
       description: "One",
     }];
     const questions = [{ question: "Which?", header: "Door", multiSelect: false, options }];
     const agents = ["one", "two"].map((description) => ({ description, run_in_background: false }));
     await rig.send("Ask", tool("AskUserQuestion", { questions }), launch(...agents));
-    await card("Claude has a question").getByText("[ | ]").waitFor();
+    const preview = card("Claude has a question").getByText("[ | ]");
+    assert.equal(await preview.innerText(), sketch);
+    assert.ok(await preview.evaluate((pre) => pre.scrollWidth > pre.clientWidth), "the sketch is not wrapped");
     await rig.assertUsable("a preview");
     const answer = 'Call it "Gate". Not "a", "b"';
     await page.getByRole("textbox", { name: "Your own answer" }).fill(answer);

@@ -9,6 +9,9 @@ import { toolInput } from "../content/tool_input.ts";
 import { revealHidden, toolTitle } from "../content/tool_text.ts";
 import { ApprovalCard, type CardParts } from "./card.ts";
 
+/** It says, in English only, what the card's title says. */
+const STOCK_REASON = "This command requires approval";
+
 /** Asks whether a tool may run, showing exactly what it would do. */
 export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
   #title({ tool, input }: PermissionRequest): string {
@@ -64,7 +67,7 @@ export class DockPermissionCard extends ApprovalCard<PermissionRequest> {
         ${toolKind(tool) === "command" && input.description ? hint(String(input.description)) : nothing}
         ${input.replace_all === true ? hint(t.everyMatch) : nothing}
         <div class="call">${toolInput(store, tool, input, { full: true, fileText: request.fileText })}</div>
-        ${reason ? hint(reason) : nothing}
+        ${reason && reason !== STOCK_REASON ? hint(reason) : nothing}
         ${this.#renderBlockedPath(request)}
       `,
       footer: [

@@ -11,6 +11,11 @@ interface Reply {
   typed: string;
 }
 
+/** A preview is shown as code anyway, so the lines that mark a code block say nothing. */
+function withoutFences(preview: string): string {
+  return preview.replace(/^```[^`\n]*(\n|$)/gm, "").trimEnd();
+}
+
 /** The agent's questions, each with its options and room for another answer. */
 export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
   #inputOf({ question }: Question): Input<Reply> {
@@ -72,7 +77,7 @@ export class DockQuestionCard extends ApprovalCard<QuestionRequest> {
                 @change=${({ target }: { target: HTMLInputElement }) => this.#pick(question, label, target.checked)}>
               <span>${label} <span class="hint description">${description}</span></span>
             </label>
-            ${preview ? html`<pre class="quoted preview">${preview}</pre>` : nothing}
+            ${preview ? html`<pre class="quoted preview" tabindex="0">${withoutFences(preview)}</pre>` : nothing}
           `
         )}
         ${textField({
