@@ -107,6 +107,14 @@ Deno.test("only a double tilde strikes", () => {
   assert.deepEqual(parts("~a~ and ~~3~5 s~~"), ["text ~a~ and ", "del 3~5 s"]);
 });
 
+Deno.test("a Windows path keeps its backslashes, and an escape is still one", () => {
+  const parts = (source) => lexBlocks(source)[0].tokens.map(({ text }) => text);
+  for (const path of ["Assets\\_Project\\Door.cs:3", "C:\\Users\\me\\.claude", "Assets\\敵\\_Base.cs"]) {
+    assert.deepEqual(parts(`See ${path} now`), [`See ${path} now`]);
+  }
+  assert.equal(parts("max\\_hit\\_points \\*").join(""), "max_hit_points *");
+});
+
 Deno.test("text nested too deeply to lex is kept as it is", () => {
   const text = `${">".repeat(20_000)} deep`;
   assert.deepEqual(lexBlocks(text).map((block) => [block.type, block.text]), [["plain", text]]);

@@ -5,6 +5,8 @@ import { HEAVIEST_REPLY, weightOf } from "./weight.ts";
 const BOLD = /^\*\*([^\s*](?:[^*\n]*[^\s*])?)\*\*/;
 const JAPANESE = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/;
 const UP_TO_JAPANESE_PUNCTUATION = /^(?:https?:|www\.)[^\s\u3000-\u3011\uff01-\uff1f]*/;
+/** Several names, each after a backslash. One that starts with a letter shows that these are not escapes. */
+const BACKSLASHED_NAMES = /^(?:\\[\p{L}\p{N}_.@-]{1,100}){2,40}/u;
 
 /** Markdown's rules expect spaces around bold text and after an address. Japanese has none. */
 class SpacelessTokenizer extends BoundedTokenizer {
@@ -17,6 +19,14 @@ class SpacelessTokenizer extends BoundedTokenizer {
 
   override url(source: string): Tokens.Link | undefined {
     return super.url(UP_TO_JAPANESE_PUNCTUATION.exec(source)?.[0] ?? source);
+  }
+
+  /** The backslash in `Assets\_Project\Door.cs` is part of the path. */
+  override inlineText(source: string): Tokens.Text | undefined {
+    const token = super.inlineText(source);
+    const names = token && BACKSLASHED_NAMES.exec(source.slice(token.raw.length))?.[0];
+    if (!token || !names || !/\\[\p{L}\p{N}]/u.test(names)) return token;
+    return { ...token, raw: token.raw + names, text: token.text + names };
   }
 
   /** One tilde is a range, as in `3~5秒`, or means "about". */
