@@ -29,6 +29,14 @@ export function oneAction(act: (event: MouseEvent) => unknown): (event: MouseEve
   };
 }
 
+/** The click handler of a link that acts and leads nowhere. A double click acts once. */
+export function linkAction(act: () => void): (event: MouseEvent) => void {
+  return (event) => {
+    event.preventDefault();
+    if (event.detail <= 1) act();
+  };
+}
+
 /** Lets a held key type, move and scroll under `root`, and keeps it from giving a command again. */
 export function ignoreHeldCommands(root: HTMLElement): void {
   let press: { event: KeyboardEvent; target?: EventTarget } | undefined;

@@ -7,6 +7,7 @@ import { isCompileError, isRuntimeError } from "../../host/rules/console_text.ts
 import css from "../../styles/unity/error_list.css?inline";
 import { button, hint, icon, iconButton, SEVERITY_ICONS } from "../kit/controls.ts";
 import { define, styles } from "../kit/element.ts";
+import { linkAction } from "../kit/one_action.ts";
 import { ConsoleElement } from "./console_element.ts";
 import { type Chip, entryChip, placeOf } from "./error_chips.ts";
 
@@ -20,11 +21,8 @@ export class DockErrorList extends ConsoleElement {
   #renderPlace(entry: ConsoleEntry): unknown {
     const { path, line } = entry;
     if (!path) return nothing;
-    const open = (event: Event): void => {
-      event.preventDefault();
-      // The log is about the project's own folder, though the session may work in a worktree.
-      this.store.openFile(path, line, { inProject: true });
-    };
+    // The log is about the project's own folder, though the session may work in a worktree.
+    const open = linkAction(() => this.store.openFile(path, line, { inProject: true }));
     return html`<a class="ellipsis" href="#" title=${path} @click=${open}>${placeOf(entry)}</a>`;
   }
 

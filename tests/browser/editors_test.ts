@@ -34,6 +34,20 @@ Deno.test("file links open in an editor that was found, with no command typed", 
     assert.deepEqual(await code!(), ["--goto", `${door}:19`]);
   });
 
+  await t.step("a double click opens the file once", async () => {
+    await page.evaluate(() => {
+      const { send } = WebSocket.prototype;
+      globalThis.opened = 0;
+      WebSocket.prototype.send = function (message) {
+        if (message.includes("Door.cs")) globalThis.opened++;
+        send.call(this, message);
+      };
+    });
+    await link.dblclick();
+    await code!();
+    assert.equal(await page.evaluate("opened"), 1);
+  });
+
   await t.step("Settings shows the choice and changes it", async () => {
     const other = new Panel(await browser.open(dock.url, { width: 300, language: "ja", theme: "light" }), ja);
     await other.composer.press("Alt+s");

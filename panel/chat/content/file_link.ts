@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from "lit";
+import { linkAction } from "../../kit/one_action.ts";
 import type { DockStore } from "../../state/dock_store.ts";
 import { type FileReference, projectRelative } from "../markdown/links.ts";
 
@@ -9,10 +10,7 @@ export function shortPath(store: DockStore, path: string): string {
 /** A link that opens a file in the user's editor. */
 export function fileLink(store: DockStore, file: FileReference, label?: unknown): TemplateResult {
   const path = shortPath(store, file.path);
-  function open(event: Event): void {
-    event.preventDefault();
-    store.openFile(path, file.line);
-  }
+  const open = linkAction(() => store.openFile(path, file.line));
   // deno-fmt-ignore
   return html`<a href="#" title=${file.line ? `${path}:${file.line}` : path} @click=${open}>${label ?? path}</a>`;
 }
