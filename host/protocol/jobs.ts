@@ -5,6 +5,8 @@ export interface Job {
   kind: "command" | "monitor" | "workflow" | "wakeUp" | "task" | "shell";
   /** One line: its description, or else its command. */
   label: string;
+  /** A `!command` as it was typed, where `label` is not that. */
+  command?: string;
   /** Milliseconds since the epoch, as are the other times. */
   startedAt: number;
   /** The item of the call that started it. */

@@ -30,6 +30,8 @@ export interface RewindPreview {
   deleted?: string[];
   /** Such as that another session has changed the same files since. */
   warnings?: Problem[];
+  /** The prompt joined a running turn, so the conversation cannot be cut there. */
+  joinedTurn?: true;
 }
 
 /** The files that kept their changes, such as one that has been hard-linked since. */

@@ -47,9 +47,19 @@ export class ShellRuns {
   }
 
   get jobs(): Job[] {
-    return [...this.#runs.values()].map(({ id, command, startedAt, end, promptId }) => (
-      { id, kind: "shell", label: oneLine(command), hasOutput: true, startedAt, end, promptId }
-    ));
+    return [...this.#runs.values()].map(({ id, command, startedAt, end, promptId }) => {
+      const label = oneLine(command);
+      return {
+        id,
+        kind: "shell",
+        label,
+        ...label !== command && { command },
+        hasOutput: true,
+        startedAt,
+        end,
+        promptId,
+      };
+    });
   }
 
   get #untold(): Run[] {

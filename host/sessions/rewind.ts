@@ -68,8 +68,9 @@ async function rewindFiles(session: Session, promptId: string, options: RewindOp
   return { ...result, files: result.files.map((file) => isAbsolute(file) ? relative(session.folder, file) : file) };
 }
 
-export function previewRewind(session: Session, promptId: string): Promise<RewindPreview> {
-  return rewindFiles(session, promptId, { dryRun: true });
+export async function previewRewind(session: Session, promptId: string): Promise<RewindPreview> {
+  const preview = await rewindFiles(session, promptId, { dryRun: true });
+  return session.conversation.transcript?.cannotRewindTo?.(promptId) ? { ...preview, joinedTurn: true } : preview;
 }
 
 async function rewindConversation(host: Host, session: Session, promptId: string, cut: Cut): Promise<void> {

@@ -28,6 +28,7 @@ export const running = {
   steeringHint: "The turn takes it at its next step",
   run: "Run",
   shellHint: "Runs in this folder, with no model call",
+  shellOffline: "Needs the connection to run",
   joinsNextPrompt: "Goes with your next message",
   discard: (label: string) => `Discard: ${label}`,
 };

@@ -30,6 +30,7 @@ export const running: typeof en = {
   steeringHint: "実行中のターンが次のステップで受け取ります",
   run: "実行",
   shellHint: "モデルを呼ばずに、このフォルダーで実行します",
+  shellOffline: "実行には接続が必要です",
   joinsNextPrompt: "次のメッセージと一緒に送られます",
   discard: (label) => `破棄: ${label}`,
 };

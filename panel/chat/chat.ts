@@ -46,7 +46,7 @@ export class DockChat extends SessionElement {
   }
 
   async #transcript(): Promise<DockTranscript | null> {
-    await loadTranscript();
+    if (!customElements.get("dock-transcript")) await loadTranscript();
     return this.renderRoot.querySelector("dock-transcript");
   }
 

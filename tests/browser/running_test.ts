@@ -32,6 +32,16 @@ Deno.test("running work in the panel", async (t) => {
     await log.getByText("42x").waitFor();
   });
 
+  await rig.step("↑ recalls commands among the prompts, as they were typed", async () => {
+    await sendMessage(page, "!echo 'a  b'\necho $((1 + 2))y");
+    await log.getByText("3y").waitFor();
+    for (const line of ["!echo 'a  b'\necho $((1 + 2))y", "What is it?", "!echo $((6 * 7))x; sleep 100"]) {
+      await rig.box.press("ArrowUp");
+      await rig.boxHolds(line);
+    }
+    await page.getByRole("button", { name: "Discard: echo 'a" }).click();
+  });
+
   await rig.step("a background command is listed with its output, and gets no tick", async () => {
     const server = {
       command: "echo port $((8000 + 80)); sleep 300",
@@ -75,6 +85,14 @@ Deno.test("running work in the panel", async (t) => {
     await log.getByText("Skip the tests").waitFor();
     await rig.idle();
     assert.match(lastSent(), /while you were working:\\nSkip the tests/);
+  });
+
+  await rig.step("Edit and retry says at once that a prompt which joined a turn cannot be replaced", async () => {
+    await log.getByText("Skip the tests").hover();
+    await rig.button("Edit and retry").last().click();
+    await page.locator("dock-rewind").getByText("joined a running turn").waitFor();
+    assert.equal(await rig.button("Retry").isDisabled(), true);
+    await rig.button("Cancel").click();
   });
 
   await rig.step("/clear leaves it running, and Stop ends it", async () => {

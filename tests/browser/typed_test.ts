@@ -75,6 +75,33 @@ Deno.test("nothing typed is lost", async (t) => {
     await page.getByRole("tab", { name: "My name" }).waitFor();
   });
 
+  await rig.step("a rewording in Edit and retry outlasts a reload, until it is cancelled", async () => {
+    const wording = page.locator("dock-rewind textarea");
+    async function edit() {
+      await rig.log.getByText("Ask me", { exact: true }).hover();
+      await rig.button("Edit and retry").click();
+    }
+    await edit();
+    await wording.fill("Ask me better");
+    await page.reload();
+    await edit();
+    await untilValue(wording, "Ask me better");
+    await rig.button("Cancel").click();
+    await edit();
+    await untilValue(wording, "Ask me");
+    await rig.button("Cancel").click();
+  });
+
+  await rig.step("what is typed straight after Ctrl+F is searched for, not put in the box", async () => {
+    await page.route("**/*.js", () => {});
+    await rig.box.press("Control+f");
+    await page.keyboard.type("Ask");
+    assert.equal(await rig.box.inputValue(), "");
+    await untilValue(page.locator("dock-find input"), "Ask");
+    await page.keyboard.press("Escape");
+    await page.unrouteAll();
+  });
+
   await rig.step("closing a new tab that holds text asks first, showing or not", async () => {
     await rig.newSession();
     await rig.box.fill("Half a thought");
@@ -187,6 +214,18 @@ Deno.test("an edit, an attachment and a mention arrive as they were meant", asyn
     await rig.log.getByText("Half and whole").waitFor();
     assert.equal(await box.inputValue(), "");
     await page.getByRole("tab", { name: "My name" }).waitFor();
+  });
+
+  await rig.step("a command stays in the box while the host is stopped", async () => {
+    await rig.dock.stop();
+    await page.getByText("Lost the connection").waitFor();
+    await sendMessage(page, "!touch later");
+    await page.getByText(en.running.shellOffline).waitFor();
+    rig.dock = await Dock.start(scratch);
+    await page.goto(rig.dock.url);
+    await rig.boxHolds("!touch later");
+    await box.press("Enter");
+    await until(() => existsSync(join(scratch.project, "later")));
   });
 });
 

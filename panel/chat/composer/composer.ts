@@ -15,7 +15,7 @@ import { SessionElement } from "../../state/store_element.ts";
 import { attachmentChips } from "../attachment_chips.ts";
 import type { Refusal } from "./attachments.ts";
 import { Completer } from "./completer.ts";
-import { Recall } from "./recall.ts";
+import { Recall, typedLines } from "./recall.ts";
 import { isSendKey, sendKeyName } from "./send_key.ts";
 import { ATTACHMENT_TYPE } from "./transfer.ts";
 
@@ -104,8 +104,13 @@ export class DockComposer extends SessionElement {
     this.store.call("session.warm", { sessionId: this.session.id }).catch(() => {});
   }
 
+  /** Unlike a prompt, a `!command` does not wait for the host: it would run at a time that nobody chose, or be lost. */
+  get #lacksHost(): boolean {
+    return isShellCommand(this.session.draft.get()) && this.store.connection.get() === "offline";
+  }
+
   #send(): void {
-    if (!hasContent(this.session.draft.get())) return;
+    if (!hasContent(this.session.draft.get()) || this.#lacksHost) return;
     this.#completer.close();
     this.refusals = [];
     this.store.report(undefined);
@@ -191,11 +196,11 @@ export class DockComposer extends SessionElement {
 
   #stepRecall(direction: "older" | "newer", shown: string): boolean {
     const { session } = this;
-    const { isNew } = session.info.get()!;
-    const prompts = (): string[] =>
-      isNew
-        ? this.#projectPrompts?.toReversed() ?? []
-        : session.items.get().flatMap((item) => item.kind === "prompt" ? item.text : []);
+    const { isNew, jobs } = session.info.get()!;
+    const prompts = (): string[] => [
+      ...isNew ? this.#projectPrompts?.toReversed() ?? [] : [],
+      ...typedLines(session.items.get(), jobs),
+    ];
     const hasMore = isNew ? !this.#projectPrompts : session.hasEarlier.get();
     const loadMore = (): Promise<unknown> =>
       isNew ? this.store.call("history.prompts", {}).then((all) => this.#projectPrompts = all) : session.loadEarlier();
@@ -220,7 +225,8 @@ export class DockComposer extends SessionElement {
     const running = this.session.info.get()?.running;
     const { activeId, isOpen } = this.#completer;
     const isShell = isShellCommand(draft);
-    const sendHint = isShell ? this.t.running.shellHint : t.sendHint(sendKeyName(this.store.settings.get().sendKey));
+    const shellHint = this.#lacksHost ? this.t.running.shellOffline : this.t.running.shellHint;
+    const sendHint = isShell ? shellHint : t.sendHint(sendKeyName(this.store.settings.get().sendKey));
     const removeButton = (attachment: Attachment, index: number): TemplateResult =>
       iconButton({ label: t.remove(attachment.label), icon: removeIcon, onClick: () => this.#remove(index) });
     return html`
@@ -257,7 +263,7 @@ export class DockComposer extends SessionElement {
         ${button({
           label: isShell ? this.t.running.run : t.send,
           look: "primary",
-          disabled: !hasContent(draft),
+          disabled: !hasContent(draft) || this.#lacksHost,
           onClick: () => this.#send(),
         })}
       </div>

@@ -1,3 +1,14 @@
+import type { Item } from "../../../host/protocol/items.ts";
+import type { Job } from "../../../host/protocol/jobs.ts";
+
+/** A session's prompts and `!command`s, oldest first. A command comes before the prompt that it went with. */
+export function typedLines(items: Item[], jobs: Job[] = []): string[] {
+  const commands = (id?: string): string[] =>
+    jobs.filter(({ kind, promptId }) => kind === "shell" && promptId === id)
+      .map(({ command, label }) => `!${command ?? label}`);
+  return [...items.flatMap((item) => item.kind === "prompt" ? [...commands(item.id), item.text] : []), ...commands()];
+}
+
 /** Steps through earlier prompts from an empty box, and back to it. Editing a recalled prompt ends the recall. */
 export class Recall {
   #recalled = "";

@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
 import removeIcon from "lucide-static/icons/x.svg?raw";
 import type { PromptItem } from "../../../host/protocol/items.ts";
 import { agentJobs, backgroundJobs } from "../../../host/protocol/jobs.ts";
-import { type Problem, toProblem } from "../../../host/protocol/problem.ts";
+import { type Problem, problem, toProblem } from "../../../host/protocol/problem.ts";
 import type { Attachment } from "../../../host/protocol/prompt.ts";
 import type { RewindPreview } from "../../../host/protocol/session_commands.ts";
 import chipsCss from "../../../styles/chat/chips.css?inline";
@@ -12,6 +13,7 @@ import { badge, button, helpBox, hint, iconButton, toggle } from "../../kit/cont
 import { dialog } from "../../kit/dialog.ts";
 import { define, type DockElement, outermost, styles } from "../../kit/element.ts";
 import { wouldEnd } from "../../running/would_end.ts";
+import { Kept } from "../../state/kept.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { attachmentChips } from "../attachment_chips.ts";
 import { hasContent } from "../composer/composer.ts";
@@ -49,8 +51,13 @@ export class DockRewind extends SessionElement {
     return { sessionId: this.session.id, promptId: this.prompt.id };
   }
 
+  /** The new wording, which is there again if the dialog is opened after a reload. */
+  get #kept(): Kept<string | null> {
+    return new Kept(`retry-${this.prompt.id}`, this.session.id);
+  }
+
   get #text(): string {
-    return this.editedText ?? this.prompt.text;
+    return this.editedText ?? this.#kept.read() ?? this.prompt.text;
   }
 
   get #attachments(): Attachment[] {
@@ -58,7 +65,7 @@ export class DockRewind extends SessionElement {
   }
 
   get #canResend(): boolean {
-    return !this.busy && hasContent({ text: this.#text, attachments: this.#attachments });
+    return !this.busy && !this.preview?.joinedTurn && hasContent({ text: this.#text, attachments: this.#attachments });
   }
 
   /** Going back ends the agent or, to before the first prompt, the whole session. */
@@ -112,6 +119,7 @@ export class DockRewind extends SessionElement {
       if (event.type === "replaced" && active?.id === event.sessionId) session = active;
     });
     if (!await this.#rewind(true, Boolean(this.restoreFiles)).finally(stopListening)) return;
+    this.#kept.write(null);
     if (session !== this.session) await session.open();
     // The rewind has put the old prompt into the draft.
     session.setDraft(unsent);
@@ -122,6 +130,16 @@ export class DockRewind extends SessionElement {
       session.setDraft({ text, attachments: [...edited.attachments, ...unsent.attachments] });
       store.report(toProblem(error));
     }
+  }
+
+  #reword(text: string): void {
+    this.editedText = text;
+    this.#kept.write(text);
+  }
+
+  #close(): void {
+    if (this.edit) this.#kept.write(null);
+    this.dispatchEvent(new Event("close"));
   }
 
   #remove(index: number): void {
@@ -138,7 +156,7 @@ export class DockRewind extends SessionElement {
   override render(): TemplateResult {
     const t = this.t.chat.rewind;
     const lacksRewind = this.t.harnesses.lacks.rewind(this.harness.displayName);
-    const onClose = (): boolean => this.dispatchEvent(new Event("close"));
+    const onClose = (): void => this.#close();
     return dialog(
       { label: this.edit ? t.edit : t.rewind, closeLabel: this.t.shell.close, onClose },
       html`
@@ -146,6 +164,7 @@ export class DockRewind extends SessionElement {
         ${hint(this.can.rewind ? (this.edit ? t.editHint : t.rewindHint) : lacksRewind)}
         <div class="stack" role="status">${this.#renderFiles()}</div>
         ${this.can.rewind ? wouldEnd(this.t, this.#endedJobs) : nothing}
+        ${this.preview?.joinedTurn ? helpBox("warning", this.store.describe(problem("promptJoinedTurn"))) : nothing}
         ${this.failure ? helpBox("error", this.store.describe(this.failure)) : nothing}
         <div class="actions">${button({ label: this.t.shell.cancel, onClick: onClose })}${this.#renderActions()}</div>
       `,
@@ -158,8 +177,8 @@ export class DockRewind extends SessionElement {
     const removeButton = ({ label }: Attachment, index: number): TemplateResult =>
       iconButton({ label: t.remove(label), icon: removeIcon, onClick: () => this.#remove(index) });
     return html`
-      <textarea class="text-field" rows="4" aria-label=${this.t.chat.rewind.prompt} .value=${this.prompt.text}
-        @input=${({ target }: { target: HTMLTextAreaElement }) => this.editedText = target.value}
+      <textarea class="text-field" rows="4" aria-label=${this.t.chat.rewind.prompt} .value=${live(this.#text)}
+        @input=${({ target }: { target: HTMLTextAreaElement }) => this.#reword(target.value)}
         @keydown=${this.#handleKey}></textarea>
       ${attachmentChips(this.#attachments, t.attachments, removeButton)}
     `;
@@ -199,7 +218,7 @@ export class DockRewind extends SessionElement {
         button({
           label,
           look: index === offered.length - 1 ? "primary" : undefined,
-          disabled: this.busy || (files && !this.#changesFiles),
+          disabled: this.busy || (conversation && this.preview?.joinedTurn) || (files && !this.#changesFiles),
           onClick: () => this.#rewind(conversation, files),
         })
       );

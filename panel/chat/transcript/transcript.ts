@@ -15,6 +15,8 @@ import { shellCards } from "../../running/shell_card.ts";
 import { SessionElement } from "../../state/store_element.ts";
 import { returnToComposer } from "../return_to_composer.ts";
 import { endingInResult } from "./delegate_result.ts";
+// Not loaded on demand: what is typed straight after Ctrl+F would land in the composer.
+import "./find_bar.ts";
 import type { DockFind } from "./find_bar.ts";
 import { ItemWindow, type Span, STEP } from "./item_window.ts";
 import { type PromptAction, promptActionsOf, rowContent } from "./rows.ts";
@@ -108,7 +110,6 @@ export class DockTranscript extends SessionElement {
   }
 
   async openFind(): Promise<void> {
-    await import("./find_bar.ts");
     this.finding = true;
     await this.updateComplete;
     this.renderRoot.querySelector<DockFind>("dock-find")?.focusField();
