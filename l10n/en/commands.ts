@@ -4,6 +4,7 @@ export const commands = {
     "add-dir": "Let this session work in another folder too",
     diff: "Review what this session changed",
     export: "Save the conversation as Markdown",
+    help: "Show the keyboard shortcuts",
     memory: "Show the instruction files that the agent has loaded",
     permissions: "List what runs without asking, and revoke it",
     plan: "Switch to plan mode",

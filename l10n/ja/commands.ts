@@ -5,6 +5,7 @@ export const commands: typeof en = {
     "add-dir": "このセッションの作業フォルダーを追加する",
     diff: "このセッションの変更を確認する",
     export: "会話を Markdown で保存する",
+    help: "キーボードショートカットを表示する",
     memory: "エージェントが読み込んだ指示ファイルを表示する",
     permissions: "確認なしで実行される操作を一覧し、取り消す",
     plan: "計画モードに切り替える",

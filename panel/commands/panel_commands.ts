@@ -3,7 +3,7 @@ import { html } from "lit";
 import type { SlashCommand } from "../../host/protocol/models.ts";
 import { type DockError, dockError } from "../../host/protocol/problem.ts";
 import { openDialog } from "../kit/ask.ts";
-import { exportMarkdown, show, showPermissions } from "../shell/session_actions.ts";
+import { exportMarkdown, show, showPermissions, showShortcuts } from "../shell/session_actions.ts";
 import type { SessionElement } from "../state/store_element.ts";
 import "./memory_files.ts";
 import "./prompt_picker.ts";
@@ -44,6 +44,7 @@ const ACTIONS: Record<PanelCommand, Action> = {
   },
   diff: ({ store }) => store.view.set("changes"),
   export: (parent) => exportMarkdown(parent, parent.session.info.get()!),
+  help: showShortcuts,
   memory(parent) {
     const { store, session } = parent;
     show(

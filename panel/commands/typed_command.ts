@@ -5,6 +5,7 @@ export const PANEL_COMMANDS = [
   "add-dir",
   "diff",
   "export",
+  "help",
   "memory",
   "permissions",
   "plan",

@@ -131,6 +131,9 @@ Deno.test("terminal habits", async (t) => {
     await dialog.getByText(OPUS).waitFor();
     await rig.assertUsable("the status");
     await leave();
+    await command("/help");
+    await dialog.getByRole("heading", { name: en.shell.shortcuts.title }).waitFor();
+    await leave();
     for (const [text, name] of [["/diff", "Changes"], ["/usage", "Usage"], ["/resume", "History"]]) {
       await command(text);
       await page.getByRole("heading", { name, exact: true }).waitFor();
