@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Item } from "../../host/protocol/items.ts";
 import type { PreviewRow } from "../../host/protocol/models.ts";
 import type { Problem } from "../../host/protocol/problem.ts";
-import { OPUS } from "./claude_scripts.ts";
+import { FABLE, HAIKU, OPUS, SONNET } from "./claude_scripts.ts";
 import { until } from "./scratch.ts";
 import { type Call, type Claim, marksIn, ON_CODEX, type Part } from "./sequence_cast.ts";
 import { checkSpend } from "./sequence_spend.ts";
@@ -52,7 +52,10 @@ function underParent(row: PreviewRow, { header }: Claim, parent: Call): Said[] {
   const inherits = row.source === "parent" || row.source === "harness";
   if (inherits) return [{ modelId: row.type === "Explore" && family(parent.model) === "fable" ? OPUS : parent.model }];
   const isOfFamily = family(row.modelId) === family(parent.model) || family(row.modelId) === family(header.modelId);
-  return [{ modelId: row.modelId }, ...isOfFamily ? [{ modelId: parent.model }] : []];
+  // An alias that meant the session's own model means its family's newest under a parent of another family.
+  const alias = row.candidates.find(({ won }) => won)?.model;
+  const newest = row.modelId === header.modelId && [OPUS, SONNET, HAIKU, FABLE].find((id) => family(id) === alias);
+  return [{ modelId: newest || row.modelId }, ...isOfFamily ? [{ modelId: parent.model }] : []];
 }
 
 /** The request that launched a delegate. A subagent that fell back after a refusal passes on the model before. */
