@@ -5,7 +5,8 @@ import type { SessionStore } from "../state/session_store.ts";
 
 /** As in a terminal, only at the very start: a space before it makes it a prompt. */
 export function isShellCommand({ text }: { text: string }): boolean {
-  return text.startsWith("!");
+  // A Japanese input method types the wide mark, which can also begin a sentence.
+  return /^(!|！[!-~])/.test(text);
 }
 
 /** Runs the draft's text, which comes back if the host refuses it. Attachments stay for the next prompt. */

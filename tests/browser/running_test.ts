@@ -21,7 +21,7 @@ Deno.test("running work in the panel", async (t) => {
     await log.getByText("42x").waitFor();
     await rig.box.press("Escape");
     await log.getByText("Stopped").waitFor();
-    await sendMessage(page, "!echo '<b>no</b>'; exit 2");
+    await sendMessage(page, "！echo '<b>no</b>'; exit 2");
     await log.getByText("Exit code 2").waitFor();
     await rig.assertUsable("commands of the user's");
     await page.getByRole("button", { name: "Discard: echo '<b>" }).click();
