@@ -59,7 +59,9 @@ async function moment({ world: { page }, user, round: { afterMessages, thenMs, k
   const isOver = () =>
     page.events.slice(eventsBefore).some(({ type }) => type === "turn_ended") &&
     page.client.state.tabs.find(({ id }) => id === page.id)?.activity === "idle";
-  await until(() => messages.length - start >= afterMessages || isOver());
+  // The budget's card is answered only once the disk is full, and until then nothing more happens.
+  const isHeld = kind === "disk full" && user.budget;
+  await until(() => messages.length - start >= afterMessages || isOver() || isHeld);
   await delay(thenMs);
 }
 
