@@ -3,7 +3,7 @@ export const permissions = {
   savedIn: (file: string) => `Saved in ${file}`,
   untilRestart: (agent: string) => `Until ${agent} restarts`,
   keptByAgent: (agent: string) => `Kept by ${agent} itself`,
-  asMode: "As this session's permission mode",
+  asMode: "Kept as this session's permission mode",
   blockedPath: "Asked because of this path:",
 
   noRules: 'No rule lets a call run unasked. "Always" on a request adds one.',
