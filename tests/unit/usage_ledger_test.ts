@@ -327,6 +327,8 @@ Deno.test("Codex's rollouts count by request, without repeats and what forks and
     compacted,
     turn(9, "t6", "second"),
   ]);
+  // After a rewind, a switch of model first repeats the count of the file before.
+  save("rewound", { history_base: { thread_id: "new" } }, [count(9, 2)]);
 
   await books.index();
   assert.deepEqual(books.tokensBy("session"), { old: 330, fork: 110, new: 440 });

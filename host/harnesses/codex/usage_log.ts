@@ -29,6 +29,8 @@ interface Memo extends FileMemo {
   beganAt?: number;
   /** Where a subagent's own rows start, after the copy of its parent's. */
   firstOwnOrdinal?: number;
+  /** A fork or a rewind that goes on from another file. A count before its first turn's context is that file's last. */
+  hasBase?: boolean;
   turn?: { id?: string; modelId?: string; level?: Level };
   /** What was recorded ahead of its turn's context. */
   early?: { turnId?: string; requests: StoredRequest[] };
@@ -56,6 +58,7 @@ function takeMeta({ payload }: Row, at: number, memo: Memo): void {
       beganAt: at,
       // A newer fork names the file that it goes on from, and copies nothing.
       isFork: Boolean(payload.forked_from_id ?? parentId) && !payload.history_base,
+      hasBase: Boolean(payload.history_base),
       firstOwnOrdinal: payload.subagent_history_start_ordinal,
       ...subagent && { delegationId: payload.id, agentType: subagent.thread_spawn?.agent_role ?? undefined },
     } satisfies Memo,
@@ -147,7 +150,7 @@ export const usageLog: UsageLog<Memo> = {
       return takeRecord(row, at, memo, found);
     }
     if (row.payload.type === "token_count") {
-      const isCopy = isParents || memo.isFork && at - memo.beganAt! < COPYING_MS;
+      const isCopy = isParents || memo.hasBase && !memo.turn || memo.isFork && at - memo.beganAt! < COPYING_MS;
       const windows = windowsOf(row);
       if (windows.length > 0 && !isCopy) found.plan = { at, windows };
       return takeCount(row, at, memo, isCopy ? undefined : found);
