@@ -36,6 +36,8 @@ function checkOwnModels(turn: Turn, notices: Problem[]) {
       const said = [header, ...isLaterTurn && header.nextTurn ? [{ ...header, ...header.nextTurn }] : []];
       // What the user changes beside running work can overtake a request that is on its way.
       if (turn.plan.meanwhile && turn.plan.meanwhile.at !== "reply") said.push(turn.headerBefore, turn.world.info);
+      // The plan's card named the model. The header follows once the CLI says that it has left plan mode.
+      if (turn.plan.answers?.buildWith && !isFirst) said.push(turn.world.info);
       // The CLI tries a failed request again as it was.
       if (turn.plan.job?.fault && !isLaterTurn) said.push(turn.headerBefore);
       assert.ok(
