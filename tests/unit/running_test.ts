@@ -113,3 +113,19 @@ Deno.test("a stopped cron job is held back, in a later process too, until it is 
   wakeUps.listed([cron("old", "tick"), cron("other", "tock"), cron("new", "tick")]);
   assert.deepEqual([blocked(), wakeUps.pending.map(({ id }) => id)], [["tock"], ["new"]]);
 });
+
+Deno.test("a wake-up is one job, whichever of its result and the CLI's list comes first", () => {
+  const message = (type: string, block: object, more = {}) => ({ type, message: { content: [block] }, ...more });
+  const call = message("assistant", { type: "tool_use", id: "t", name: "ScheduleWakeup", input: { prompt: "Look" } });
+  const result = message("user", { type: "tool_result", tool_use_id: "t" }, { tool_use_result: { scheduledFor: 60 } });
+  const steps = [
+    (wakeUps: WakeUps) => [call, result].forEach((each) => wakeUps.receive(each)),
+    (wakeUps: WakeUps) => wakeUps.listed([{ id: "c", prompt: "Look", loop: true, next_fire_at: 61, schedule: "" }]),
+  ];
+  for (const order of [steps, steps.toReversed()]) {
+    const ids = new Set();
+    const wakeUps = new WakeUps(new JobList(({ job }) => ids.add(job.id)));
+    for (const step of order) step(wakeUps);
+    assert.deepEqual([ids.size, wakeUps.pending.map(({ toolId }) => toolId)], [1, ["t"]]);
+  }
+});

@@ -22,6 +22,10 @@ const SCHEDULING_TOOLS = ["ScheduleWakeup", "CronCreate"];
 /** The result of `ScheduleWakeup` names no id, only the time. */
 const LOOP = "loop:";
 
+/** Goes by the prompt, since the call's result and the CLI's list come in either order, and can differ in the time. */
+const loopId = (known: Stopped[], prompt: string): string | undefined =>
+  known.findLast(({ id, label }) => id.startsWith(LOOP) && label === oneLine(prompt))?.id;
+
 /**
  * The prompts that Claude Code has scheduled for itself, as jobs. Only its model can delete a cron job, so one that the
  * user stops is held back whenever it fires.
@@ -58,7 +62,9 @@ export class WakeUps {
 
   /** Takes the CLI's own list, which comes as a turn ends. */
   listed(crons: Cron[]): void {
-    const live = new Map(crons.map((cron) => [cron.loop ? LOOP + cron.next_fire_at : cron.id, cron]));
+    const idOf = ({ id, loop, prompt, next_fire_at: dueAt }: Cron): string =>
+      loop ? loopId([...this.#stopped, ...this.pending], prompt) ?? LOOP + dueAt : id;
+    const live = new Map(crons.map((cron) => [idOf(cron), cron]));
     for (const { id } of this.#stopped) live.delete(id);
     for (const { id } of this.pending) if (!live.has(id)) this.#jobs.end(id, "stopped");
     for (const [id, { prompt: label, recurring, schedule, next_fire_at: dueAt }] of live) {
@@ -82,7 +88,7 @@ export class WakeUps {
   }
 
   #scheduled(label: string, toolId: string | undefined, result: Scheduled): void {
-    const id = result.scheduledFor ? LOOP + result.scheduledFor : result.id;
+    const id = result.scheduledFor ? loopId(this.pending, label) ?? LOOP + result.scheduledFor : result.id;
     if (!id) return;
     this.#stopped = this.#stopped.filter((each) => each.id !== id && each.label !== oneLine(label));
     const dueAt = result.scheduledFor ?? result.nextFireAt;
