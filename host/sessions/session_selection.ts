@@ -103,8 +103,11 @@ export class SessionSelection {
     const { model } = this.choice;
     const { models, cliDefaultPermissionMode = "default" } = this.#services.catalogs.of(harness).current;
     const permissionMode = values.permissionMode ?? this.#startedIn ?? this.askedMode ?? cliDefaultPermissionMode;
-    const runs = permissionMode === "plan" && models.find(({ id }) => id === model)?.plansWith || model;
-    const isReported = thread.nativeId || this.#isReported;
+    const [isPlanning, plansWith] = [permissionMode === "plan", models.find(({ id }) => id === model)?.plansWith];
+    const runs = isPlanning && plansWith || model;
+    // What an agent that has gone reported is of the mode that it was in.
+    const isOfOtherMode = plansWith && isPlanning !== (thread.modelId === this.expectedModelId(plansWith));
+    const isReported = this.#isReported || thread.nativeId && !isOfOtherMode;
     const { modelId = this.expectedModelId(runs), thinkingLevel } = isReported ? thread : {};
     const next = { modelId, thinkingLevel };
     const now = this.#thisTurn ?? next;

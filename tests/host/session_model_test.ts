@@ -216,6 +216,21 @@ Deno.test("a new session on haiku says beforehand that plan mode runs Sonnet", a
   assert.equal(await ask(scratch, session), `${SONNET}/medium`);
 });
 
+Deno.test("so does one on haiku whose CLI has gone, on entering plan mode and on leaving it", async () => {
+  using scratch = new Scratch();
+  scratch.settings({ model: "haiku" });
+  let id: string | undefined;
+  for (const [mode, model] of [["default", HAIKU], ["plan", SONNET], ["default", HAIKU]]) {
+    await using dock = await Dock.start(scratch);
+    const session = await (await dock.connect()).session(id);
+    id = session.id;
+    await until(() => session.view.info.modelId);
+    await session.call("session.setPermissionMode", { mode });
+    assert.equal(session.view.info.modelId, model);
+    assert.equal(await ask(scratch, session), `${model}/medium`);
+  }
+});
+
 Deno.test("a choice in the header does not hide a turn that a terminal has run meanwhile", async () => {
   using scratch = new Scratch();
   await using dock = await Dock.start(scratch);
