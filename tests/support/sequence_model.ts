@@ -48,9 +48,10 @@ function codexLaunch({ name, mark, launch }: Part) {
   return { name: "spawn_agent", namespace: "collaboration", input };
 }
 
-/** The tasks that Codex itself has turned down, since it has only so many subagents at once. */
+/** The tasks that Codex itself has turned down, as it has only so many subagents, and not all can nest. */
 function pastCodexLimit(input: Record<string, string>[] = []): string[] {
-  const refused = input.filter(({ output }) => /thread limit reached/.test(output)).map(({ call_id }) => call_id);
+  const refusal = /thread limit reached|^unsupported call: \w*spawn_agent/;
+  const refused = input.filter(({ output }) => refusal.test(output)).map(({ call_id }) => call_id);
   return input.flatMap((item) => refused.includes(item.call_id) ? marksIn(item.arguments ?? "", "task") : []);
 }
 
