@@ -113,8 +113,10 @@ const INTERRUPTIONS: Operations = {
     if (!world.capabilities.steer) return;
     turn.part.isBrokenOff = !isOnClaude(world) && turn.plan.meanwhile!.at === "reply";
     world.beginsNoTurn.add(part.mark);
+    // Codex refuses where its turn has just ended. Either way the prompt begins the next.
+    const refusals = ["turnNotBegun", ...isOnClaude(world) ? [] : ["cannotSendNow"]];
     await world.act("running.sendNow", { promptId }).catch((error) =>
-      assert.equal(error.problem?.code, "turnNotBegun")
+      assert.ok(refusals.includes(error.problem?.code), error)
     );
   }),
   stop: operation(3, NOTHING, async (world) => {
